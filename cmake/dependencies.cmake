@@ -1,0 +1,22 @@
+find_package(Boost 1.90 CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+find_package(h3 CONFIG REQUIRED)
+find_package(hwy CONFIG REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc i18n)
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(SQLite3 REQUIRED)
+find_package(Threads REQUIRED)
+
+# H3's own file names a libm on the machine that built it.
+set_target_properties(h3::h3 PROPERTIES INTERFACE_LINK_LIBRARIES m)
+
+# AVX-512 with and without VBMI, AVX2, SSE4 and the SSE2 baseline are enough: each other target costs build time.
+set(CERCA_HIGHWAY_TARGETS "HWY_DISABLED_TARGETS=(HWY_AVX10_2|HWY_AVX3_SPR|HWY_AVX3_ZEN4|HWY_SSSE3)")
+
+if(CERCA_BUILD_TOOLS)
+  find_package(Boost 1.90 CONFIG REQUIRED COMPONENTS url)
+  find_package(CLI11 CONFIG REQUIRED)
+  find_package(GDAL CONFIG REQUIRED)
+  find_package(indicators CONFIG REQUIRED)
+  find_package(simdjson CONFIG REQUIRED)
+endif()

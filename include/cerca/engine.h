@@ -1,0 +1,81 @@
+#pragma once
+
+#include <expected>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cerca/error.h"
+#include "cerca/price.h"
+#include "cerca/provider.h"
+#include "cerca/search.h"
+#include "cerca/settings.h"
+#include "cerca/write.h"
+
+namespace cerca {
+
+namespace engine {
+class Core;
+}
+
+struct OpenOptions {
+  bool create = false;  // Make the store if it is missing.
+  // Build the index while opening. Otherwise the first search does, and a program that only writes never
+  // pays.
+  bool load_index = true;
+  // Callers who must not learn where providers live can search: with privacy.places at "auto", places are
+  // coarse.
+  bool untrusted_callers = false;
+  // Move the priors when their period ends even if nothing is written, as a server does.
+  bool maintain = false;
+  std::function<Time()> clock;                   // The system's, when empty.
+  std::function<void(const Error&)> on_trouble;  // Told when work in the background fails; it is tried again.
+};
+
+// A marketplace: a durable store, and an index of it in memory that follows every writer, in any process.
+// Any thread may call anything. Searches never wait for writes. A write that has returned is on disk, and the
+// next search sees it. Failures are thrown as cerca::Error.
+class Engine {
+ public:
+  // `db` is a file's path, or ":memory:".
+  static Engine open(const std::string& db, OpenOptions options = {});
+
+  SearchResponse search(const SearchRequest& request) const;
+  std::vector<Suggestion> suggest(const SuggestRequest& request) const;
+  Diagnosis diagnose(std::string_view provider_id, const SearchRequest& request) const;
+  ReferencePrice price(const PriceRequest& request) const;
+
+  std::optional<Provider> provider(std::string_view id) const;
+  // In order of id, all as they were at one moment.
+  void for_each_provider(const std::function<void(const Provider&)>& visit) const;
+
+  Outcome write(Write change);
+  // Returns at once. `done` is called from the engine's own thread, and must not wait or throw.
+  using WriteCallback = std::function<void(std::expected<Outcome, Error>)>;
+  void write(Write change, WriteCallback done);
+  // All or nothing.
+  ImportSummary import(const ProviderSource& source, const ImportOptions& options = {});
+
+  // The current version, unless another is named.
+  ConfigVersion config(std::optional<std::int64_t> version = {}) const;
+  ConfigVersion configure(const ConfigChange& change);
+  PriorsReport priors() const;
+
+  std::vector<Neighborhood> neighborhoods() const;
+  void set_neighborhoods(const std::vector<Neighborhood>& neighborhoods);
+
+  // Copies the whole store, as it is at one moment, to a new one.
+  void backup(const std::string& db) const;
+
+  // For cerca's own front ends; no part of the public interface.
+  explicit Engine(std::shared_ptr<engine::Core> core) : core_(std::move(core)) {}
+  engine::Core& core() const { return *core_; }
+
+ private:
+  std::shared_ptr<engine::Core> core_;
+};
+
+}  // namespace cerca

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cerca {
+
+using Time = std::chrono::sys_time<std::chrono::milliseconds>;
+
+// Degrees, WGS 84.
+struct Place {
+  double lat = 0;
+  double lon = 0;
+
+  bool operator==(const Place&) const = default;
+};
+
+// How many ratings had one star, two stars, and so on. Counts may be fractional.
+using Stars = std::array<double, 5>;
+
+// `count` ratings spread over the two stars next to `mean`, so that the mean is kept.
+Stars stars_from_mean(double mean, double count);
+double rating_count(const Stars& stars);
+std::optional<double> mean_rating(const Stars& stars);
+
+// One thing that a provider offers in one place.
+struct Listing {
+  std::string category;
+  std::string subcategory;
+  std::optional<double> price;
+  std::optional<Place> place;  // The provider's place, when absent.
+  bool public_place = false;   // A shop: never moved to the centre of its cell.
+
+  bool operator==(const Listing&) const = default;
+};
+
+struct Provider {
+  std::string id;
+  std::string name;
+  Place place;
+  std::string neighborhood;
+  std::vector<Listing> listings;
+  Stars stars{};
+  std::optional<Time> last_active;
+  double availability = 1;
+  std::string hours;  // OpenStreetMap's opening_hours; empty means always open.
+  std::optional<double> service_radius_km;
+  bool active = true;
+  std::optional<double> response_minutes;
+  std::optional<double> completion_rate;
+  std::vector<std::string> tags;
+  std::string attributes;  // The caller's own JSON object, or empty.
+  std::optional<std::int64_t> version;
+
+  bool operator==(const Provider&) const = default;
+};
+
+}  // namespace cerca

@@ -1,0 +1,195 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "cerca/provider.h"
+
+namespace cerca {
+
+inline constexpr int kMaxLimit = 1000;
+inline constexpr std::size_t kMaxPagingDepth =
+    500;  // No cursor is given once more than this many were shown.
+inline constexpr double kMinRadiusKm = 0.001;
+inline constexpr double kMaxRadiusKm = 20016;  // Half of the way round the Earth.
+
+// The first three are blends of all five signals. The last two are true orders, with ties going by relevance.
+enum class Sort { relevance, rating, distance, nearest, cheapest };
+
+struct SearchRequest {
+  Place near;
+  std::string category;
+  std::string subcategory;
+  std::string text;                 // What the user typed: a need, or a provider's name.
+  std::optional<double> radius_km;  // The configuration's, when absent.
+  bool widen = false;               // Double the radius until the page is full.
+  Sort sort = Sort::relevance;
+  int limit = 10;
+  std::string cursor;      // An earlier response's next_cursor.
+  std::optional<Time> at;  // Now, when absent.
+
+  bool strict = false;  // Exact matches only.
+  std::optional<double> min_rating;
+  std::optional<double> min_price;
+  std::optional<double> max_price;
+  std::vector<std::string> tags;     // All of them.
+  bool available = false;            // Open at `at`, with availability above 0.
+  std::vector<std::string> exclude;  // Ids.
+
+  std::string user_id;
+  std::string neighborhood;
+
+  bool explain = false;
+  bool facets = false;
+  bool coordinates = false;
+};
+
+// One number for each of the five signals.
+struct Signals {
+  double distance = 0;
+  double reputation = 0;
+  double activity = 0;
+  double category = 0;
+  double availability = 0;
+
+  bool operator==(const Signals&) const = default;
+};
+
+inline constexpr std::pair<std::string_view, double Signals::*> kSignals[] = {
+    {"distance", &Signals::distance},
+    {"reputation", &Signals::reputation},
+    {"activity", &Signals::activity},
+    {"category", &Signals::category},
+    {"availability", &Signals::availability}};
+
+// score = gate × Σ weights × signals
+struct Explanation {
+  Signals signals;
+  Signals weights;
+  double gate = 1;
+};
+
+enum class Match { exact, category, related };
+
+// A provider, with its best listing.
+struct SearchResult {
+  std::string id;
+  std::string name;
+  double score = 0;
+  double distance_km = 0;
+  std::string category;
+  std::string subcategory;
+  Match match = Match::exact;
+  std::optional<double> price;
+  std::optional<double> rating;
+  double rating_count = 0;
+  std::string attributes;
+  std::optional<Place> place;  // Where the listing is indexed; only if the request asks for coordinates.
+  std::optional<Explanation> explanation;
+};
+
+// Why a page is empty, or is not quite what was asked for.
+struct Notice {
+  enum class Code {
+    no_providers,
+    unknown_category,
+    unknown_subcategory,
+    words_not_understood,
+    filtered_out,
+    nobody_within_radius
+  };
+  Code code{};
+  std::string message;
+  std::vector<std::string> closest;  // Known names like the unknown one.
+};
+
+struct Meaning {
+  std::string category;
+  std::string subcategory;  // Empty for the whole category.
+  double confidence = 0;    // From 0 to 1.
+};
+
+// What the typed words were taken for: a provider's name, or a trade.
+struct Understood {
+  std::string name;
+  std::optional<Meaning> trade;
+  std::vector<Meaning> runners_up;
+};
+
+struct NamedCount {
+  std::string name;
+  std::size_t providers = 0;
+};
+
+// From `from`, up to but not including `to`; the last band of ratings includes 5.
+struct Band {
+  double from = 0;
+  double to = 0;
+  std::size_t providers = 0;
+};
+
+// Counts of all the providers that the search could page through. Each counts once in each group it is in.
+struct Facets {
+  std::size_t providers = 0;
+  std::vector<NamedCount> subcategories;
+  std::vector<NamedCount> tags;
+  std::vector<Band> prices;
+  std::vector<Band> ratings;
+  std::size_t unpriced = 0;
+  std::size_t unrated = 0;
+};
+
+struct SearchResponse {
+  std::vector<SearchResult> results;
+  std::string next_cursor;  // Empty on the last page.
+  double radius_km = 0;     // After widening.
+  std::optional<Understood> understood;
+  std::optional<Facets> facets;
+  std::optional<Notice> notice;
+};
+
+struct SuggestRequest {
+  Place near;
+  std::string prefix;
+  std::optional<double> radius_km;
+  int limit = 8;
+};
+
+struct Suggestion {
+  std::string text;
+  std::string category;
+  std::string subcategory;
+};
+
+// Where one provider stands in one search.
+struct Diagnosis {
+  enum class Rule {
+    inactive,
+    name,
+    excluded,
+    trade,
+    radius,
+    service_radius,
+    rings,
+    min_rating,
+    price,
+    tags,
+    available
+  };
+  std::optional<Rule> excluded_by;
+  std::string message;
+  std::optional<std::size_t> rank;          // From 1, in the order served.
+  std::optional<std::size_t> formula_rank;  // Only where a model set the order.
+  std::optional<SearchResult> result;
+  // Off the first page: that page's last result, and how much score it has over this provider from each
+  // signal and from the gate. These sum to the difference of the scores.
+  std::optional<SearchResult> last_on_page;
+  Signals gap;
+  double gate_gap = 0;
+};
+
+}  // namespace cerca

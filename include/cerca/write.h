@@ -1,0 +1,118 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "cerca/error.h"
+#include "cerca/provider.h"
+
+namespace cerca {
+
+// A field of an update. Left empty, it says nothing; a Change that holds an empty optional clears the field.
+template <class T>
+using Change = std::optional<T>;
+
+struct ListingUpdate {
+  Change<std::string> category;
+  Change<std::string> subcategory;
+  Change<std::optional<double>> price;
+  Change<std::optional<Place>> place;
+  Change<bool> public_place;
+};
+
+struct ProviderUpdate {
+  std::string id;
+  Change<std::string> name;
+  Change<Place> place;
+  Change<std::string> neighborhood;
+  Change<std::vector<ListingUpdate>> listings;
+  Change<Stars> stars;
+  Change<std::optional<Time>> last_active;
+  Change<double> availability;
+  Change<std::string> hours;
+  Change<std::optional<double>> service_radius_km;
+  Change<bool> active;
+  Change<std::optional<double>> response_minutes;
+  Change<std::optional<double>> completion_rate;
+  Change<std::vector<std::string>> tags;
+  Change<std::string> attributes;
+  // With a version, the write applies only if it is above the stored one.
+  std::optional<std::int64_t> version;
+};
+
+// The update that names every field of `provider`.
+ProviderUpdate as_update(const Provider& provider);
+
+// Creates or replaces a provider. Fields left out return to their defaults, except ratings and version.
+struct Put {
+  ProviderUpdate provider;
+};
+
+// Changes some fields of a provider that exists.
+struct Patch {
+  ProviderUpdate provider;
+};
+
+// Leaves a tombstone, so that an older write cannot bring the provider back.
+struct Delete {
+  std::string id;
+  std::optional<std::int64_t> version;
+};
+
+// One customer's rating. The same `id` counts once; sent again with other stars, it is corrected.
+struct Rating {
+  std::string id;
+  std::string provider_id;
+  double stars = 0;
+  std::string search_id;  // The search that led to the hire, if known.
+  std::string user_id;
+};
+
+struct WithdrawRating {
+  std::string id;
+};
+
+using Write = std::variant<Put, Patch, Delete, Rating, WithdrawRating>;
+
+enum class Outcome {
+  created,
+  updated,
+  deleted,
+  unchanged,  // The store already said this.
+  stale,      // The version was not above the stored one, or the rating was withdrawn: nothing changed.
+};
+
+// Gives the next provider to import, or nothing at the end. If it throws, nothing is stored.
+using ProviderSource = std::function<std::optional<ProviderUpdate>()>;
+
+struct ImportOptions {
+  enum class Mode {
+    // Changes only the fields given, and never lowers a rating count, moves last_active back or revives a
+    // deleted id, so that an old file cannot undo live data.
+    guarded,
+    overwrite,  // Changes only the fields given, with no guard.
+    put,        // Each provider is a Put.
+  };
+  Mode mode = Mode::guarded;
+  bool dry_run = false;
+  // Told why the provider last given was refused, and the import goes on. Without it, the import fails.
+  std::function<void(const Error&)> on_refused;
+};
+
+struct ImportSummary {
+  std::size_t created = 0;
+  std::size_t updated = 0;
+  std::size_t unchanged = 0;
+  std::size_t stale = 0;
+  // What the guard kept from the store.
+  std::size_t kept_ratings = 0;
+  std::size_t kept_last_active = 0;
+  std::size_t kept_deleted = 0;
+  bool set_priors = false;
+};
+
+}  // namespace cerca

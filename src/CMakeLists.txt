@@ -1,0 +1,33 @@
+# cerca_part(FOLDER [USES part...] [LINKS library...]): each folder is one library. Parts are listed so that
+# each uses only those above it.
+function(cerca_part name)
+  cmake_parse_arguments(PARSE_ARGV 1 part "" "" "USES;LINKS")
+  file(GLOB sources CONFIGURE_DEPENDS "${name}/*.cpp")
+  add_library(cerca_${name} STATIC ${sources})
+  target_include_directories(cerca_${name} PUBLIC
+    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>")
+  target_compile_features(cerca_${name} PUBLIC cxx_std_23)
+  list(TRANSFORM part_USES PREPEND cerca_)
+  target_link_libraries(cerca_${name} PUBLIC ${part_USES} fmt::fmt Boost::headers PRIVATE ${part_LINKS})
+endfunction()
+
+cerca_part(text LINKS ICU::uc ICU::i18n)
+cerca_part(geo LINKS h3::h3)
+cerca_part(stats USES text)
+cerca_part(hours USES text)
+cerca_part(index USES geo hours stats LINKS hwy::hwy)
+target_compile_definitions(cerca_index PRIVATE ${CERCA_HIGHWAY_TARGETS})
+cerca_part(codec)
+cerca_part(config USES index LINKS nlohmann_json::nlohmann_json)
+cerca_part(words USES config)
+cerca_part(store USES text LINKS SQLite3::SQLite3)
+cerca_part(search USES codec words)
+cerca_part(engine USES search store LINKS Threads::Threads)
+add_library(cerca::cerca ALIAS cerca_engine)
+
+if(NOT CERCA_BUILD_TOOLS)
+  return()
+endif()
+
+cerca_part(formats USES text stats LINKS simdjson::simdjson Boost::url)
+cerca_part(files USES engine formats LINKS GDAL::GDAL)

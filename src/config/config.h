@@ -1,0 +1,98 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "index/formula.h"
+#include "stats/priors.h"
+#include "stats/reference_price.h"
+#include "stats/reputation.h"
+#include "text/hash.h"
+#include "text/time.h"
+
+// The configuration, checked and typed. Its defaults are in defaults.json, and nowhere else.
+namespace cerca::config {
+
+struct Area {
+  double south, west, north, east;
+
+  bool contains(Place place) const {
+    const bool within_lon =
+        west <= east ? place.lon >= west && place.lon <= east : place.lon >= west || place.lon <= east;
+    return within_lon && place.lat >= south && place.lat <= north;
+  }
+};
+
+struct Market {
+  text::TimeZone time_zone;
+  std::string currency;
+  std::string locale;
+  std::optional<Area> area;
+  std::vector<std::chrono::local_days> sorted_holidays;
+};
+
+struct Privacy {
+  enum class Places { automatic, coarse, exact };
+  Places places{};
+  int resolution = 0;
+  std::vector<std::string> public_attributes;
+};
+
+struct Affinity {
+  std::string folded_category;
+  double value = 0;
+};
+
+struct CatalogEntry {
+  std::string category;
+  std::string subcategory;
+  std::vector<std::string> synonyms;
+
+  bool operator==(const CatalogEntry&) const = default;
+};
+
+struct Config {
+  std::string json;  // The whole document, defaults included.
+
+  Market market;
+  double radius_km = 0;
+  double widen_max_km = 0;
+  Privacy privacy;
+  int cell_resolution = 0;
+  std::optional<int> rings;
+  std::array<Signals, 3> weights;  // Of the sorts relevance, rating and distance.
+  index::DistanceCurve distance;
+  index::ActivityCurve activity;
+  double same_subcategory_fit = 0;
+  double same_category_fit = 0;
+  double opens_soon_availability = 0;
+  std::chrono::milliseconds soon{};
+  stats::ReputationModel reputation;
+  std::optional<double> prior_mean;
+  std::optional<double> prior_weight;
+  stats::PriorsModel priors;
+  stats::PriceModel price;
+  text::Map<std::vector<Affinity>> affinities;  // By folded category, both ways.
+  std::vector<CatalogEntry> catalog;
+
+  Priors pinned(Priors learned) const {
+    return {prior_mean.value_or(learned.mean), prior_weight.value_or(learned.weight)};
+  }
+};
+
+using ConfigPtr = std::shared_ptr<const Config>;
+
+inline constexpr std::size_t kMaxDocumentBytes = 4 << 20;
+
+const ConfigPtr& defaults();
+
+// Applies a JSON merge patch, in which null stands for the default. Throws, naming the key.
+ConfigPtr patched(const Config& base, std::string_view patch);
+
+bool is_json_object(std::string_view text);
+
+}  // namespace cerca::config

@@ -1,0 +1,152 @@
+// The configuration as JSON: parsing, merging, and typed access to its values.
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "config/config.h"
+#include "config/setting.h"
+#include "text/check.h"
+#include "text/similar.h"
+
+namespace cerca::config {
+namespace {
+
+constexpr char kDefaults[] = {
+#embed "defaults.json"
+    , 0};
+
+constexpr int kMaxDepth = 32;
+
+Json parse(std::string_view text) {
+  if (text.size() > kMaxDocumentBytes)
+    throw Error(Error::Kind::invalid, "the configuration is over the limit of 4 MB");
+  // The library would let the second of two equal keys win in silence.
+  std::vector<std::set<std::string>> keys_by_depth(kMaxDepth + 2);
+  const auto watch = [&](int depth, Json::parse_event_t event, Json& value) {
+    if (depth > kMaxDepth) throw Error(Error::Kind::invalid, "the configuration is nested more than 32 deep");
+    if (event == Json::parse_event_t::object_start) keys_by_depth[depth + 1].clear();
+    if (event != Json::parse_event_t::key) return true;
+    if (!keys_by_depth[depth].insert(value.get<std::string>()).second)
+      throw Error::invalid(value, "appears twice");
+    if (keys_by_depth[depth].size() > 100)
+      throw Error(Error::Kind::invalid, "no part of the configuration has over 100 keys");
+    return true;
+  };
+  try {
+    return Json::parse(text, watch, true, /*ignore_comments=*/true);
+  } catch (const Json::exception& error) {
+    std::string_view cause = error.what();
+    cause = cause.substr(0, cause.find("; last read"));
+    throw Error(Error::Kind::invalid,
+                "the configuration is not valid JSON:" + std::string(cause.substr(cause.find(']') + 1)));
+  }
+}
+
+const Json& default_document() {
+  static const Json document = parse(kDefaults);
+  return document;
+}
+
+std::string child_path(const std::string& path, const std::string& key) {
+  return path.empty() ? key : path + "." + key;
+}
+
+void merge(Json& target, const Json& patch, const Json& defaults, const std::string& path) {
+  std::vector<std::string_view> keys;
+  for (const auto& [key, value] : defaults.get_ref<const Json::object_t&>()) keys.emplace_back(key);
+  Setting(patch, path).allow_only(keys);
+  for (const auto& [key, value] : patch.items()) {
+    if (value.is_null()) {
+      target[key] = defaults[key];
+    } else if (defaults[key].is_object()) {
+      merge(target[key], value, defaults[key], child_path(path, key));
+    } else if (value.is_object() && target[key].is_object()) {
+      target[key].merge_patch(value);
+    } else {
+      target[key] = value;
+    }
+  }
+}
+
+ConfigPtr from_document(const Json& document) {
+  Config config = read_config(Setting(document, ""));
+  config.json = document.dump(2);
+  if (config.json.size() > kMaxDocumentBytes)
+    throw Error(Error::Kind::invalid, "the configuration would be over the limit of 4 MB");
+  return std::make_shared<const Config>(std::move(config));
+}
+
+}  // namespace
+
+const ConfigPtr& defaults() {
+  static const ConfigPtr config = from_document(default_document());
+  return config;
+}
+
+ConfigPtr patched(const Config& base, std::string_view patch) {
+  Json document = parse(base.json);
+  merge(document, parse(patch), default_document(), "");
+  return from_document(document);
+}
+
+bool is_json_object(std::string_view text) { return text.starts_with('{') && Json::accept(text); }
+
+void Setting::refuse(const std::string& problem) const {
+  throw Error::invalid(path_.empty() ? "configuration" : path_, problem);
+}
+
+Setting Setting::operator[](const std::string& key) const {
+  static const Json null;
+  const auto found = value_->find(key);
+  return {found == value_->end() ? null : *found, child_path(path_, key)};
+}
+
+void Setting::allow_only(std::span<const std::string_view> keys) const {
+  if (!value_->is_object()) refuse("must be an object");
+  for (const auto& [key, value] : value_->items()) {
+    if (!std::ranges::contains(keys, key))
+      (*this)[key].refuse("is not a setting" + text::did_you_mean(key, keys));
+  }
+}
+
+std::vector<Setting> Setting::items() const {
+  if (!value_->is_array()) refuse("must be a list");
+  std::vector<Setting> list;
+  for (const Json& item : *value_) list.emplace_back(item, fmt::format("{}[{}]", path_, list.size()));
+  return list;
+}
+
+bool Setting::is_null() const { return value_->is_null(); }
+
+bool Setting::boolean() const {
+  if (!value_->is_boolean()) refuse("must be true or false");
+  return value_->get<bool>();
+}
+
+double Setting::number(double least, double most) const {
+  if (!value_->is_number()) refuse("must be a number, with a decimal point and no quotes");
+  text::check_range(path_, value_->get<double>(), least, most);
+  return value_->get<double>();
+}
+
+int Setting::integer(int least, int most) const {
+  const double value = number(least, most);
+  if (value != std::floor(value)) refuse("must be a whole number");
+  return static_cast<int>(value);
+}
+
+std::string Setting::text() const {
+  if (!value_->is_string()) refuse("must be text");
+  const std::string_view trimmed = text::trim(value_->get_ref<const std::string&>());
+  text::check_text(path_, trimmed, text::kMaxNameBytes);
+  return std::string(trimmed);
+}
+
+std::vector<std::string> Setting::texts() const {
+  std::vector<std::string> values;
+  for (const Setting& item : items()) values.push_back(item.text());
+  return values;
+}
+
+}  // namespace cerca::config

@@ -1,0 +1,155 @@
+// What each setting means, and which values it may take.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "config/config.h"
+#include "config/setting.h"
+#include "geo/cells.h"
+#include "text/locale.h"
+
+namespace cerca::config {
+namespace {
+
+using Keys = std::initializer_list<std::string_view>;
+
+Area read_area(const Setting& area) {
+  area.allow_only(Keys{"south", "west", "north", "east"});
+  const double south = area["south"].number(-90, 90);
+  return {south, area["west"].number(-180, 180), area["north"].number(south, 90),
+          area["east"].number(-180, 180)};
+}
+
+Market read_market(const Setting& in) {
+  Market market{.currency = in["currency"].text(), .locale = in["locale"].text()};
+  const auto zone = text::TimeZone::named(in["time_zone"].text());
+  if (!zone) in["time_zone"].refuse("must be an IANA time zone, like America/Bogota");
+  market.time_zone = *zone;
+  if (!text::is_currency(market.currency)) in["currency"].refuse("must be an ISO 4217 code, like COP");
+  if (!text::is_locale(market.locale)) in["locale"].refuse("must be a language tag, like es-CO");
+  if (!in["area"].is_null()) market.area = read_area(in["area"]);
+  for (const Setting& holiday : in["holidays"].items()) {
+    const auto day = text::parse_iso_time(holiday.text());
+    if (!day) holiday.refuse("must be a date, like 2027-07-20");
+    market.sorted_holidays.push_back(floor<std::chrono::days>(day->local));
+  }
+  std::ranges::sort(market.sorted_holidays);
+  return market;
+}
+
+Signals read_weights(const Setting& in) {
+  Signals weights;
+  double sum = 0;
+  for (const auto& [name, signal] : kSignals) sum += weights.*signal = in[std::string(name)].number(0, 1);
+  if (std::abs(sum - 1) > 1e-6) in.refuse(fmt::format("must sum to 1, and they sum to {:.6g}", sum));
+  return weights;
+}
+
+index::ActivityCurve read_activity(const Setting& in) {
+  const index::ActivityCurve curve{
+      in["curve"].choice(text::Names<index::ActivityCurve::Kind, 2>{"exponential", "step"}),
+      in["half_life_hours"].number(0.01, 1e6), in["step_hours"].numbers<4>(0.01, 1e6),
+      in["step_values"].numbers<5>(0, 1)};
+  if (!std::ranges::is_sorted(curve.step_hours)) in["step_hours"].refuse("must rise");
+  if (!std::ranges::is_sorted(curve.step_values, std::greater())) in["step_values"].refuse("must never rise");
+  return curve;
+}
+
+stats::ReputationModel read_reputation(const Setting& in) {
+  const stats::ReputationModel model{
+      .estimator = in["estimator"].choice(text::Names<stats::Estimator, 3>{"beta", "bayes", "wilson"}),
+      .star_values = in["star_values"].numbers<5>(0, 1),
+      .quantile = in["quantile"].number(0.001, 0.999),
+      .prior_share_margin = in["prior_share_margin"].number(0.001, 0.5),
+      .gate_threshold = in["gate_threshold"].number(0, 1),
+      .wilson_z = in["wilson_z"].number(0, 10),
+      .wilson_min_ratings = in["wilson_min_ratings"].number(1, 1e9)};
+  if (!std::ranges::is_sorted(model.star_values)) in["star_values"].refuse("must never fall");
+  return model;
+}
+
+stats::PriorsModel read_priors(const Setting& in) {
+  stats::PriorsModel model{.initial_mean = in["initial_mean"].number(1, 5),
+                           .period_days = in["period_days"].integer(1, 366),
+                           .smoothing = in["smoothing"].number(0, 1),
+                           .median_share = in["median_share"].number(0, 100),
+                           .min_weight = in["min_weight"].number(0.1, 1e4),
+                           .first_load_ratings = in["first_load_ratings"].number(1, 1e12)};
+  model.max_weight = in["max_weight"].number(model.min_weight, 1e4);
+  if (!in["set_by_first_load"].boolean()) model.first_load_ratings.reset();
+  return model;
+}
+
+stats::PriceModel read_price(const Setting& in) {
+  stats::PriceModel model{
+      .outlier_ratio = in["outlier_ratio"].number(2, 1e9),
+      .min_prices = static_cast<std::size_t>(in["min_prices"].integer(2, 1000)),
+      .interval = in["interval"].choice(text::Names<stats::PriceModel::Interval, 2>{"student", "normal"}),
+      .confidence = in["confidence"].number(0.5, 0.999),
+      .clip_interval = in["clip_interval"].boolean(),
+      .split_cv = in["split_cv"].number(0.01, 1e3),
+      .min_segment_prices = static_cast<std::size_t>(in["min_segment_prices"].integer(1, 1000))};
+  if (!in["exclude_outliers"].boolean()) model.outlier_ratio.reset();
+  return model;
+}
+
+void read_affinities(const Setting& in, Config& config) {
+  for (const Setting& pair : in.items()) {
+    pair.allow_only(Keys{"categories", "value"});
+    std::vector<std::string> names = pair["categories"].texts();
+    for (std::string& name : names) name = text::fold(name);
+    if (names.size() != 2 || names[0] == names[1])
+      pair["categories"].refuse("must name two different categories");
+    if (std::ranges::contains(config.affinities[names[0]], names[1], &Affinity::folded_category)) {
+      pair["categories"].refuse("repeats an earlier pair");
+    }
+    const double value = pair["value"].number(0, config.same_category_fit);
+    config.affinities[names[0]].push_back({names[1], value});
+    config.affinities[names[1]].push_back({names[0], value});
+  }
+}
+
+CatalogEntry read_catalog_entry(const Setting& in) {
+  in.allow_only(Keys{"category", "subcategory", "synonyms"});
+  CatalogEntry entry{.category = in["category"].text()};
+  if (entry.category.empty()) in["category"].refuse("must not be empty");
+  if (!in["subcategory"].is_null()) entry.subcategory = in["subcategory"].text();
+  if (!in["synonyms"].is_null()) entry.synonyms = in["synonyms"].texts();
+  return entry;
+}
+
+}  // namespace
+
+Config read_config(const Setting& in) {
+  Config config;
+  config.market = read_market(in["market"]);
+  config.radius_km = in["radius_km"].number(kMinRadiusKm, kMaxRadiusKm);
+  config.widen_max_km = in["widen_max_km"].number(kMinRadiusKm, kMaxRadiusKm);
+  config.privacy = {
+      in["privacy"]["places"].choice(text::Names<Privacy::Places, 3>{"auto", "coarse", "exact"}),
+      in["privacy"]["resolution"].integer(5, 11), in["privacy"]["public_attributes"].texts()};
+  config.cell_resolution = in["candidates"]["resolution"].integer(0, geo::kMaxResolution);
+  if (!in["candidates"]["rings"].is_null()) config.rings = in["candidates"]["rings"].integer(0, 50);
+  config.weights = {read_weights(in["weights"]["relevance"]), read_weights(in["weights"]["rating"]),
+                    read_weights(in["weights"]["distance"])};
+  config.distance = {
+      in["distance"]["curve"].choice(text::Names<index::DistanceCurve::Kind, 2>{"gaussian", "linear"}),
+      in["distance"]["sigmas_per_radius"].number(0.1, 10)};
+  config.activity = read_activity(in["activity"]);
+  config.same_subcategory_fit = in["category"]["same_subcategory"].number(0.01, 1);
+  config.same_category_fit = in["category"]["same_category"].number(0, config.same_subcategory_fit);
+  config.opens_soon_availability = in["availability"]["opens_soon"].number(0, 1);
+  config.soon =
+      std::chrono::milliseconds(std::llround(in["availability"]["soon_hours"].number(0, 168) * 3600e3));
+  config.reputation = read_reputation(in["reputation"]);
+  config.prior_mean = in["reputation"]["prior_mean"].optional_number(1, 5);
+  config.prior_weight = in["reputation"]["prior_weight"].optional_number(0.1, 1e4);
+  config.priors = read_priors(in["priors"]);
+  config.price = read_price(in["price"]);
+  read_affinities(in["affinities"], config);
+  for (const Setting& entry : in["catalog"].items()) config.catalog.push_back(read_catalog_entry(entry));
+  return config;
+}
+
+}  // namespace cerca::config

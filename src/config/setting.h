@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "text/names.h"
+
+namespace cerca::config {
+
+using Json = nlohmann::ordered_json;
+
+// One value of the document, and its path. Each accessor throws, naming the path, if the value does not suit.
+class Setting {
+ public:
+  Setting(const Json& value, std::string path) : value_(&value), path_(std::move(path)) {}
+
+  // A missing key reads as null.
+  Setting operator[](const std::string& key) const;
+  void allow_only(std::span<const std::string_view> keys) const;
+  std::vector<Setting> items() const;
+
+  bool is_null() const;
+  bool boolean() const;
+  double number(double least, double most) const;
+  int integer(int least, int most) const;
+  std::string text() const;
+  std::vector<std::string> texts() const;
+
+  std::optional<double> optional_number(double least, double most) const {
+    return is_null() ? std::nullopt : std::optional(number(least, most));
+  }
+
+  template <std::size_t kCount>
+  std::array<double, kCount> numbers(double least, double most) const {
+    const std::vector<Setting> list = items();
+    if (list.size() != kCount) refuse("must hold " + std::to_string(kCount) + " numbers");
+    std::array<double, kCount> values{};
+    for (std::size_t i = 0; i < kCount; ++i) values[i] = list[i].number(least, most);
+    return values;
+  }
+
+  template <class Enum, std::size_t kCount>
+  Enum choice(const text::Names<Enum, kCount>& names) const {
+    return names.parse(text(), path_);
+  }
+
+  [[noreturn]] void refuse(const std::string& problem) const;
+
+ private:
+  const Json* value_;
+  std::string path_;
+};
+
+struct Config;
+Config read_config(const Setting& document);
+
+}  // namespace cerca::config

@@ -1,0 +1,179 @@
+#include "engine/core.h"
+
+#include <utility>
+
+#include "codec/secrets.h"
+#include "engine/priors.h"
+
+namespace cerca::engine {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto kPollInterval = 50ms;
+constexpr std::size_t kMaxBatch = 512;
+constexpr std::size_t kMaxQueued = 20'000;
+
+void set_up_new_store(Session& session) {
+  if (!session.store.get(store::Kind::setting, kSecretKey).empty()) return;
+  session.store.put(store::Kind::setting, kSecretKey, codec::random_bytes(16));
+  save(session.store, store::Kind::setting, kPriorsKey, PriorsRecord{.stepped_at = session.now});
+}
+
+void fail_all(std::vector<Job>& jobs) {
+  for (Job& job : jobs) job.failure = std::current_exception();
+}
+
+}  // namespace
+
+Core::Core(std::unique_ptr<store::Backend> backend, OpenOptions options)
+    : backend_(std::move(backend)),
+      options_(std::move(options)),
+      connection_(backend_->connect()),
+      follower_(*backend_, options_.untrusted_callers, [this] { wake(); }) {
+  if (!options_.clock) options_.clock = text::now;
+  if (read([](store::Store& store) { return store.get(store::Kind::setting, kSecretKey).empty(); })) {
+    std::vector<Job> first{{.apply = set_up_new_store, .alone = true}};
+    commit_batch(first);
+    if (first[0].failure) std::rethrow_exception(first[0].failure);
+  }
+  writer_ = std::jthread([this] { run(); });
+}
+
+Core::~Core() {
+  const std::lock_guard lock(mutex_);
+  stopping_ = true;
+  changed_.notify_one();
+}
+
+SnapshotPtr Core::snapshot() {
+  if (SnapshotPtr current = follower_.snapshot()) return current;
+  following_ = true;
+  run_and_wait({.alone = true});
+  return follower_.snapshot();
+}
+
+void Core::submit(Job job) {
+  std::unique_lock lock(mutex_);
+  if (queue_.size() >= kMaxQueued) {
+    lock.unlock();
+    return job.done(std::make_exception_ptr(
+        Error(Error::Kind::unavailable,
+              "20,000 writes are already waiting, which is the limit; try again shortly")));
+  }
+  queue_.push_back(std::move(job));
+  changed_.notify_one();
+}
+
+void Core::run_and_wait(Job job) {
+  const auto finished = std::make_shared<std::promise<std::exception_ptr>>();
+  auto result = finished->get_future();
+  job.done = [finished](const std::exception_ptr& failure) { finished->set_value(failure); };
+  submit(std::move(job));
+  if (const std::exception_ptr failure = result.get()) std::rethrow_exception(failure);
+}
+
+Core::Lease Core::lease_connection() {
+  const auto give_back = [this](store::Store* connection) {
+    const std::lock_guard lock(mutex_);
+    idle_connections_.emplace_back(connection);
+  };
+  std::unique_lock lock(mutex_);
+  if (idle_connections_.empty()) {
+    lock.unlock();
+    return {backend_->connect().release(), give_back};
+  }
+  Lease lease(idle_connections_.back().release(), give_back);
+  idle_connections_.pop_back();
+  return lease;
+}
+
+void Core::wake() {
+  const std::lock_guard lock(mutex_);
+  woken_ = true;
+  changed_.notify_one();
+}
+
+void Core::run() {
+  while (auto batch = next_batch()) {
+    const bool writes = !batch->empty() && batch->front().apply;
+    if (writes || options_.maintain) move_priors_if_due();
+    if (writes) commit_batch(*batch);
+    follow_and_acknowledge(*std::move(batch));
+  }
+}
+
+// Empty when it is only time to look at the feed; nothing when it is time to stop.
+std::optional<std::vector<Job>> Core::next_batch() {
+  std::unique_lock lock(mutex_);
+  changed_.wait_for(lock, kPollInterval, [&] { return !queue_.empty() || woken_ || stopping_; });
+  woken_ = false;
+  if (stopping_ && queue_.empty()) return std::nullopt;
+  std::vector<Job> batch;
+  while (!queue_.empty() && batch.size() < kMaxBatch &&
+         (batch.empty() || !(batch[0].alone || queue_[0].alone))) {
+    batch.push_back(std::move(queue_.front()));
+    queue_.pop_front();
+  }
+  return batch;
+}
+
+void Core::commit_batch(std::vector<Job>& batch) {
+  try {
+    store::Transaction transaction(*connection_, store::Access::write);
+    config_.refresh(*connection_);
+    Session session{*connection_, *config_.config, config_.version, now()};
+    for (Job& job : batch) {
+      try {
+        job.apply(session);
+      } catch (const Error& error) {
+        if (job.alone || error.kind() == Error::Kind::unavailable) throw;
+        job.failure = std::current_exception();
+      }
+    }
+    if (!session.roll_back) transaction.commit();
+  } catch (...) {
+    fail_all(batch);
+  }
+}
+
+void Core::move_priors_if_due() {
+  // Periods end at midnight, so one look a minute misses none.
+  const Time minute = floor<std::chrono::minutes>(now());
+  if (std::exchange(priors_checked_at_, minute) == minute) return;
+  try {
+    {
+      const store::Transaction reading(*connection_, store::Access::read);
+      config_.refresh(*connection_);
+      if (periods_due(*connection_, *config_.config, now()) == 0) return;
+    }
+    std::vector<Job> step{{.apply = step_priors, .alone = true}};
+    commit_batch(step);
+    if (step[0].failure) std::rethrow_exception(step[0].failure);
+  } catch (const Error& error) {
+    if (options_.on_trouble) options_.on_trouble(error);
+  }
+}
+
+void Core::follow_and_acknowledge(std::vector<Job> batch) {
+  bool is_settled = true;
+  try {
+    if (following_) is_settled = follower_.catch_up(*connection_);
+  } catch (const std::exception& error) {
+    // They may be on disk, but the next search would not see them. Sending them again is safe.
+    fail_all(batch);
+    fail_all(awaiting_index_);
+    if (options_.on_trouble) options_.on_trouble(Error(Error::Kind::unavailable, error.what()));
+  }
+  for (Job& job : batch) {
+    if (job.alone && !job.failure) {
+      awaiting_index_.push_back(std::move(job));
+    } else {
+      job.done(job.failure);
+    }
+  }
+  if (!is_settled) return;
+  for (const Job& job : std::exchange(awaiting_index_, {})) job.done(job.failure);
+}
+
+}  // namespace cerca::engine

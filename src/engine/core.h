@@ -1,0 +1,93 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <exception>
+#include <mutex>
+#include <thread>
+
+#include "cerca/engine.h"
+#include "engine/follower.h"
+#include "engine/session.h"
+
+namespace cerca::engine {
+
+struct Job {
+  // If it shares a commit, it must refuse before its first put: other jobs' puts are kept.
+  std::function<void(Session&)> apply;
+  std::function<void(const std::exception_ptr&)> done;
+  // Has a transaction to itself, and is done only when searches see it whole, even if that takes a new index.
+  bool alone = false;
+  std::exception_ptr failure;
+};
+
+// The machinery behind Engine. One thread commits queued jobs in batches, follows the change feed, publishes
+// a snapshot and only then acknowledges.
+class Core {
+ public:
+  Core(std::unique_ptr<store::Backend> backend, OpenOptions options);
+  // Finishes the jobs that are queued.
+  ~Core();
+
+  Time now() const { return options_.clock(); }
+  const OpenOptions& options() const { return options_; }
+
+  // The first call builds the index.
+  SnapshotPtr snapshot();
+
+  // Runs `action(store)` on one moment of the store, in the caller's thread.
+  template <class Action>
+  auto read(Action&& action) {
+    const Lease lease = lease_connection();
+    const store::Transaction reading(*lease, store::Access::read);
+    return std::forward<Action>(action)(*lease);
+  }
+
+  void submit(Job job);
+
+  // Runs `action(session)` as a job alone, and waits until it is durable and visible.
+  template <class Action>
+  auto commit(Action&& action) {
+    if constexpr (using Result = std::invoke_result_t<Action, Session&>; std::is_void_v<Result>) {
+      run_and_wait({.apply = std::ref(action), .alone = true});
+    } else {
+      std::optional<Result> result;
+      run_and_wait({.apply = [&](Session& session) { result = action(session); }, .alone = true});
+      return *std::move(result);
+    }
+  }
+
+  void run_and_wait(Job job);
+
+ private:
+  using Lease = std::unique_ptr<store::Store, std::function<void(store::Store*)>>;
+
+  Lease lease_connection();
+  void wake();
+  void run();
+  std::optional<std::vector<Job>> next_batch();
+  void commit_batch(std::vector<Job>& batch);
+  void move_priors_if_due();
+  void follow_and_acknowledge(std::vector<Job> batch);
+
+  const std::unique_ptr<store::Backend> backend_;
+  OpenOptions options_;
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::deque<Job> queue_;
+  bool woken_ = false;
+  bool stopping_ = false;
+  std::vector<std::unique_ptr<store::Store>> idle_connections_;
+  std::atomic<bool> following_ = false;
+
+  // The writer thread's own.
+  std::unique_ptr<store::Store> connection_;
+  VersionedConfig config_;
+  Time priors_checked_at_ = Time::min();
+  std::vector<Job> awaiting_index_;
+  Follower follower_;
+  std::jthread writer_;
+};
+
+}  // namespace cerca::engine

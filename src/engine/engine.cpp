@@ -1,0 +1,125 @@
+#include "cerca/engine.h"
+
+#include "engine/core.h"
+#include "engine/priors.h"
+#include "engine/writes.h"
+#include "search/search.h"
+#include "text/check.h"
+
+namespace cerca {
+
+using engine::Session;
+using store::Kind;
+using store::Store;
+
+namespace {
+
+Outcome apply_any(Session& session, const Write& change) {
+  return std::visit([&](const auto& write) { return engine::apply(session, write); }, change);
+}
+
+Error as_error(const std::exception_ptr& failure) {
+  try {
+    std::rethrow_exception(failure);
+  } catch (const Error& error) {
+    return error;
+  } catch (const std::exception& error) {
+    return {Error::Kind::unavailable, error.what()};
+  }
+}
+
+}  // namespace
+
+Engine Engine::open(const std::string& db, OpenOptions options) {
+  auto backend = store::open(db, options.create);
+  const auto core = std::make_shared<engine::Core>(std::move(backend), std::move(options));
+  if (core->options().load_index) core->snapshot();
+  return Engine(core);
+}
+
+SearchResponse Engine::search(const SearchRequest& request) const {
+  const engine::SnapshotPtr snapshot = core_->snapshot();
+  return search::search(snapshot->view, request, request.at ? *request.at : core_->now(),
+                        snapshot->state->secret);
+}
+
+std::vector<Suggestion> Engine::suggest(const SuggestRequest& request) const {
+  return search::suggest(core_->snapshot()->view, request);
+}
+
+Diagnosis Engine::diagnose(std::string_view provider_id, const SearchRequest& request) const {
+  const engine::SnapshotPtr snapshot = core_->snapshot();
+  if (const index::Card* card = snapshot->view.index.find(provider_id))
+    return search::diagnose(snapshot->view, *card, request, core_->now());
+  core_->read([&](Store& store) { engine::StoredProvider(store, provider_id).require_live("id"); });
+  return {Diagnosis::Rule::inactive, "it is not active"};
+}
+
+ReferencePrice Engine::price(const PriceRequest& request) const {
+  return search::reference_price(core_->snapshot()->view, request);
+}
+
+std::optional<Provider> Engine::provider(std::string_view id) const {
+  return core_->read([&](Store& store) {
+    engine::StoredProvider stored(store, id);
+    return stored.is_live() ? std::optional(std::move(stored.record.provider)) : std::nullopt;
+  });
+}
+
+void Engine::for_each_provider(const std::function<void(const Provider&)>& visit) const {
+  engine::ProviderRecord decoded;
+  core_->read([&](Store& store) {
+    store.scan_kind(Kind::provider, [&](const store::Record& record) {
+      engine::decode_provider(record.key, record.body, decoded);
+      if (!decoded.deleted) visit(decoded.provider);
+    });
+  });
+}
+
+Outcome Engine::write(Write change) {
+  Outcome outcome{};
+  core_->run_and_wait({.apply = [&](Session& session) { outcome = apply_any(session, change); }});
+  return outcome;
+}
+
+void Engine::write(Write change, WriteCallback done) {
+  const auto pending = std::make_shared<std::pair<Write, Outcome>>(std::move(change), Outcome{});
+  core_->submit({[pending](Session& session) { pending->second = apply_any(session, pending->first); },
+                 [pending, done = std::move(done)](const std::exception_ptr& failure) {
+                   failure ? done(std::unexpected(as_error(failure))) : done(pending->second);
+                 }});
+}
+
+ImportSummary Engine::import(const ProviderSource& source, const ImportOptions& options) {
+  return core_->commit([&](Session& session) { return engine::import_providers(session, source, options); });
+}
+
+ConfigVersion Engine::config(std::optional<std::int64_t> version) const {
+  return core_->read([&](Store& store) { return engine::load_config(store, version); });
+}
+
+ConfigVersion Engine::configure(const ConfigChange& change) {
+  return core_->commit([&](Session& session) { return engine::configure(session, change); });
+}
+
+PriorsReport Engine::priors() const { return core_->read(engine::report_priors); }
+
+std::vector<Neighborhood> Engine::neighborhoods() const {
+  return core_->read([](Store& store) {
+    return engine::load<std::vector<Neighborhood>>(store, Kind::setting, engine::kNeighborhoodsKey)
+        .value_or(std::vector<Neighborhood>());
+  });
+}
+
+void Engine::set_neighborhoods(const std::vector<Neighborhood>& neighborhoods) {
+  for (const Neighborhood& neighborhood : neighborhoods) {
+    text::check_id("name", neighborhood.name);
+    for (const std::vector<Place>& ring : neighborhood.rings) std::ranges::for_each(ring, text::check_place);
+  }
+  core_->commit([&](Session& session) {
+    engine::save(session.store, Kind::setting, engine::kNeighborhoodsKey, neighborhoods);
+    engine::save(session.store, Kind::setting, engine::kNeighborhoodsVersionKey, session.store.last_seq());
+  });
+}
+
+}  // namespace cerca

@@ -1,0 +1,74 @@
+#include "engine/priors.h"
+
+#include "engine/state.h"
+
+namespace cerca::engine {
+namespace {
+
+using store::Kind;
+
+PriorsRecord load_priors(store::Store& store) {
+  return load<PriorsRecord>(store, Kind::setting, kPriorsKey).value();
+}
+
+stats::RatingCensus take_census(store::Store& store) {
+  stats::RatingCensus census;
+  ProviderRecord decoded;
+  store.scan_since(0, [&](const store::Record& record) {
+    if (record.kind != Kind::provider) return;
+    decode_provider(record.key, record.body, decoded);
+    if (!decoded.deleted && decoded.provider.active) census.add(decoded.provider.stars);
+  });
+  return census;
+}
+
+void record_step(store::Store& store, PriorsRecord& record, const PriorsStep& step) {
+  record.learned = step.priors;
+  save(store, Kind::priors, numbered_key(++record.steps), step);
+}
+
+}  // namespace
+
+std::int64_t periods_due(store::Store& store, const config::Config& config, Time now) {
+  const auto elapsed =
+      period_start(now, config.priors) - period_start(load_priors(store).stepped_at, config.priors);
+  return std::max<std::int64_t>(0, elapsed / std::chrono::days(config.priors.period_days));
+}
+
+void step_priors(Session& session) {
+  const stats::PriorsModel& model = session.config.priors;
+  const std::int64_t due = periods_due(session.store, session.config, session.now);
+  if (due == 0) return;
+  PriorsRecord record = load_priors(session.store);
+  Priors priors = record.learned.value_or(model.initial());
+  const Priors target = take_census(session.store).target(priors, model);
+  for (std::int64_t ago = due - 1; ago >= 0; --ago) {
+    priors = step_towards(target, priors, model);
+    const Time at = period_start(session.now, model) - std::chrono::days(ago * model.period_days);
+    record_step(session.store, record, {PriorsStep::Cause::period, at, priors});
+  }
+  record.stepped_at = session.now;
+  save(session.store, Kind::setting, kPriorsKey, record);
+}
+
+bool set_priors_after_load(Session& session) {
+  const stats::PriorsModel& model = session.config.priors;
+  PriorsRecord record = load_priors(session.store);
+  if (record.set_by_load || !model.first_load_ratings) return false;
+  stats::RatingCensus census = take_census(session.store);
+  if (census.ratings() < *model.first_load_ratings) return false;
+  record.set_by_load = true;
+  record_step(session.store, record,
+              {PriorsStep::Cause::first_load, session.now, census.target(model.initial(), model)});
+  save(session.store, Kind::setting, kPriorsKey, record);
+  return true;
+}
+
+PriorsReport report_priors(store::Store& store) {
+  VersionedConfig current;
+  current.refresh(store);
+  const Priors learned = load_priors(store).learned.value_or(current.config->priors.initial());
+  return {current.config->pinned(learned), learned, load_all<PriorsStep>(store, Kind::priors)};
+}
+
+}  // namespace cerca::engine

@@ -1,0 +1,118 @@
+#include "engine/provider_merge.h"
+
+#include <algorithm>
+
+#include "text/fold.h"
+
+namespace cerca {
+namespace {
+
+// Each pair of an update's field and the provider's, for the fields that need no conversion.
+void for_each_plain_field(auto& update, auto& provider, auto&& visit) {
+  visit(update.name, provider.name);
+  visit(update.place, provider.place);
+  visit(update.neighborhood, provider.neighborhood);
+  visit(update.stars, provider.stars);
+  visit(update.last_active, provider.last_active);
+  visit(update.availability, provider.availability);
+  visit(update.hours, provider.hours);
+  visit(update.service_radius_km, provider.service_radius_km);
+  visit(update.active, provider.active);
+  visit(update.response_minutes, provider.response_minutes);
+  visit(update.completion_rate, provider.completion_rate);
+  visit(update.tags, provider.tags);
+  visit(update.attributes, provider.attributes);
+}
+
+void for_each_listing_field(auto& update, auto& listing, auto&& visit) {
+  visit(update.category, listing.category);
+  visit(update.subcategory, listing.subcategory);
+  visit(update.price, listing.price);
+  visit(update.place, listing.place);
+  visit(update.public_place, listing.public_place);
+}
+
+constexpr auto kApply = [](const auto& change, auto& field) {
+  if (change) field = *change;
+};
+constexpr auto kFillIn = [](auto& change, const auto& field) {
+  if (!change) change.emplace(field);
+};
+
+void trim_in_place(std::string& value) {
+  if (const std::string_view trimmed = text::trim(value); trimmed.size() != value.size())
+    value = std::string(trimmed);
+}
+
+bool same_name(const Change<std::string>& given, const std::string& stored) {
+  return !given || *given == stored || text::fold(*given) == text::fold(stored);
+}
+
+Listing make_listing(const ListingUpdate& update) {
+  Listing listing;
+  for_each_listing_field(update, listing, kApply);
+  trim_in_place(listing.category);
+  trim_in_place(listing.subcategory);
+  if (listing.category.empty()) throw Error::invalid("category", "is required in each listing");
+  if (listing.price == 0) listing.price.reset();
+  return listing;
+}
+
+}  // namespace
+
+ProviderUpdate as_update(const Provider& provider) {
+  ProviderUpdate update{.id = provider.id, .version = provider.version};
+  for_each_plain_field(update, provider, kFillIn);
+  update.listings.emplace();
+  for (const Listing& listing : provider.listings)
+    for_each_listing_field(update.listings->emplace_back(), listing, kFillIn);
+  return update;
+}
+
+void engine::merge(const ProviderUpdate& update, Provider& provider) {
+  if (provider.listings.empty() && !update.place)
+    throw Error::invalid("lat", "and lon are required for a new provider");
+  provider.id = update.id;
+  for_each_plain_field(update, provider, kApply);
+  if (update.version) provider.version = update.version;
+  if (update.listings) {
+    provider.listings.clear();
+    for (const ListingUpdate& listing : *update.listings) provider.listings.push_back(make_listing(listing));
+  }
+  if (provider.listings.empty())
+    throw Error::invalid("listings", "must hold at least one listing with a category");
+  for (std::string* value : {&provider.name, &provider.neighborhood, &provider.hours}) trim_in_place(*value);
+  std::ranges::for_each(provider.tags, trim_in_place);
+  std::erase(provider.tags, "");
+  if (provider.attributes == "{}") provider.attributes.clear();
+}
+
+void engine::inherit_listings(ProviderUpdate& update, const Provider& stored) {
+  if (!update.listings || update.listings->empty()) return;
+  const bool edits_in_place = !update.listings->front().category;
+  std::vector<ListingUpdate> edited(stored.listings.size());
+  std::vector<const Listing*> unused;
+  unused.reserve(stored.listings.size());
+  for (const Listing& listing : stored.listings) unused.push_back(&listing);
+
+  for (ListingUpdate& given : *update.listings) {
+    const auto matches = [&](const Listing* listing) {
+      return same_name(given.category, listing->category) &&
+             same_name(given.subcategory, listing->subcategory);
+    };
+    const auto match = std::ranges::find_if(unused, matches);
+    if (edits_in_place && std::ranges::count_if(unused, matches) != 1) {
+      throw Error::invalid("category", "is needed to tell which of this provider's listings is meant");
+    }
+    if (match == unused.end()) continue;
+    for_each_listing_field(given, **match, kFillIn);
+    edited[*match - stored.listings.data()] = given;
+    unused.erase(match);
+  }
+  if (!edits_in_place) return;
+  for (const Listing* listing : unused)
+    for_each_listing_field(edited[listing - stored.listings.data()], *listing, kFillIn);
+  update.listings = std::move(edited);
+}
+
+}  // namespace cerca

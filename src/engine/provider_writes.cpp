@@ -1,0 +1,66 @@
+#include "engine/provider_check.h"
+#include "engine/provider_merge.h"
+#include "engine/writes.h"
+#include "text/fold.h"
+
+namespace cerca::engine {
+
+StoredProvider::StoredProvider(store::Store& store, std::string_view id)
+    : store_(store), body_(store.get(store::Kind::provider, id)) {
+  record.provider.id = id;
+  if (!body_.empty()) decode_provider(id, body_, record);
+}
+
+void StoredProvider::require_live(const std::string& field) const {
+  if (!is_live())
+    throw Error(Error::Kind::not_found, "there is no provider " + text::quote(record.provider.id), field);
+}
+
+Outcome StoredProvider::update(const ProviderUpdate& update) {
+  const bool was_live = is_live();
+  merge(update, record.provider);
+  record.deleted = false;
+  if (!save()) return Outcome::unchanged;
+  return was_live ? Outcome::updated : Outcome::created;
+}
+
+bool StoredProvider::save() {
+  std::string body;
+  body.reserve(256);
+  codec::Writer writer(body);
+  writer(record);
+  if (body == body_) return false;
+  store_.put(store::Kind::provider, record.provider.id, body);
+  return true;
+}
+
+Outcome apply(Session& session, const Put& put) {
+  check_update(put.provider, session.config.market, session.now);
+  StoredProvider stored(session.store, put.provider.id);
+  if (stored.is_newer_than(put.provider.version)) return Outcome::stale;
+  Provider& provider = stored.record.provider;
+  provider = Provider{.stars = provider.stars, .version = provider.version};
+  return stored.update(put.provider);
+}
+
+Outcome apply(Session& session, const Patch& patch) {
+  check_update(patch.provider, session.config.market, session.now);
+  StoredProvider stored(session.store, patch.provider.id);
+  if (stored.is_newer_than(patch.provider.version)) return Outcome::stale;
+  stored.require_live("id");
+  return stored.update(patch.provider);
+}
+
+Outcome apply(Session& session, const Delete& deletion) {
+  check_update({.id = deletion.id, .version = deletion.version}, session.config.market, session.now);
+  StoredProvider stored(session.store, deletion.id);
+  if (stored.is_newer_than(deletion.version)) return Outcome::stale;
+  // With a version, a delete may have overtaken the write that creates the provider.
+  if (!deletion.version && !stored.was_deleted()) stored.require_live("id");
+  if (stored.is_live()) ++stored.record.generation;
+  stored.record.deleted = true;
+  if (deletion.version) stored.record.provider.version = deletion.version;
+  return stored.save() ? Outcome::deleted : Outcome::unchanged;
+}
+
+}  // namespace cerca::engine

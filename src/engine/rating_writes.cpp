@@ -1,0 +1,80 @@
+#include <algorithm>
+
+#include "engine/writes.h"
+#include "text/check.h"
+#include "text/fold.h"
+
+namespace cerca::engine {
+namespace {
+
+using store::Kind;
+
+void add_rating(Stars& totals, double stars) {
+  std::ranges::transform(totals, stars_from_mean(stars, 1), totals.begin(), std::plus());
+}
+
+void take_rating_back(Stars& totals, double stars) {
+  constexpr double kDust = 1e-9;
+  const double count = rating_count(totals);
+  const double sum = count * mean_rating(totals).value_or(0);
+  std::ranges::transform(totals, stars_from_mean(stars, 1), totals.begin(), std::minus());
+  if (std::ranges::min(totals) < -kDust) {
+    // The totals were since replaced by a mean and a count, which do not keep this rating's own star.
+    totals =
+        count > 1 ? stars_from_mean(std::clamp((sum - stars) / (count - 1), 1.0, 5.0), count - 1) : Stars{};
+  }
+  std::ranges::replace_if(totals, [](double total) { return total < kDust; }, 0.0);
+}
+
+}  // namespace
+
+Outcome apply(Session& session, const Rating& rating) {
+  text::check_id("id", rating.id);
+  text::check_id("provider_id", rating.provider_id);
+  text::check_range("stars", rating.stars, 1, 5);
+  text::check_text("search_id", rating.search_id, text::kMaxNameBytes);
+  text::check_text("user_id", rating.user_id, text::kMaxNameBytes);
+  const auto earlier = load<RatingRecord>(session.store, Kind::rating, rating.id);
+  if (earlier && earlier->provider_id != rating.provider_id) {
+    throw Error(
+        Error::Kind::conflict,
+        "the rating " + text::quote(rating.id) + " is of another provider; give each rating an id of its own",
+        "id");
+  }
+  if (earlier && earlier->withdrawn) return Outcome::stale;
+  const bool adds_links = earlier && ((earlier->search_id.empty() && !rating.search_id.empty()) ||
+                                      (earlier->user_id.empty() && !rating.user_id.empty()));
+  if (earlier && earlier->stars == rating.stars && !adds_links) return Outcome::unchanged;
+
+  StoredProvider stored(session.store, rating.provider_id);
+  stored.require_live("provider_id");
+  if (earlier && earlier->generation != stored.record.generation) return Outcome::stale;
+  RatingRecord record = earlier.value_or(RatingRecord{
+      .provider_id = rating.provider_id, .generation = stored.record.generation, .at = session.now});
+  if (record.stars != rating.stars) {
+    if (earlier) take_rating_back(stored.record.provider.stars, earlier->stars);
+    add_rating(stored.record.provider.stars, rating.stars);
+  }
+  record.stars = rating.stars;
+  if (record.search_id.empty()) record.search_id = rating.search_id;
+  if (record.user_id.empty()) record.user_id = rating.user_id;
+  stored.save();
+  save(session.store, Kind::rating, rating.id, record);
+  return earlier ? Outcome::updated : Outcome::created;
+}
+
+Outcome apply(Session& session, const WithdrawRating& withdrawal) {
+  auto record = load<RatingRecord>(session.store, Kind::rating, withdrawal.id);
+  if (!record) throw Error(Error::Kind::not_found, "there is no rating " + text::quote(withdrawal.id), "id");
+  if (record->withdrawn) return Outcome::unchanged;
+  if (StoredProvider stored(session.store, record->provider_id);
+      stored.is_live() && stored.record.generation == record->generation) {
+    take_rating_back(stored.record.provider.stars, record->stars);
+    stored.save();
+  }
+  record->withdrawn = true;
+  save(session.store, Kind::rating, withdrawal.id, *record);
+  return Outcome::deleted;
+}
+
+}  // namespace cerca::engine

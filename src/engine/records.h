@@ -1,0 +1,118 @@
+#pragma once
+
+#include <optional>
+
+#include "cerca/settings.h"
+#include "codec/bytes.h"
+#include "store/store.h"
+
+// What the store's records hold. Each `fields` function is a stored format: a change to one needs a
+// migration.
+namespace cerca {
+
+void fields(auto& io, codec::Is<Place> auto& p) { io(p.lat, p.lon); }
+void fields(auto& io, codec::Is<Listing> auto& l) {
+  io(l.category, l.subcategory, l.price, l.place, l.public_place);
+}
+void fields(auto& io, codec::Is<Priors> auto& p) { io(p.mean, p.weight); }
+void fields(auto& io, codec::Is<PriorsStep> auto& s) { io(s.cause, s.at, s.priors); }
+void fields(auto& io, codec::Is<Neighborhood> auto& n) { io(n.name, n.rings); }
+void fields(auto& io, codec::Is<ConfigVersion> auto& c) { io(c.version, c.saved_at, c.json); }
+
+namespace engine {
+
+// Kind::provider, by id. A deleted one keeps only its version.
+struct ProviderRecord {
+  bool deleted = false;
+  std::uint32_t generation =
+      0;  // How often the id was deleted: ratings of an earlier holder are not this one's.
+  Provider provider;
+};
+
+void fields(auto& io, codec::Is<ProviderRecord> auto& record) {
+  auto& p = record.provider;
+  io(record.deleted, record.generation, p.version);
+  if (record.deleted) return;
+  io(p.active, p.stars, p.name, p.place, p.neighborhood, p.listings, p.last_active, p.availability, p.hours,
+     p.service_radius_km, p.response_minutes, p.completion_rate, p.tags, p.attributes);
+}
+
+// Reuses the memory of `into`.
+inline void decode_provider(std::string_view id, std::string_view body, ProviderRecord& into) {
+  into.provider.id = id;
+  codec::Reader reader(body);
+  reader(into);
+}
+
+// Kind::rating, by id.
+struct RatingRecord {
+  std::string provider_id;
+  std::uint32_t generation = 0;
+  double stars = 0;
+  bool withdrawn = false;
+  Time at;
+  std::string search_id;
+  std::string user_id;
+};
+
+void fields(auto& io, codec::Is<RatingRecord> auto& r) {
+  io(r.provider_id, r.generation, r.stars, r.withdrawn, r.at, r.search_id, r.user_id);
+}
+
+// Kind::setting, under these keys. Kind::config holds each ConfigVersion, and Kind::priors each PriorsStep.
+inline constexpr std::string_view kConfigVersionKey = "config";
+inline constexpr std::string_view kPriorsKey = "priors";
+inline constexpr std::string_view kSecretKey = "secret";
+inline constexpr std::string_view kNeighborhoodsKey = "neighborhoods";
+inline constexpr std::string_view kNeighborhoodsVersionKey = "neighborhoods_version";
+
+struct PriorsRecord {
+  std::optional<Priors> learned;  // Absent until they first move.
+  Time stepped_at;
+  bool set_by_load = false;
+  std::int64_t steps = 0;
+};
+
+void fields(auto& io, codec::Is<PriorsRecord> auto& p) {
+  io(p.learned, p.stepped_at, p.set_by_load, p.steps);
+}
+
+// The numbers are stored, and a higher role may do all that a lower one may.
+enum class Role { search = 1, write = 2, admin = 3 };
+
+// Kind::key, by the start of the hash.
+struct KeyRecord {
+  std::string sha256;
+  Role role{};
+  std::string name;
+  Time created_at;
+};
+
+void fields(auto& io, codec::Is<KeyRecord> auto& k) { io(k.sha256, k.role, k.name, k.created_at); }
+
+// A key that sorts as its number does.
+inline std::string numbered_key(std::int64_t number) {
+  const std::string digits = std::to_string(number);
+  return std::string(20 - digits.size(), '0') + digits;
+}
+
+template <class T>
+std::optional<T> load(store::Store& store, store::Kind kind, std::string_view key) {
+  const std::string_view body = store.get(kind, key);
+  return body.empty() ? std::nullopt : std::optional(codec::decode<T>(body));
+}
+
+template <class T>
+std::vector<T> load_all(store::Store& store, store::Kind kind) {
+  std::vector<T> values;
+  store.scan_kind(kind,
+                  [&](const store::Record& record) { values.push_back(codec::decode<T>(record.body)); });
+  return values;
+}
+
+void save(store::Store& store, store::Kind kind, std::string_view key, const auto& value) {
+  store.put(kind, key, codec::encode(value));
+}
+
+}  // namespace engine
+}  // namespace cerca

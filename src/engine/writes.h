@@ -1,0 +1,42 @@
+#pragma once
+
+#include "cerca/write.h"
+#include "engine/session.h"
+
+// The read-modify-writes on providers, ratings and the configuration. Each refuses before it stores anything.
+namespace cerca::engine {
+
+Outcome apply(Session& session, const Put& put);
+Outcome apply(Session& session, const Patch& patch);
+Outcome apply(Session& session, const Delete& deletion);
+Outcome apply(Session& session, const Rating& rating);
+Outcome apply(Session& session, const WithdrawRating& withdrawal);
+
+ImportSummary import_providers(Session& session, const ProviderSource& source, const ImportOptions& options);
+
+ConfigVersion configure(Session& session, const ConfigChange& change);
+
+// A provider's record, read for changing.
+class StoredProvider {
+ public:
+  StoredProvider(store::Store& store, std::string_view id);
+
+  bool is_live() const { return !body_.empty() && !record.deleted; }
+  bool was_deleted() const { return record.deleted; }
+  bool is_newer_than(std::optional<std::int64_t> version) const {
+    return version && record.provider.version >= version;
+  }
+  void require_live(const std::string& field) const;
+
+  // Merges the update, and stores the result unless nothing changed.
+  Outcome update(const ProviderUpdate& update);
+  bool save();
+
+  ProviderRecord record;
+
+ private:
+  store::Store& store_;
+  std::string body_;
+};
+
+}  // namespace cerca::engine

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "config/config.h"
+
+namespace cerca::files {
+
+// Dates as people and spreadsheets write them. Whether 03/04 is March or April is up to the rest of the
+// column, then to the market's locale; a time with no zone is in the market's.
+class DateStyle {
+ public:
+  explicit DateStyle(const config::Market& market);
+
+  // Show it every cell of the column before reading any.
+  void observe(std::string_view text);
+  // Throws with a cause that reads on from the value.
+  Time read(std::string_view text) const;
+
+  // Whether some date's order was left to the locale.
+  bool relied_on_locale() const { return saw_either_ && !saw_day_first_ && !saw_month_first_; }
+  bool locale_is_day_first() const { return locale_is_day_first_; }
+
+ private:
+  struct Parts;
+  Parts take_apart(std::string_view text) const;
+  void take_word(std::string_view word, Parts& parts) const;
+  std::chrono::year_month_day date_of(const Parts& parts) const;
+
+  text::TimeZone zone_;
+  bool locale_is_day_first_;
+  std::vector<std::string> months_;  // Twelve for each language understood.
+  bool saw_day_first_ = false;
+  bool saw_month_first_ = false;
+  bool saw_either_ = false;
+};
+
+}  // namespace cerca::files

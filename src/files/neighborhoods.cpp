@@ -1,0 +1,103 @@
+#include "files/neighborhoods.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "cerca/error.h"
+#include "files/columns.h"
+#include "formats/value.h"
+#include "text/decode.h"
+#include "text/fold.h"
+
+namespace cerca::files {
+namespace {
+
+using formats::Value;
+
+std::string name_in(const Value& feature, const std::string& wanted) {
+  std::vector<std::string> keys;
+  std::optional<Value> best;
+  if (const auto properties = feature.find("properties")) {
+    properties->for_each_field([&](const Value& property) {
+      keys.emplace_back(property.name());
+      const auto field = field_named(property.name());
+      const bool fits = wanted.empty() ? field == Field::neighborhood || (field == Field::name && !best)
+                                       : text::fold(property.name()) == text::fold(wanted);
+      if (fits && !property.is_null()) best = property;
+    });
+  }
+  if (!best)
+    throw Error::invalid("name", fmt::format("is missing; choose the property that holds it, from: {}",
+                                             fmt::join(keys, ", ")));
+  return best->type() == Value::Type::string ? std::string(text::trim(best->text())) : best->json();
+}
+
+std::vector<Place> read_ring(const Value& positions) {
+  std::vector<Place> ring;
+  std::vector<double> numbers;
+  positions.for_each_item([&](const Value& position) {
+    numbers.clear();
+    position.for_each_item([&](const Value& number) { numbers.push_back(number.number()); });
+    if (numbers.size() < 2 || std::abs(numbers[0]) > 180 || std::abs(numbers[1]) > 90) {
+      position.refuse("must be longitude and latitude in degrees; save the file in WGS 84");
+    }
+    ring.push_back({numbers[1], numbers[0]});
+  });
+  return ring;
+}
+
+Neighborhood read_feature(const Value& feature, const std::string& name_property) {
+  Neighborhood neighborhood{.name = name_in(feature, name_property)};
+  const auto geometry = feature.find("geometry");
+  const auto type = geometry ? geometry->find("type") : std::nullopt;
+  const auto coordinates = geometry ? geometry->find("coordinates") : std::nullopt;
+  if (!type || !coordinates || !type->text().ends_with("Polygon"))
+    throw Error::invalid("geometry", "must be a Polygon or a MultiPolygon");
+  const auto add_polygon = [&](const Value& rings) {
+    rings.for_each_item([&](const Value& ring) { neighborhood.rings.push_back(read_ring(ring)); });
+  };
+  type->text() == "Polygon" ? add_polygon(*coordinates) : coordinates->for_each_item(add_polygon);
+  return neighborhood;
+}
+
+}  // namespace
+
+std::vector<Neighborhood> read_neighborhoods(std::string bytes, const std::string& name_property) {
+  const auto features = Value::parse_json(text::decode(std::move(bytes)).text).find("features");
+  if (!features) throw Error(Error::Kind::invalid, "the file is not a GeoJSON FeatureCollection");
+  std::vector<Neighborhood> neighborhoods;
+  features->for_each_item([&](const Value& feature) {
+    try {
+      neighborhoods.push_back(read_feature(feature, name_property));
+    } catch (const Error& error) {
+      throw Error(error.kind(), fmt::format("feature {}: {}", neighborhoods.size() + 1, error.what()),
+                  error.field());
+    }
+  });
+  return neighborhoods;
+}
+
+void write_neighborhoods(formats::JsonWriter& out, const std::vector<Neighborhood>& neighborhoods) {
+  const auto write_ring = [&](const std::vector<Place>& ring) {
+    out.array([&] {
+      for (const Place corner : ring)
+        out.value(std::array{formats::Rounded{corner.lon, 5}, formats::Rounded{corner.lat, 5}});
+    });
+  };
+  const auto write_feature = [&](const Neighborhood& neighborhood) {
+    out.object([&] {
+      out.field("type", "Feature");
+      out.key("properties").object([&] { out.field("name", neighborhood.name); });
+      out.key("geometry").object([&] {
+        out.field("type", "Polygon");
+        out.key("coordinates").array([&] { std::ranges::for_each(neighborhood.rings, write_ring); });
+      });
+    });
+  };
+  out.object([&] {
+    out.field("type", "FeatureCollection");
+    out.key("features").array([&] { std::ranges::for_each(neighborhoods, write_feature); });
+  });
+}
+
+}  // namespace cerca::files

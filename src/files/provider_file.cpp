@@ -1,0 +1,164 @@
+#include "files/provider_file.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "engine/core.h"
+#include "engine/provider_check.h"
+#include "files/provider_rows.h"
+#include "formats/responses.h"
+#include "text/fold.h"
+
+namespace cerca::files {
+namespace {
+
+// A header such as "Horario" or "Estado" is only a guess, and a column that never parses shows it wrong.
+void drop_misfits(const Table& table, const RowReader& reader, const config::Market& market, Time now,
+                  Columns& columns, FileReport& report) {
+  for (std::size_t i = 0; i < kFieldCount; ++i) {
+    const auto field = static_cast<Field>(i);
+    const bool is_optional = field == Field::location || field >= Field::price;
+    if (!is_optional || !columns[field].column || columns[field].was_chosen) continue;
+    std::string first_fault;
+    bool fits = false;
+    for (std::size_t row = 0; row < table.size() && !fits; ++row) {
+      const std::string_view text = reader.cell(row, field).value_or("");
+      if (is_blank(text)) continue;
+      try {
+        ProviderUpdate update = reader.read_alone(row, field);
+        engine::check_update({.id = "any", .hours = update.hours, .attributes = update.attributes}, market,
+                             now);
+        fits = true;
+      } catch (const Error& error) {
+        // An ambiguous number is still a number: the user must settle it.
+        fits = std::string_view(error.what()).contains("market.locale");
+        if (first_fault.empty()) first_fault = fmt::format("{}: {}", text::quote(text), error.what());
+      }
+    }
+    if (fits || first_fault.empty()) continue;
+    report.notices.push_back(
+        fmt::format("the column {} was left unused, since none of its values can be read as {} ({})",
+                    text::quote(table.header[*columns[field].column]), name_of(field), first_fault));
+    columns[field] = {};
+  }
+}
+
+void settle_columns(const Table& table, Columns& columns, FileReport& report) {
+  const auto missing = [&](Field field) {
+    report.refusal = fmt::format("no column is known to be {0}; add --map {0}=COLUMN, with one of: {1}",
+                                 name_of(field), fmt::join(table.header, ", "));
+  };
+  if (!columns[Field::lat] != !columns[Field::lon]) missing(columns[Field::lat] ? Field::lon : Field::lat);
+  if (!columns[Field::id]) missing(Field::id);
+  if (columns[Field::lat] && !columns[Field::location].was_chosen) columns[Field::location] = {};
+  if (columns[Field::rating] && !columns[Field::rating_count] && !columns[Field::stars_5]) {
+    report.notices.emplace_back(
+        "the file has ratings but not how many each provider has, so each counts as one; add --map "
+        "rating_count=COLUMN");
+  }
+  if (!columns[Field::rating]) columns[Field::rating_count] = {};
+
+  for (std::size_t i = 0; i < kFieldCount; ++i) {
+    const auto field = static_cast<Field>(i);
+    if (columns[field].column)
+      report.columns.emplace_back(std::string(name_of(field)), table.header[*columns[field].column]);
+  }
+  for (const auto& [name, source] : columns.attributes()) {
+    if (source.column) report.columns.emplace_back("attributes." + name, table.header[*source.column]);
+  }
+  for (std::size_t column = 0; column < table.header.size(); ++column) {
+    if (!columns.uses(column) && !table.header[column].empty())
+      report.unused_columns.push_back(table.header[column]);
+  }
+}
+
+struct BadRowsFound {};
+
+void store_rows(Engine& engine, ProviderRows& rows, const FileImportOptions& options, FileReport& report) {
+  const auto source = [&, given = 0U]() mutable {
+    auto provider = rows.next();
+    if (options.on_progress && ++given % 4096 == 0) options.on_progress(rows.share_done());
+    if (!provider && report.bad_row_count > 0 && (!options.skip_bad || report.bad_row_count >= report.rows))
+      throw BadRowsFound();
+    return provider;
+  };
+  try {
+    report.summary = engine.import(
+        source, {.mode = options.replace ? ImportOptions::Mode::overwrite : ImportOptions::Mode::guarded,
+                 .dry_run = options.dry_run,
+                 .on_refused = [&](const Error& error) { rows.refuse_last(error); }});
+  } catch (const BadRowsFound&) {
+    report.refusal = report.bad_row_count >= report.rows
+                         ? "every row is bad"
+                         : fmt::format("{} of {} rows are bad; mend them, or add --skip-bad",
+                                       report.bad_row_count, report.rows);
+  }
+}
+
+}  // namespace
+
+FileReport import_file(Engine& engine, std::string bytes, const FileImportOptions& options) {
+  const config::ConfigPtr config = config::patched(*config::defaults(), engine.config().json);
+  const config::Market& market = config->market;
+  const Time now = engine.core().now();
+  const Table table =
+      read_table(std::move(bytes), [&](auto cells) { return count_known_headers(cells, options.choices); });
+  FileReport report{.format = table.description,
+                    .locale = market.locale,
+                    .time_zone = market.time_zone.name(),
+                    .rows = table.size() + table.unreadable_rows.size(),
+                    .header = table.header,
+                    .notices = table.notices};
+  for (const auto& [row, cause] : table.unreadable_rows) add_bad_row(report, {.row = row, .cause = cause});
+
+  Columns columns(table.header, options.choices);
+  const RowReader reader(table, columns, market);
+  drop_misfits(table, reader, market, now, columns, report);
+  settle_columns(table, columns, report);
+  if (table.size() == 0)
+    report.refusal = report.rows == 0 ? "the file has no rows of providers" : "every row is bad";
+  if (report.refusal) return report;
+  if (columns[Field::last_active] && reader.dates().relied_on_locale()) {
+    report.notices.push_back(fmt::format("dates were read with the {} first, as in {}",
+                                         reader.dates().locale_is_day_first() ? "day" : "month",
+                                         market.locale));
+  }
+
+  ProviderRows rows(table, columns, reader, market, now, report);
+  store_rows(engine, rows, options, report);
+  rows.note_swapped_places();
+  std::ranges::stable_sort(report.bad_rows, {}, &BadRow::row);
+  return report;
+}
+
+void write(formats::JsonWriter& out, const BadRow& row) {
+  out.object([&] {
+    out.field("row", row.row);
+    out.text_or_null("column", row.column);
+    out.field("value", row.value);
+    out.field("cause", row.cause);
+  });
+}
+
+void write(formats::JsonWriter& out, const FileReport& report) {
+  out.object([&] {
+    out.field("format", report.format);
+    out.field("locale", report.locale);
+    out.field("time_zone", report.time_zone);
+    out.field("rows", report.rows);
+    out.field("header", report.header);
+    out.key("columns").object([&] {
+      for (const auto& [field, column] : report.columns) out.escaped_key(field).value(column);
+    });
+    out.field("unused_columns", report.unused_columns);
+    out.field("notices", report.notices);
+    out.field("bad_row_count", report.bad_row_count);
+    out.field("bad_rows", report.bad_rows);
+    out.field("refusal", report.refusal);
+    if (report.summary) formats::write_fields(out, *report.summary);
+  });
+}
+
+}  // namespace cerca::files

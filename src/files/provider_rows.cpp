@@ -1,0 +1,156 @@
+#include "files/provider_rows.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <utility>
+
+#include "engine/provider_check.h"
+
+namespace cerca::files {
+namespace {
+
+template <class T>
+bool says_nothing(const T& value) {
+  if constexpr (std::is_arithmetic_v<T>) {
+    return false;
+  } else {
+    return value == T();
+  }
+}
+
+}  // namespace
+
+void add_bad_row(FileReport& report, BadRow row) {
+  if (++report.bad_row_count <= FileReport::kMaxBadRowsKept) report.bad_rows.push_back(std::move(row));
+}
+
+ProviderRows::ProviderRows(const Table& table, const Columns& columns, const RowReader& reader,
+                           const config::Market& market, Time now, FileReport& report)
+    : table_(table),
+      columns_(columns),
+      reader_(reader),
+      market_(market),
+      now_(now),
+      report_(report),
+      next_with_same_id_(table.size(), kNoRow),
+      is_first_(table.size()) {
+  boost::unordered_flat_map<std::string_view, std::uint32_t> last_row_of;
+  last_row_of.reserve(table.size());
+  for (std::size_t row = 0; row < table.size(); ++row) {
+    const auto [last, is_new] = last_row_of.emplace(reader.cell(row, Field::id).value_or(""), row);
+    is_first_[row] = is_new;
+    if (!is_new) last->second = next_with_same_id_[last->second] = static_cast<std::uint32_t>(row);
+  }
+}
+
+std::optional<ProviderUpdate> ProviderRows::next() {
+  std::optional<ProviderUpdate> provider;
+  for (; !provider && position_ < table_.size(); ++position_) {
+    if (!is_first_[position_]) continue;
+    for (std::size_t row = position_; row != kNoRow; row = next_with_same_id_[row]) {
+      try {
+        ProviderUpdate update = reader_.read(row);
+        engine::check_update(update, market_, now_);
+        if (update.place) places_.emplace_back(*update.place, table_.number(row));
+        if (provider) {
+          join(*provider, std::move(update), last_row_);
+        } else {
+          provider = std::move(update);
+          last_row_ = row;
+        }
+      } catch (const Error& error) {
+        refuse(row, error);
+      }
+    }
+  }
+  return provider;
+}
+
+// A later row may repeat the provider's own fields or leave them empty, but not contradict them.
+void ProviderRows::join(ProviderUpdate& provider, ProviderUpdate row, std::size_t first_row) const {
+  // On a copy without the listings, so that a refused row leaves nothing behind.
+  auto listings = std::exchange(provider.listings, std::nullopt);
+  ProviderUpdate joined = provider;
+  provider.listings = std::move(listings);
+  const auto agree = [&](Field field, auto member) {
+    auto& kept = joined.*member;
+    const auto& given = row.*member;
+    if (!given || says_nothing(*given) || kept == given) return;
+    if (kept && !says_nothing(*kept)) {
+      throw Error::invalid(
+          std::string(name_of(field)),
+          fmt::format("differs from row {}, which has the same id; rows that share an id are one provider",
+                      table_.number(first_row)));
+    }
+    kept = given;
+  };
+  agree(Field::name, &ProviderUpdate::name);
+  agree(columns_[Field::stars_5] ? Field::stars_5 : Field::rating, &ProviderUpdate::stars);
+  agree(Field::availability, &ProviderUpdate::availability);
+  agree(Field::hours, &ProviderUpdate::hours);
+  agree(Field::service_radius_km, &ProviderUpdate::service_radius_km);
+  agree(Field::active, &ProviderUpdate::active);
+  agree(Field::response_minutes, &ProviderUpdate::response_minutes);
+  agree(Field::completion_rate, &ProviderUpdate::completion_rate);
+  agree(Field::tags, &ProviderUpdate::tags);
+  agree(Field::attributes, &ProviderUpdate::attributes);
+  agree(Field::version, &ProviderUpdate::version);
+  joined.last_active = std::max(joined.last_active, row.last_active);
+  if (!joined.neighborhood || joined.neighborhood->empty()) joined.neighborhood = row.neighborhood;
+  if (row.listings) {
+    ListingUpdate& listing = row.listings->front();
+    if (listing.place && !*listing.place && row.place != joined.place) listing.place = row.place;
+    if (!provider.listings) provider.listings.emplace();
+    if (provider.listings->size() == engine::kMaxListings)
+      throw Error::invalid("id", "has over 1000 rows, which is the limit");
+    provider.listings->push_back(std::move(listing));
+  }
+  joined.listings = std::move(provider.listings);
+  provider = std::move(joined);
+}
+
+void ProviderRows::refuse(std::size_t row, const Error& error) {
+  BadRow bad{.row = table_.number(row), .cause = error.what()};
+  auto field = field_named(error.field() == "listings" ? "category" : error.field());
+  if (field == Field::lat && columns_[Field::location]) field = Field::location;
+  if (field && columns_[*field].column) {
+    bad.column = table_.header[*columns_[*field].column];
+    bad.value = reader_.cell(row, *field).value_or("");
+  } else if (field && !columns_[*field] && error.field() != "stars") {
+    bad.cause += fmt::format("; the file has no column for it, so add --map {0}=COLUMN or --set {0}=VALUE",
+                             name_of(*field));
+  }
+  add_bad_row(report_, std::move(bad));
+}
+
+void ProviderRows::note_swapped_places() const {
+  if (places_.empty() || market_.area) return;
+  const auto median = [&](double Place::* axis) {
+    std::vector<double> values;
+    for (std::size_t i = 0; i < places_.size(); i += places_.size() / 1000 + 1)
+      values.push_back(places_[i].first.*axis);
+    std::ranges::sort(values, {}, [](double value) { return std::abs(value); });
+    return values[(values.size() - 1) / 2];
+  };
+  const Place middle{median(&Place::lat), median(&Place::lon)};
+  const auto is_near = [&](double lat, double lon) {
+    return std::abs(lat - middle.lat) < 5 && std::abs(lon - middle.lon) < 5;
+  };
+  std::vector<std::size_t> rows;
+  for (const auto& [place, row] : places_) {
+    if (rows.size() < 10 && !is_near(place.lat, place.lon) && is_near(place.lon, place.lat))
+      rows.push_back(row);
+  }
+  constexpr std::string_view kRemedy = "set market.area to have such rows refused";
+  if (!rows.empty())
+    report_.notices.push_back(
+        fmt::format("lat and lon look swapped in row {}; {}", fmt::join(rows, ", "), kRemedy));
+  if (middle.lat < -60)
+    report_.notices.push_back(
+        fmt::format("most rows are in Antarctica, so lat and lon look swapped; {}", kRemedy));
+}
+
+}  // namespace cerca::files

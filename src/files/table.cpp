@@ -1,0 +1,115 @@
+#include "files/table.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+
+#include "cerca/error.h"
+#include "text/decode.h"
+#include "text/fold.h"
+
+namespace cerca::files {
+namespace {
+
+[[noreturn]] void refuse_size() {
+  throw Error(Error::Kind::invalid, "the file is over the limit of 1.9 GB; import it in parts");
+}
+
+bool has_text(const std::string& cell) { return !text::trim(cell).empty(); }
+
+}  // namespace
+
+void Table::add_cell(std::string_view text) {
+  text_.append(text);
+  if (text_.size() > UINT32_MAX) refuse_size();
+  ends_.push_back(static_cast<std::uint32_t>(text_.size()));
+}
+
+std::optional<std::string_view> Table::cell(std::size_t row, std::size_t column) const {
+  if (column >= width(row))
+    return format == Format::json ? std::nullopt : std::optional<std::string_view>("");
+  const std::size_t at = rows_[row].first_cell + column;
+  const std::size_t begin = at == 0 ? 0 : ends_[at - 1];
+  const std::string_view text(text_.data() + begin, ends_[at] - begin);
+  return text == kAbsent ? std::nullopt : std::optional(text);
+}
+
+FoundHeader find_header(const RowSource& next, const HeaderScore& header_score) {
+  constexpr int kRowsSearched = 50;
+  FoundHeader best;
+  std::vector<std::string> cells;
+  std::size_t number = 0;
+  for (int searched = 0; searched < kRowsSearched && next(cells, number);) {
+    const auto width = static_cast<std::size_t>(std::ranges::count_if(cells, has_text));
+    if (width == 0) continue;
+    ++searched;
+    if (cells.size() > kMaxColumns) cells.resize(kMaxColumns);
+    if (const FoundHeader row{header_score(cells), width, number}; row.beats(best)) best = row;
+  }
+  return best;
+}
+
+void fill_table(const RowSource& next, const FoundHeader& header, Table& table) {
+  std::vector<std::string> cells;
+  std::vector<std::string> header_as_written;
+  for (std::size_t number = 0; next(cells, number);) {
+    if (number == header.number) header_as_written = cells;
+    while (!cells.empty() && !has_text(cells.back())) cells.pop_back();
+    if (number < header.number || cells.empty()) continue;
+    if (cells.size() > kMaxColumns)
+      throw Error(Error::Kind::invalid,
+                  fmt::format("row {} has over {} columns, which is the limit", number, kMaxColumns));
+    if (number == header.number) {
+      for (const std::string& name : header_as_written) table.header.emplace_back(text::trim(name));
+      header_as_written = cells;
+    } else if (cells.size() > table.header.size() && table.format == Table::Format::delimited) {
+      table.unreadable_rows.emplace_back(
+          number,
+          fmt::format("it has {} cells and the header has {}; a value that holds the separator needs quotes",
+                      cells.size(), table.header.size()));
+    } else if (cells != header_as_written) {
+      table.add_row(number);
+      for (const std::string& cell : cells) table.add_cell(text::trim(cell));
+    }
+  }
+}
+
+Table read_table(std::string bytes, const HeaderScore& header_score) {
+  if (bytes.starts_with("PK\x03\x04")) return read_xlsx(bytes, header_score);
+  if (bytes.starts_with("\xd0\xcf\x11\xe0"))
+    throw Error(Error::Kind::invalid,
+                "this is an old .xls workbook, or one with a password; save it as .xlsx or CSV");
+  const text::Decoded decoded = text::decode(std::move(bytes));
+  if (decoded.text.contains('\0')) {
+    throw Error(Error::Kind::invalid,
+                "the file is not text, or is UTF-16 with no byte-order mark; save it as UTF-8 CSV, xlsx, "
+                "GeoJSON or JSON Lines");
+  }
+  const std::string_view content = text::trim(decoded.text);
+  if (content.empty()) throw Error(Error::Kind::invalid, "the file is empty");
+  const bool is_json = content.starts_with('{') || (content.starts_with('[') && content.ends_with(']'));
+  Table table = is_json ? read_json(decoded.text) : read_delimited(decoded.text, header_score);
+  table.description += ", " + decoded.encoding;
+  return table;
+}
+
+std::string read_file(const std::string& path) {
+  std::ifstream in(path == "-" ? "/dev/stdin" : path, std::ios::binary);
+  std::string bytes;
+  if (std::filesystem::is_regular_file(path)) {
+    if (std::filesystem::file_size(path) > kMaxFileBytes) refuse_size();
+    bytes.reserve(std::filesystem::file_size(path));
+  }
+  for (char block[1 << 16]; in;) {
+    bytes.append(block, static_cast<std::size_t>(in.read(block, sizeof block).gcount()));
+    if (bytes.size() > kMaxFileBytes) refuse_size();
+  }
+  if (!in.eof())
+    throw Error(Error::Kind::not_found, fmt::format("cannot read {}: {}", path, std::strerror(errno)));
+  return bytes;
+}
+
+}  // namespace cerca::files

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Providers in the files that people keep. Every format is first read into a Table of text, so that columns,
+// numbers and dates are understood in one place.
+namespace cerca::files {
+
+inline constexpr std::size_t kMaxFileBytes = 1'900'000'000;
+inline constexpr std::size_t kMaxColumns = 2000;
+
+class Table {
+ public:
+  enum class Format { delimited, xlsx, json };
+
+  // `number` is the row as its owner would count it.
+  void add_row(std::size_t number) { rows_.push_back({ends_.size(), number}); }
+  void add_cell(std::string_view text);
+  // A JSON record that lacks a key says nothing of it, where an empty cell clears the field.
+  void add_absent_cell() { add_cell(kAbsent); }
+
+  std::size_t size() const { return rows_.size(); }
+  std::size_t number(std::size_t row) const { return rows_[row].number; }
+  std::size_t width(std::size_t row) const {
+    return (row + 1 < size() ? rows_[row + 1].first_cell : ends_.size()) - rows_[row].first_cell;
+  }
+  std::optional<std::string_view> cell(std::size_t row, std::size_t column) const;
+
+  Format format{};
+  std::string description;  // "CSV, windows-1252, separated by ;"
+  std::vector<std::string> header;
+  std::vector<std::pair<std::size_t, std::string>> unreadable_rows;  // Number and cause.
+  std::vector<std::string> notices;
+
+ private:
+  static constexpr std::string_view kAbsent{"\0", 1};
+
+  struct Row {
+    std::size_t first_cell;
+    std::size_t number;
+  };
+
+  std::string text_;
+  std::vector<std::uint32_t> ends_;
+  std::vector<Row> rows_;
+};
+
+// How many of a row's cells are names of fields: the header is the row that has most.
+using HeaderScore = std::function<std::size_t(std::span<const std::string>)>;
+
+// CSV, TSV, xlsx, GeoJSON, JSON or JSON Lines, told apart by content.
+Table read_table(std::string bytes, const HeaderScore& header_score);
+
+// Those formats one by one.
+Table read_delimited(std::string_view text, const HeaderScore& header_score);
+Table read_xlsx(std::string_view bytes, const HeaderScore& header_score);
+Table read_json(std::string_view text);
+
+// Gives a sheet's next row, or false at its end.
+using RowSource = std::function<bool(std::vector<std::string>& cells, std::size_t& number)>;
+
+struct FoundHeader {
+  std::size_t score = 0;
+  std::size_t width = 0;
+  std::size_t number = 0;
+
+  bool beats(const FoundHeader& other) const {
+    return score > other.score || (score == 0 && other.score == 0 && width > other.width);
+  }
+};
+
+// Titles and notes may stand above the header.
+FoundHeader find_header(const RowSource& next, const HeaderScore& header_score);
+// Takes the rows below the header, without blank ones and repeats of the header.
+void fill_table(const RowSource& next, const FoundHeader& header, Table& table);
+
+// The file's bytes; "-" is standard input.
+std::string read_file(const std::string& path);
+
+}  // namespace cerca::files

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "cerca/provider.h"
+
+// The only caller of H3.
+namespace cerca::geo {
+
+enum class Cell : std::uint64_t {};
+
+inline constexpr int kMaxResolution = 15;
+
+Cell cell_at(Place place, int resolution);
+Place center_of(Cell cell);
+
+// The cell's ancestor at resolution 3, some 120 km across, as a number that keeps siblings together.
+std::uint32_t region_of(Cell cell);
+
+// The cells within `rings` steps of `center`, sorted.
+std::vector<Cell> disk(Cell center, int rings);
+
+// No place in such a disk is farther than this from any place in its central cell.
+double disk_reach_km(int resolution, int rings);
+
+// Steps between two cells; nothing where H3 cannot tell, as across a pentagon.
+std::optional<int> grid_distance(Cell a, Cell b);
+
+}  // namespace cerca::geo

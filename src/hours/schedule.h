@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "text/time.h"
+
+namespace cerca::hours {
+
+// From the day's midnight. An overnight span ends after 24 hours.
+struct Span {
+  std::chrono::minutes begin;
+  std::chrono::minutes end;
+};
+
+struct Schedule {
+  std::array<std::vector<Span>, 7> weekdays;  // Monday first.
+  std::optional<std::vector<Span>> holidays;  // Absent: a holiday is like any other day.
+};
+
+// The common part of OpenStreetMap's opening_hours. Throws, naming what it cannot read.
+Schedule parse_schedule(std::string_view text);
+
+// An instant as a market's wall clock shows it, with what is needed to tell who opens soon.
+struct Moment {
+  Moment(Time at, const text::TimeZone& zone, std::span<const std::chrono::local_days> sorted_holidays,
+         std::chrono::milliseconds soon);
+
+  int hour_of_week() const;
+
+  text::LocalTime now;
+  text::LocalTime horizon;
+  std::span<const std::chrono::local_days> holidays;
+};
+
+enum class State { open, opens_soon, closed };
+
+State state_at(const Schedule& schedule, const Moment& moment);
+
+// One bit for each hour of the week, from Monday at midnight.
+using WeekMask = std::array<std::uint32_t, 6>;
+inline constexpr WeekMask kAlways{~0U, ~0U, ~0U, ~0U, ~0U, ~0U};
+
+// The hours in some part of which the schedule can be open, holiday or not.
+WeekMask possible_hours(const Schedule& schedule);
+
+}  // namespace cerca::hours

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "geo/neighborhoods.h"
+#include "index/card_table.h"
+#include "index/lanes.h"
+
+namespace cerca::index {
+
+// What an index depends on besides the providers. Changing any of it takes a new index.
+struct Settings {
+  stats::ReputationModel reputation;
+  Priors priors;
+  int cell_resolution = 0;
+  std::optional<int> coarse_resolution;  // Listings stand at the centre of their cell of this resolution.
+  std::shared_ptr<const geo::NeighborhoodMap> neighborhoods;
+
+  bool operator==(const Settings&) const = default;
+};
+
+// The active providers at one moment. It never changes, any thread may read it, and copying it is cheap.
+struct Index {
+  Settings settings;
+  Ref<Node> root = new Leaf;
+  Vocabulary vocabulary;
+  CardTable by_id;
+  CardTable by_name;
+  // By trade. A stamp changes with each write that can move the trade's marketplace-wide price.
+  CopyOnWrite<std::vector<std::uint64_t>> price_stamps;
+  std::size_t provider_count = 0;
+
+  const Trades& trades() const { return *vocabulary.trades; }
+  const Spelling& spelling_of(const Entry& entry) const { return trades().spelling(entry.spelling); }
+
+  const Card* find(std::string_view id) const;
+  // The providers with this name, whatever its case, accents and punctuation.
+  std::vector<const Card*> named(std::string_view name) const;
+};
+
+std::uint32_t id_hash(std::string_view id);
+std::uint32_t name_hash(std::string_view name);
+
+}  // namespace cerca::index

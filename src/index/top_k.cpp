@@ -1,0 +1,48 @@
+#include <algorithm>
+
+#include "index/traversal.h"
+
+namespace cerca::index {
+
+void TopK::offer(const Hit& hit) {
+  if (room() == 0 && !ranks_before(hit, last(), order_)) return;
+  if (hit.card->entries().size() > 1) {
+    if (const auto same = std::ranges::find(best_, hit.card, &Hit::card); same != best_.end()) {
+      if (!ranks_before(hit, *same, order_)) return;
+      best_.erase(same);
+    }
+  }
+  if (room() == 0) best_.pop_back();
+  // Hits arrive nearly in order, so the place is almost always the end.
+  auto place = best_.end();
+  while (place != best_.begin() && ranks_before(hit, place[-1], order_)) --place;
+  if (place == best_.end()) {
+    best_.push_back(hit);
+  } else {
+    best_.insert(place, hit);
+  }
+}
+
+std::vector<Hit> candidates_among(const Index& index, const Query& query,
+                                  std::span<const Card* const> cards) {
+  std::vector<Hit> admitted;
+  for (const Card* card : cards) {
+    for (const Entry& entry : card->entries()) {
+      Hit hit{.card = card, .entry = &entry};
+      if (admit(index, query, hit) == Exclusion::none) admitted.push_back(hit);
+    }
+  }
+  return admitted;
+}
+
+Hits best_among(const Index& index, const Query& query, std::span<const Card* const> cards,
+                std::size_t limit) {
+  std::vector<Hit> admitted = candidates_among(index, query, cards);
+  score(query.formula, admitted);
+  Hits best;
+  TopK top(limit, query.order, best);
+  for (const Hit& hit : admitted) top.offer(hit);
+  return best;
+}
+
+}  // namespace cerca::index

@@ -1,0 +1,222 @@
+// The walk through the tree, compiled for each processor target and chosen at run time.
+#include "index/traversal.h"
+
+#include <utility>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "index/traversal.cpp"
+#include <hwy/foreach_target.h>
+// Only after foreach_target.h.
+#include <hwy/cache_control.h>
+
+#include "index/bounds-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace cerca::index::HWY_NAMESPACE {
+
+void score_hits(const Formula& formula, std::span<Hit> hits) {
+  using Doubles = hn::CappedTag<double, 8>;
+  constexpr std::size_t kWidth = hn::MaxLanes(Doubles());
+  const Scorer<Doubles> scorer(formula);
+  for (std::size_t first = 0; first < hits.size(); first += kWidth) {
+    const std::span<Hit> some = hits.subspan(first, std::min(kWidth, hits.size() - first));
+    alignas(64) double in[6][kWidth] = {};
+    for (std::size_t i = 0; i < some.size(); ++i) {
+      in[0][i] = some[i].distance_km * some[i].distance_km;
+      in[1][i] = some[i].idle_hours;
+      in[2][i] = some[i].signals.reputation;
+      in[3][i] = some[i].signals.category;
+      in[4][i] = some[i].signals.availability;
+      in[5][i] = some[i].card->standing->reputation.gate;
+    }
+    const Doubles d;
+    const auto distance = scorer.distance(hn::Load(d, in[0]));
+    const auto activity = scorer.activity(hn::Load(d, in[1]));
+    alignas(64) double out[3][kWidth];
+    hn::Store(distance, d, out[0]);
+    hn::Store(activity, d, out[1]);
+    hn::Store(scorer.score(distance, hn::Load(d, in[2]), activity, hn::Load(d, in[3]), hn::Load(d, in[4]),
+                           hn::Load(d, in[5])),
+              d, out[2]);
+    for (std::size_t i = 0; i < some.size(); ++i) {
+      some[i].signals.distance = out[0][i];
+      some[i].signals.activity = out[1][i];
+      some[i].score = out[2][i];
+    }
+  }
+}
+
+// Takes lanes in order of merit, across all the nodes opened so far. Listings therefore come out nearly in
+// their final order, and the walk ends as soon as no lane can reach the last result.
+class Traversal {
+ public:
+  Traversal(const Index& index, const Query& query, TopK* top, const BatchVisitor* visit)
+      : index_(index), query_(query), bounds_(index, query), top_(top), visit_(visit) {}
+
+  void best_first() {
+    batch_size_ = std::min(top_->room(), kLanes);
+    open(*index_.root);
+    for (std::uint32_t key = best_key(); key >> kPlaceBits >= floor_; key = best_key()) {
+      const std::size_t frame = key >> kLaneBits & (kFrames - 1);
+      const std::size_t lane = key & (kLanes - 1);
+      const Node& node = *nodes_[frame];
+      if (node.is_leaf) {
+        queue(static_cast<const Leaf&>(node), lane);
+      } else if (const Node& child = *static_cast<const Branch&>(node).children[lane];
+                 frame_count_ < kFrames) {
+        open(child);
+      } else {
+        scan(child);
+      }
+      strike(frame, key);
+    }
+    flush();
+  }
+
+  void everything() {
+    scan(*index_.root);
+    flush();
+  }
+
+ private:
+  // A key is a merit, then a frame (an opened node), then a lane: the largest key says where to go next, and
+  // among equals that is the newest, deepest frame.
+  static constexpr int kLaneBits = 4;
+  static constexpr int kPlaceBits = 32 - kMeritBits;
+  static constexpr std::size_t kFrames = 1 << (kPlaceBits - kLaneBits);
+  static constexpr std::size_t kWidth = hn::MaxLanes(Words());
+  using Keys = hn::Vec<Words>;
+
+  HWY_INLINE void open(const Node& node) {
+    const std::size_t frame = frame_count_++;
+    nodes_[frame] = &node;
+    Keys best = hn::Zero(Words());
+    for (std::size_t at = 0; at < kLanes; at += kWidth) {
+      const Keys keys =
+          hn::Or(hn::ShiftLeft<kPlaceBits>(bounds_.merits(node, at)), hn::Iota(Words(), frame * kLanes + at));
+      hn::Store(keys, Words(), &keys_[frame][at]);
+      best = hn::Max(best, keys);
+    }
+    if (frame % kWidth == 0) hn::Store(hn::Zero(Words()), Words(), &best_of_frame_[frame]);
+    set_best(frame, best);
+  }
+
+  HWY_INLINE void strike(std::size_t frame, std::uint32_t key) {
+    Keys best = hn::Zero(Words());
+    for (std::size_t at = 0; at < kLanes; at += kWidth) {
+      Keys keys = hn::Load(Words(), &keys_[frame][at]);
+      keys = hn::IfThenZeroElse(hn::Eq(keys, hn::Set(Words(), key)), keys);
+      hn::Store(keys, Words(), &keys_[frame][at]);
+      best = hn::Max(best, keys);
+    }
+    set_best(frame, best);
+  }
+
+  // Stores a whole vector: loading one just after storing a single lane of it would stall.
+  HWY_INLINE void set_best(std::size_t frame, Keys keys) {
+    std::uint32_t* group = &best_of_frame_[frame / kWidth * kWidth];
+    const auto here =
+        hn::Eq(hn::Iota(Words(), 0), hn::Set(Words(), static_cast<std::uint32_t>(frame % kWidth)));
+    hn::Store(hn::IfThenElse(here, hn::MaxOfLanes(Words(), keys), hn::Load(Words(), group)), Words(), group);
+  }
+
+  HWY_INLINE std::uint32_t best_key() const {
+    Keys best = hn::Load(Words(), best_of_frame_);
+    for (std::size_t frame = kWidth; frame < frame_count_; frame += kWidth) {
+      best = hn::Max(best, hn::Load(Words(), &best_of_frame_[frame]));
+    }
+    return hn::ReduceMax(Words(), best);
+  }
+
+  // Depth first and in no order: for when every candidate is wanted, or the frames have run out.
+  void scan(const Node& node) {
+    alignas(64) Column<std::uint32_t> merits;
+    for (std::size_t at = 0; at < kLanes; at += kWidth)
+      hn::Store(bounds_.merits(node, at), Words(), &merits[at]);
+    for (std::size_t lane = 0; lane < node.count; ++lane) {
+      if (merits[lane] < floor_) continue;
+      if (node.is_leaf) {
+        queue(static_cast<const Leaf&>(node), lane);
+      } else {
+        scan(*static_cast<const Branch&>(node).children[lane]);
+      }
+    }
+  }
+
+  // Listings wait in a batch, so that their cards arrive from memory together and are scored as a vector.
+  HWY_INLINE void queue(const Leaf& leaf, std::size_t lane) {
+    Hit& hit = pending_[pending_count_++];
+    hit.card = leaf.cards[lane].get();
+    hit.entry = hit.card->entries().data() + leaf.entry[lane];
+    hwy::Prefetch(hit.card);
+    hwy::Prefetch(hit.entry);
+    hwy::Prefetch(hit.entry + 1);
+    if (pending_count_ >= batch_size_) flush();
+  }
+
+  void flush() {
+    const std::span<Hit> pending(pending_, std::exchange(pending_count_, 0));
+    for (const Hit& hit : pending) hwy::Prefetch(hit.card->standing.get());
+    std::size_t count = 0;
+    for (Hit& hit : pending) {
+      if (admit(index_, query_, hit) != Exclusion::none) continue;
+      if (&hit != &pending[count]) pending[count] = hit;
+      ++count;
+    }
+    if (count == 0) return;
+    if (top_ == nullptr) return (*visit_)(pending.first(count));
+    score_hits(query_.formula, pending.first(count));
+    for (const Hit& hit : pending.first(count)) top_->offer(hit);
+    batch_size_ = top_->room() == 0 ? kLanes : std::min(top_->room(), kLanes);
+    if (top_->room() == 0) floor_ = bounds_.merit_of(top_->last());
+  }
+
+  const Index& index_;
+  const Query& query_;
+  const Bounds bounds_;
+  TopK* top_;
+  const BatchVisitor* visit_;
+  std::uint32_t floor_ = 1;
+  std::size_t batch_size_ = kLanes;
+  std::size_t pending_count_ = 0;
+  std::size_t frame_count_ = 0;
+  Hit pending_[kLanes];
+  const Node* nodes_[kFrames];
+  alignas(64) std::uint32_t best_of_frame_[kFrames];
+  alignas(64) std::uint32_t keys_[kFrames][kLanes];
+};
+
+void find_best(const Index& index, const Query& query, TopK& top) {
+  Traversal(index, query, &top, nullptr).best_first();
+}
+
+void find_all(const Index& index, const Query& query, const BatchVisitor& visit) {
+  Traversal(index, query, nullptr, &visit).everything();
+}
+
+}  // namespace cerca::index::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace cerca::index {
+
+HWY_EXPORT(score_hits);
+HWY_EXPORT(find_best);
+HWY_EXPORT(find_all);
+
+void score(const Formula& formula, std::span<Hit> hits) { HWY_DYNAMIC_DISPATCH(score_hits)(formula, hits); }
+
+Hits best_providers(const Index& index, const Query& query, std::size_t limit) {
+  Hits best;
+  best.reserve(limit);
+  TopK top(limit, query.order, best);
+  HWY_DYNAMIC_DISPATCH(find_best)(index, query, top);
+  return best;
+}
+
+void for_each_candidate(const Index& index, const Query& query, const BatchVisitor& visit) {
+  HWY_DYNAMIC_DISPATCH(find_all)(index, query, visit);
+}
+
+}  // namespace cerca::index
+#endif

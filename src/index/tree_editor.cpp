@@ -1,0 +1,63 @@
+#include "index/tree_editor.h"
+
+namespace cerca::index {
+namespace {
+
+template <class Kind>
+Kind& own(Ref<Node>& slot) {
+  if (slot->is_shared()) slot = new Kind(static_cast<const Kind&>(*slot));
+  return static_cast<Kind&>(*slot);
+}
+
+bool is_worn(const Branch& branch) {
+  // Large branches mostly divide regions and trades, which churn does not spoil, and rebuilding one is a
+  // pause.
+  constexpr std::uint32_t kLarge = 1 << 16;
+  if (branch.size_when_built < kLarge) return branch.writes > branch.size_when_built;
+  return branch.size / 2 > branch.size_when_built || branch.size < branch.size_when_built / 2;
+}
+
+}  // namespace
+
+TreeEditor::TreeEditor(std::size_t lanes, const Vocabulary& vocabulary)
+    : shape_{lanes, lanes - lanes / 4}, vocabulary_(vocabulary) {}
+
+void TreeEditor::edit(Ref<Node>& slot, const Item& item, bool adding) const {
+  if (adding && is_full_leaf(*slot)) return rebuild(slot, &item);
+  if (slot->is_leaf)
+    return (adding ? append_listing : remove_listing)(own<Leaf>(slot), *item.card, item.entry, vocabulary_);
+
+  const auto& shared = static_cast<const Branch&>(*slot);
+  const std::size_t lane = route(shared, item);
+  // Spreading a small branch anew is better than hanging a branch of two leaves under it.
+  if (adding && is_full_leaf(*shared.children[lane]) && shared.size <= shape_.lanes * shape_.lanes) {
+    return rebuild(slot, &item);
+  }
+  auto& branch = own<Branch>(slot);
+  edit(branch.children[lane], item, adding);
+  bound_child(branch, lane);
+  branch.size = adding ? branch.size + 1 : branch.size - 1;
+  ++branch.writes;
+  if (is_worn(branch)) rebuild(slot, nullptr);
+}
+
+void TreeEditor::rebuild(Ref<Node>& slot, const Item* added) const {
+  std::vector<Item> items;
+  items.reserve((slot->is_leaf ? kLanes : static_cast<const Branch&>(*slot).size) + 1);
+  collect(*slot, items);
+  if (added != nullptr) items.push_back(*added);
+  slot = build_tree(items, shape_, vocabulary_);
+}
+
+void TreeEditor::collect(const Node& node, std::vector<Item>& items) const {
+  for (std::size_t lane = 0; lane < node.count; ++lane) {
+    if (node.is_leaf) {
+      const auto& leaf = static_cast<const Leaf&>(node);
+      items.emplace_back(*leaf.cards[lane], leaf.entry[lane], vocabulary_);
+    } else {
+      collect(*static_cast<const Branch&>(node).children[lane], items);
+    }
+  }
+}
+
+}  // namespace cerca::index

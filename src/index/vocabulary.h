@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hours/schedule.h"
+#include "text/hash.h"
+
+// Names as small numbers. Tables only grow, so a name may outlive its last listing until the next rebuild.
+namespace cerca::index {
+
+using Id = std::uint32_t;
+inline constexpr Id kNoId = ~Id{0};
+
+// Names that match whatever their case and accents.
+class Names {
+ public:
+  // kNoId if it was never added.
+  Id find(std::string_view name) const;
+  // Like find, but only for spellings that were added: it folds nothing.
+  Id find_spelling(std::string_view name) const;
+  Id add(std::string_view name);
+
+  // As it was first spelled.
+  const std::string& operator[](Id id) const { return names_[id]; }
+  const std::string& folded(Id id) const { return folded_[id]; }
+  std::size_t size() const { return names_.size(); }
+
+ private:
+  text::Map<Id> ids_;  // By folded name, and by each spelling seen.
+  std::vector<std::string> names_;
+  std::vector<std::string> folded_;
+};
+
+// A category with one of its subcategories, or with none.
+struct Trade {
+  Id category;
+  Id subcategory;
+  std::int32_t key;  // Trades of a category have neighbouring keys. Only for pruning: keys can collide.
+};
+
+// A trade as one listing writes it.
+struct Spelling {
+  std::string category;
+  std::string subcategory;
+  Id category_id;
+  Id trade;
+  std::int32_t key;
+};
+
+class Trades {
+ public:
+  static constexpr int kSubcategoryBits = 16;
+  static std::int32_t first_key(Id category) {
+    return static_cast<std::int32_t>((category & 0x7fff) << kSubcategoryBits);
+  }
+  static std::int32_t last_key(Id category) { return first_key(category) + (1 << kSubcategoryBits) - 1; }
+
+  Id find_spelling(std::string_view category, std::string_view subcategory) const;
+  Id add_spelling(std::string_view category, std::string_view subcategory);
+
+  // The trades with this subcategory, in any category.
+  std::span<const Id> with_subcategory(std::string_view subcategory) const;
+  Id find(Id category, std::string_view subcategory) const;
+
+  const Names& categories() const { return categories_; }
+  const Names& subcategories() const { return subcategories_; }
+  const std::vector<Trade>& all() const { return trades_; }
+  const Spelling& spelling(Id id) const { return spellings_[id]; }
+
+ private:
+  Names categories_;
+  Names subcategories_;
+  std::vector<Trade> trades_;
+  std::vector<std::vector<Id>> trades_by_subcategory_;
+  std::vector<std::uint16_t> trades_in_category_;
+  std::vector<Spelling> spellings_;
+  text::Map<Id> spelling_ids_;
+};
+
+struct Timetable {
+  hours::Schedule schedule;
+  hours::WeekMask possible_hours;
+};
+
+struct Timetables {
+  text::Map<Id> ids;
+  std::vector<Timetable> all;
+};
+
+}  // namespace cerca::index

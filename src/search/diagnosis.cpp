@@ -1,0 +1,110 @@
+// "Why am I not showing?"
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "search/search.h"
+
+namespace cerca::search {
+namespace {
+
+using index::Exclusion;
+using index::Hit;
+using Rule = Diagnosis::Rule;
+
+// The listing that came closest to being a candidate is the one worth explaining.
+std::pair<Rule, std::string> exclusion_of(const View& view, const Plan& plan, const index::Card& card) {
+  Exclusion furthest = Exclusion::none;
+  Hit closest{};
+  for (const index::Entry& entry : card.entries()) {
+    Hit hit{.card = &card, .entry = &entry};
+    const Exclusion exclusion = admit(view.index, plan.query, hit);
+    if (exclusion > furthest || (exclusion == furthest && hit.distance_km < closest.distance_km)) {
+      furthest = exclusion;
+      closest = hit;
+    }
+  }
+  const double km = closest.distance_km;
+  switch (furthest) {
+    case Exclusion::excluded: return {Rule::excluded, "the request excludes it by id"};
+    case Exclusion::radius:
+      return {Rule::radius, fmt::format("it is {:.2f} km away, and the search reaches {} km", km,
+                                        plan.query.formula.radius_km)};
+    case Exclusion::service_radius:
+      return {Rule::service_radius,
+              fmt::format("it is {:.2f} km away, and travels only {} km", km, card.reach_km)};
+    case Exclusion::rings: return {Rule::rings, "it is outside the H3 rings that candidates.rings allows"};
+    case Exclusion::rating:
+      return {Rule::min_rating, card.standing->history.count == 0
+                                    ? "it is unrated, and the search has min_rating"
+                                    : "its rating is below min_rating"};
+    case Exclusion::price: return {Rule::price, "it has no price within min_price and max_price"};
+    case Exclusion::tags: return {Rule::tags, "it lacks one of the tags asked for"};
+    case Exclusion::unavailable: return {Rule::available, "it is closed or unavailable at that time"};
+    default: return {Rule::trade, "none of its listings is of the trade sought, or of a related one"};
+  }
+}
+
+std::size_t rank_by_formula(const View& view, const Plan& plan, const Hit& own) {
+  std::unordered_set<const index::Card*> ahead;
+  std::vector<Hit> scored;
+  for_each_candidate(view, plan, [&](std::span<const Hit> hits) {
+    scored.assign_range(hits);
+    index::score(plan.query.formula, scored);
+    for (const Hit& hit : scored) {
+      if (ranks_before(hit, own, plan.query.order)) ahead.insert(hit.card);
+    }
+  });
+  return ahead.size() + 1;
+}
+
+// Returns the name of what costs it most.
+std::string_view measure_gap(const Hit& own, const Hit& last, const Signals& weights, Diagnosis& diagnosis) {
+  std::pair<double, std::string_view> widest{1e-12, "nothing: equal scores go by id"};
+  diagnosis.gate_gap = last.score - own.score;
+  for (const auto& [name, signal] : kSignals) {
+    diagnosis.gap.*signal = weights.*signal * (last.signals.*signal - own.signals.*signal);
+    diagnosis.gate_gap -= diagnosis.gap.*signal;
+    widest = std::max(widest, {diagnosis.gap.*signal, name});
+  }
+  return std::max(widest, {diagnosis.gate_gap, "the gate on low ratings"}).second;
+}
+
+}  // namespace
+
+Diagnosis diagnose(const View& view, const index::Card& card, const SearchRequest& request, Time now) {
+  check_request(request);
+  const auto limit = static_cast<std::size_t>(request.limit);
+  const auto [plan, ranking] = first_page(view, request, now, limit);
+  const index::Card* const only[] = {&card};
+  const index::Hits own = index::best_among(view.index, plan.query, only, 1);
+  if (!plan.named.empty() && !std::ranges::contains(plan.named, &card)) {
+    return {Rule::name, "the words were taken for another provider's name"};
+  }
+  if (own.empty()) {
+    auto [rule, message] = exclusion_of(view, plan, card);
+    return {rule, std::move(message)};
+  }
+
+  SearchRequest explained = request;
+  explained.explain = true;
+  Diagnosis diagnosis;
+  describe(view, plan, explained, own[0], diagnosis.result.emplace());
+  diagnosis.rank = rank_by_formula(view, plan, own[0]);
+  diagnosis.message = fmt::format("it ranks {}", *diagnosis.rank);
+  if (*diagnosis.rank <= limit) {
+    diagnosis.message += ", on the first page";
+    return diagnosis;
+  }
+  const Hit& last = ranking[limit - 1];
+  describe(view, plan, explained, last, diagnosis.last_on_page.emplace());
+  std::string_view cause = measure_gap(own[0], last, plan.query.formula.weights, diagnosis);
+  if (plan.query.order == index::Order::distance && own[0].distance_km != last.distance_km)
+    cause = "distance";
+  if (plan.query.order == index::Order::price && own[0].entry->price != last.entry->price) cause = "price";
+  diagnosis.message += fmt::format("; what most keeps it off the first page is {}", cause);
+  return diagnosis;
+}
+
+}  // namespace cerca::search

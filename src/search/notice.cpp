@@ -1,0 +1,108 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "search/search.h"
+#include "text/fold.h"
+#include "text/similar.h"
+
+namespace cerca::search {
+namespace {
+
+using index::Id;
+using index::kNoId;
+
+// The vocabulary still has the names of trades that nobody offers any more.
+bool is_offered(const View& view, Id category, Id trade) {
+  return !index::best_providers(view.index, query_everywhere(view, {category, trade, 1}), 1).empty();
+}
+
+template <class IsOffered>
+Notice unknown_name(Notice::Code code, std::string_view kind, std::string_view name,
+                    std::span<const std::string_view> known, IsOffered offered) {
+  Notice notice{code, fmt::format("nobody offers the {} {}", kind, text::quote(name))};
+  std::vector<std::string> quoted;
+  for (std::string& candidate : text::closest(name, known, 20)) {
+    if (quoted.size() == 3 || !offered(candidate)) continue;
+    quoted.push_back(text::quote(candidate));
+    notice.closest.push_back(std::move(candidate));
+  }
+  if (!quoted.empty()) notice.message += fmt::format("; the closest names are {}", fmt::join(quoted, ", "));
+  return notice;
+}
+
+bool is_filtered(const SearchRequest& request) {
+  return request.strict || request.min_rating || request.min_price || request.max_price ||
+         request.available || !request.tags.empty() || !request.exclude.empty();
+}
+
+}  // namespace
+
+std::optional<Notice> unknown_trade(const View& view, std::string_view category,
+                                    std::string_view subcategory) {
+  const index::Trades& trades = view.index.trades();
+  const auto has_category = [&](std::string_view name) {
+    const Id id = trades.categories().find(name);
+    return id != kNoId && is_offered(view, id, kNoId);
+  };
+  std::vector<std::string_view> known;
+  if (!category.empty() && !has_category(category)) {
+    for (Id id = 0; id < trades.categories().size(); ++id) known.emplace_back(trades.categories()[id]);
+    return unknown_name(Notice::Code::unknown_category, "category", category, known, has_category);
+  }
+
+  const Id category_id = trades.categories().find(category);
+  const auto is_within = [&](const index::Trade& trade) {
+    return category.empty() || trade.category == category_id;
+  };
+  const auto has_subcategory = [&](std::string_view name) {
+    return std::ranges::any_of(trades.with_subcategory(name), [&](Id trade) {
+      return is_within(trades.all()[trade]) && is_offered(view, kNoId, trade);
+    });
+  };
+  if (subcategory.empty() || has_subcategory(subcategory)) return std::nullopt;
+  for (const index::Trade& trade : trades.all()) {
+    const std::string& name = trades.subcategories()[trade.subcategory];
+    if (is_within(trade) && !name.empty()) known.emplace_back(name);
+  }
+  return unknown_name(Notice::Code::unknown_subcategory, "subcategory", subcategory, known, has_subcategory);
+}
+
+std::optional<Notice> notice_for(const View& view, const Plan& plan, const SearchRequest& request,
+                                 std::span<const index::Hit> page) {
+  if (std::ranges::contains(page, Match::exact, &index::Hit::match)) return std::nullopt;
+  if (view.index.provider_count == 0)
+    return Notice{Notice::Code::no_providers, "there are no active providers yet"};
+  const auto [category, subcategory] = plan.trade(request);
+  // A subcategory that came from the catalog is no mistake of the user's.
+  if (auto unknown = unknown_trade(view, category, request.subcategory)) return unknown;
+  if (!page.empty()) return std::nullopt;
+  if (plan.understood && !plan.understood->trade && plan.understood->name.empty()) {
+    return Notice{Notice::Code::words_not_understood,
+                  "no trade or provider matches " + text::quote(request.text)};
+  }
+
+  const double radius_km = plan.query.formula.radius_km;
+  if (is_filtered(request)) {
+    Plan unfiltered = make_plan(
+        view,
+        {.near = request.near, .category = std::string(category), .subcategory = std::string(subcategory)},
+        plan.query.at, radius_km);
+    unfiltered.named = plan.named;
+    if (!best_by_formula(view, unfiltered, 1).empty()) {
+      return Notice{Notice::Code::filtered_out,
+                    fmt::format("there are providers within {} km, but the filters leave none", radius_km)};
+    }
+  }
+  std::string message = fmt::format("nobody serves this place from within {} km", radius_km);
+  Plan anywhere = plan;
+  anywhere.query.formula.radius_km = kMaxRadiusKm;
+  anywhere.query.order = index::Order::distance;
+  if (const index::Hits nearest = best_by_formula(view, anywhere, 1); !nearest.empty()) {
+    message += fmt::format("; the nearest match is {:.1f} km away", nearest[0].distance_km);
+  }
+  return Notice{Notice::Code::nobody_within_radius, message};
+}
+
+}  // namespace cerca::search

@@ -1,0 +1,137 @@
+#include "search/plan.h"
+
+#include <algorithm>
+
+#include "text/check.h"
+#include "text/fold.h"
+
+namespace cerca::search {
+namespace {
+
+using index::Id;
+using index::kNoId;
+
+void add_related(const View& view, const std::string& folded_category, index::Query& query) {
+  const auto found = view.config->affinities.find(folded_category);
+  if (found == view.config->affinities.end()) return;
+  for (const config::Affinity& affinity : found->second) {
+    const Id category = view.index.trades().categories().find_spelling(affinity.folded_category);
+    if (category != kNoId)
+      query.rules.push_back({.category = category, .fit = affinity.value, .match = Match::related});
+  }
+}
+
+void set_rules(const View& view, std::string_view category, std::string_view subcategory, bool strict,
+               index::Query& query) {
+  const config::Config& config = *view.config;
+  const index::Trades& trades = view.index.trades();
+  const auto seek = [&](Id category_id, Id trade) {
+    const bool is_whole = subcategory.empty();
+    if (is_whole || trade != kNoId)
+      query.rules.push_back({category_id, trade, config.same_subcategory_fit, Match::exact});
+    if (strict) return;
+    if (!is_whole) query.rules.push_back({category_id, kNoId, config.same_category_fit, Match::category});
+    if (!config.affinities.empty()) add_related(view, trades.categories().folded(category_id), query);
+  };
+
+  query.rules.clear();
+  if (category.empty() && subcategory.empty()) {
+    query.rules.push_back({.fit = config.same_subcategory_fit, .match = Match::exact});
+  } else if (category.empty()) {
+    for (const Id trade : trades.with_subcategory(subcategory)) seek(trades.all()[trade].category, trade);
+    std::ranges::stable_sort(query.rules, {},
+                             [](const index::FitRule& rule) { return std::pair(rule.match, -rule.fit); });
+  } else if (const Id id = trades.categories().find(category); id != kNoId) {
+    seek(id, subcategory.empty() ? kNoId : trades.find(id, subcategory));
+  } else if (!strict) {
+    add_related(view, text::fold(category), query);
+  }
+  erase_if(query.rules, [](const index::FitRule& rule) { return rule.fit == 0; });
+}
+
+index::Filters filters_of(const View& view, const SearchRequest& request) {
+  index::Filters filters{.min_rating = request.min_rating.value_or(0), .available = request.available};
+  if (request.min_price || request.max_price) {
+    filters.price = {request.min_price.value_or(0), request.max_price.value_or(text::kMaxPrice)};
+  }
+  // An unknown tag becomes kNoId, which nobody has.
+  for (const std::string& tag : request.tags)
+    filters.sorted_tags.push_back(view.index.vocabulary.tags->find(tag));
+  std::ranges::sort(filters.sorted_tags);
+  filters.sorted_tags.erase(std::ranges::unique(filters.sorted_tags).begin(), filters.sorted_tags.end());
+  for (const std::string& id : request.exclude) filters.sorted_excluded.push_back(index::fingerprint_of(id));
+  std::ranges::sort(filters.sorted_excluded);
+  return filters;
+}
+
+// A name wins unless the words are just a trade's, so that a provider called "Plomero" hides no other
+// plumber.
+void understand(const View& view, const SearchRequest& request, Plan& plan) {
+  words::Reading reading = view.lexicon().read(request.text, request.category);
+  Understood& understood = plan.understood.emplace();
+  if (!reading.is_complete) {
+    plan.named = view.index.named(request.text);
+    const index::Hits found = index::best_among(view.index, plan.query, plan.named, 1);
+    if (!found.empty() || (!plan.named.empty() && reading.meanings.empty())) {
+      understood.name = found.empty() ? request.text : found[0].card->name();
+      understood.runners_up = std::move(reading.meanings);
+      return;
+    }
+    plan.named.clear();
+  }
+  if (reading.meanings.empty()) return plan.query.rules.clear();
+  understood.trade = std::move(reading.meanings.front());
+  understood.runners_up.assign(std::move_iterator(reading.meanings.begin() + 1),
+                               std::move_iterator(reading.meanings.end()));
+  set_rules(view, understood.trade->category, understood.trade->subcategory, request.strict, plan.query);
+}
+
+}  // namespace
+
+const Signals& weights_of(const config::Config& config, Sort sort) {
+  return config.weights[sort <= Sort::distance ? static_cast<std::size_t>(sort) : 0];
+}
+
+Plan make_plan(const View& view, const SearchRequest& request, Time at, double radius_km) {
+  const config::Config& config = *view.config;
+  Plan plan;
+  index::Query& query = plan.query;
+  query.origin = geo::to_point(request.near);
+  query.formula = {weights_of(config, request.sort), radius_km, config.distance, config.activity};
+  if (request.sort == Sort::nearest) query.order = index::Order::distance;
+  if (request.sort == Sort::cheapest) query.order = index::Order::price;
+  query.at = at;
+  query.filters = filters_of(view, request);
+  if (!view.index.vocabulary.timetables->all.empty()) {
+    query.moment.emplace(at, config.market.time_zone, config.market.sorted_holidays, config.soon);
+    query.opens_soon_availability = config.opens_soon_availability;
+  }
+  if (config.rings) {
+    query.sorted_cells = geo::disk(geo::cell_at(request.near, config.cell_resolution), *config.rings);
+    query.cells_reach_km = geo::disk_reach_km(config.cell_resolution, *config.rings);
+  }
+  set_rules(view, request.category, request.subcategory, request.strict, query);
+  if (!text::trim(request.text).empty()) understand(view, request, plan);
+  return plan;
+}
+
+index::Hits best_by_formula(const View& view, const Plan& plan, std::size_t depth) {
+  return plan.named.empty() ? index::best_providers(view.index, plan.query, depth)
+                            : index::best_among(view.index, plan.query, plan.named, depth);
+}
+
+void for_each_candidate(const View& view, const Plan& plan, const index::BatchVisitor& visit) {
+  if (plan.named.empty()) return index::for_each_candidate(view.index, plan.query, visit);
+  visit(index::candidates_among(view.index, plan.query, plan.named));
+}
+
+index::Query query_everywhere(const View& view, index::FitRule rule) {
+  index::Query query;
+  query.origin = geo::to_point({});
+  query.formula = {view.config->weights[0], kMaxRadiusKm, view.config->distance, view.config->activity};
+  query.rules = {rule};
+  query.respects_service_radius = false;
+  return query;
+}
+
+}  // namespace cerca::search

@@ -1,0 +1,86 @@
+#include <algorithm>
+#include <utility>
+
+#include "cerca/error.h"
+#include "search/search.h"
+#include "text/check.h"
+#include "text/fold.h"
+#include "text/locale.h"
+
+namespace cerca::search {
+namespace {
+
+std::vector<stats::Offer> lowest_offers(const View& view, const index::Query& query) {
+  std::vector<stats::Offer> offers;
+  std::vector<std::pair<const index::Card*, double>> of_several;
+  index::for_each_candidate(view.index, query, [&](std::span<const index::Hit> hits) {
+    for (const index::Hit& hit : hits) {
+      if (hit.card->entries().size() == 1) {
+        offers.push_back({hit.entry->price, hit.card->standing->history.count});
+      } else {
+        of_several.emplace_back(hit.card, hit.entry->price);
+      }
+    }
+  });
+  std::ranges::sort(of_several);
+  for (const index::Card* last = nullptr; const auto& [card, price] : of_several) {
+    if (std::exchange(last, card) != card) offers.push_back({price, card->standing->history.count});
+  }
+  return offers;
+}
+
+std::string label_of(const ReferencePrice& price, const config::Market& market) {
+  const auto money = [&](double amount) {
+    return text::format_money(amount, market.currency, market.locale);
+  };
+  const bool in_spanish = text::fold(market.locale).starts_with("es");
+  if (!price.mean) return in_spanish ? "Sin precios" : "No prices";
+  if (price.economy)
+    return (in_spanish ? "Económico: " : "Economy: ") + money(*price.economy) +
+           " / Premium: " + money(*price.premium);
+  if (!price.interval) return money(*price.mean);
+  const std::string low = money(price.interval->low);
+  const std::string high = money(price.interval->high);
+  return low == high ? low : low + " – " + high;
+}
+
+ReferencePrice price_of_trade(const View& view, index::Id trade, const PriceRequest& request) {
+  const std::uint64_t stamp = (*view.index.price_stamps)[trade];
+  index::Query query = query_everywhere(view, {.trade = trade, .fit = 1});
+  query.filters.price = {0, text::kMaxPrice};
+  if (request.near) {
+    query.origin = geo::to_point(*request.near);
+    query.formula.radius_km = request.radius_km.value_or(view.config->radius_km);
+  } else if (auto known = view.derived->find_price(trade, stamp)) {
+    return *std::move(known);
+  }
+  ReferencePrice price = stats::reference_price(lowest_offers(view, query), view.config->price);
+  price.label = label_of(price, view.config->market);
+  if (!request.near) view.derived->keep_price(trade, stamp, price);
+  return price;
+}
+
+}  // namespace
+
+ReferencePrice reference_price(const View& view, const PriceRequest& request) {
+  check_request({.near = request.near.value_or(Place()),
+                 .category = request.category,
+                 .subcategory = request.subcategory,
+                 .radius_km = request.radius_km});
+  if (request.category.empty()) throw Error::invalid("category", "is required");
+  if (request.radius_km && !request.near)
+    throw Error::invalid("radius_km", "needs a place: send lat and lon too");
+  if (const auto unknown = unknown_trade(view, request.category, request.subcategory)) {
+    throw Error(Error::Kind::not_found, unknown->message,
+                unknown->code == Notice::Code::unknown_category ? "category" : "subcategory");
+  }
+  const index::Trades& trades = view.index.trades();
+  const index::Id trade = trades.find(trades.categories().find(request.category), request.subcategory);
+  if (trade == index::kNoId)
+    throw Error::invalid("subcategory", "is required: prices are compared within one");
+  ReferencePrice price = price_of_trade(view, trade, request);
+  if (!request.histogram) price.histogram.clear();
+  return price;
+}
+
+}  // namespace cerca::search

@@ -1,0 +1,34 @@
+#include "search/view.h"
+
+#include <algorithm>
+
+namespace cerca::search {
+
+const words::Lexicon& Derived::lexicon(const config::Config& config, const index::Trades& trades) {
+  std::call_once(lexicon_built_, [&] {
+    // Trades on offer go first, so they win ties; sorted, so that the order of past writes leaves no trace.
+    std::vector<config::CatalogEntry> entries;
+    for (const index::Trade& trade : trades.all()) {
+      entries.push_back({trades.categories()[trade.category], trades.subcategories()[trade.subcategory]});
+    }
+    std::ranges::sort(entries, {},
+                      [](const auto& entry) { return std::tie(entry.category, entry.subcategory); });
+    entries.append_range(config.catalog);
+    lexicon_.emplace(entries);
+  });
+  return *lexicon_;
+}
+
+std::optional<ReferencePrice> Derived::find_price(index::Id trade, std::uint64_t stamp) {
+  const std::lock_guard lock(prices_mutex_);
+  const auto found = prices_.find(trade);
+  if (found == prices_.end() || found->second.first != stamp) return std::nullopt;
+  return found->second.second;
+}
+
+void Derived::keep_price(index::Id trade, std::uint64_t stamp, const ReferencePrice& price) {
+  const std::lock_guard lock(prices_mutex_);
+  prices_[trade] = {stamp, price};
+}
+
+}  // namespace cerca::search

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <unordered_map>
+
+#include "cerca/price.h"
+#include "config/config.h"
+#include "index/index.h"
+#include "words/lexicon.h"
+
+// One request, from text to page. Nothing here does I/O or reads the clock.
+namespace cerca::search {
+
+// What follows from a configuration and the trades on offer. It is worked out when first needed, by whichever
+// thread needs it, and serves every view until one of those two changes.
+class Derived {
+ public:
+  const words::Lexicon& lexicon(const config::Config& config, const index::Trades& trades);
+
+  std::optional<ReferencePrice> find_price(index::Id trade, std::uint64_t stamp);
+  void keep_price(index::Id trade, std::uint64_t stamp, const ReferencePrice& price);
+
+ private:
+  std::once_flag lexicon_built_;
+  std::optional<words::Lexicon> lexicon_;
+  std::mutex prices_mutex_;
+  std::unordered_map<index::Id, std::pair<std::uint64_t, ReferencePrice>> prices_;
+};
+
+// One way of ranking the marketplace, at one moment.
+struct View {
+  config::ConfigPtr config;
+  index::Index index;
+  std::shared_ptr<Derived> derived = std::make_shared<Derived>();
+
+  const words::Lexicon& lexicon() const { return derived->lexicon(*config, index.trades()); }
+};
+
+}  // namespace cerca::search

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+// SQLite's C interface with ownership and errors.
+namespace cerca::store::sqlite {
+
+class Database;
+
+// One run of a prepared statement.
+class Rows {
+ public:
+  Rows(Database& database, sqlite3_stmt* statement) : database_(database), statement_(statement) {}
+  Rows(const Rows&) = delete;
+  template <class... Values>
+  Rows(Database& database, sqlite3_stmt* statement, const Values&... values) : Rows(database, statement) {
+    int position = 0;
+    (bind(++position, values), ...);
+  }
+  ~Rows();
+
+  bool next();
+  std::int64_t integer(int column) const;
+  std::string_view bytes(int column) const;
+
+ private:
+  void bind(int position, std::int64_t value);
+  void bind(int position, std::string_view bytes);
+
+  Database& database_;
+  sqlite3_stmt* statement_;
+};
+
+class Database {
+ public:
+  // `name` is for messages.
+  Database(const std::string& uri, std::string name);
+  ~Database();
+
+  void execute(const std::string& statements);
+
+  // `sql` is a literal, prepared once. Values are integers or bytes, and must outlive the rows.
+  template <class... Values>
+  Rows query(const char* sql, const Values&... values) {
+    return Rows(*this, prepared(sql), values...);
+  }
+
+  // The first column of the first row, or 0.
+  template <class... Values>
+  std::int64_t run(const char* sql, const Values&... values) {
+    Rows rows = query(sql, values...);
+    return rows.next() ? rows.integer(0) : 0;
+  }
+
+  void rollback() noexcept;
+  void check(int status) const;
+
+ private:
+  sqlite3_stmt* prepared(const char* sql);
+
+  std::string name_;
+  std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
+  std::unordered_map<const char*, sqlite3_stmt*> statements_;
+};
+
+}  // namespace cerca::store::sqlite

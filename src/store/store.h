@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+// The durable record: (kind, key) → body, each with the sequence number of its last write. "Everything after
+// seq N" is the change feed. A store knows nothing of what bodies mean, and never removes a key: an empty
+// body is a tombstone. Failures are Error::Kind::unavailable.
+namespace cerca::store {
+
+// The numbers are stored.
+enum class Kind { provider = 1, rating = 2, setting = 3, config = 4, priors = 5, key = 6 };
+
+using Seq = std::int64_t;
+
+struct Record {
+  Kind kind;
+  std::string_view key;
+  Seq seq;
+  std::string_view body;
+};
+
+using Visitor = std::function<void(const Record&)>;
+
+enum class Access { read, write };
+
+// One connection, for one thread at a time. Everything happens inside a Transaction.
+class Store {
+ public:
+  virtual ~Store() = default;
+
+  // A reader sees one moment throughout. Writers take turns, across processes too.
+  virtual void begin(Access access) = 0;
+  // Durable when it returns.
+  virtual void commit() = 0;
+  virtual void rollback() noexcept = 0;
+
+  // Empty if the key is absent. Valid until the next call.
+  virtual std::string_view get(Kind kind, std::string_view key) = 0;
+  virtual void put(Kind kind, std::string_view key, std::string_view body) = 0;
+
+  virtual Seq last_seq() = 0;
+  // In order of seq. A visitor must not use the store.
+  virtual void scan_since(Seq seq, const Visitor& visit) = 0;
+  // In order of key, without tombstones.
+  virtual void scan_kind(Kind kind, const Visitor& visit) = 0;
+};
+
+class Transaction {
+ public:
+  Transaction(Store& store, Access access) : store_(store) { store.begin(access); }
+  Transaction(const Transaction&) = delete;
+  ~Transaction() { store_.rollback(); }
+
+  void commit() { store_.commit(); }
+
+ private:
+  Store& store_;
+};
+
+// Where a store lives. Any thread may ask it for connections.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+  virtual std::unique_ptr<Store> connect() = 0;
+};
+
+// A file's path, or ":memory:". What is not a store of a known version is refused untouched.
+std::unique_ptr<Backend> open(const std::string& location, bool create);
+
+}  // namespace cerca::store

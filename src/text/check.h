@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "cerca/provider.h"
+
+// Checks that throw Error::invalid, naming the field, its bounds and the value.
+namespace cerca::text {
+
+void check_range(std::string_view field, double value, double least, double most);
+void check_text(std::string_view field, std::string_view value, std::size_t most_bytes);
+// Not empty, and with no control character or outer space, which files and URLs would lose.
+void check_id(std::string_view field, std::string_view value);
+void check_place(Place place);
+void check_time(std::string_view field, Time time);
+
+inline constexpr std::size_t kMaxNameBytes = 255;
+inline constexpr double kMaxPrice = 1e15;
+
+}  // namespace cerca::text

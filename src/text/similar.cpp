@@ -1,0 +1,66 @@
+#include "text/similar.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <cstdlib>
+#include <numeric>
+
+#include "text/fold.h"
+
+namespace cerca::text {
+namespace {
+
+constexpr int kLongestCompared = 63;
+
+int unlikeness(const std::string& wanted, const std::string& name) {
+  if (wanted.size() >= 3 && name.size() >= 3 && (name.contains(wanted) || wanted.contains(name))) return 1;
+  return edit_distance(wanted, name, kLongestCompared);
+}
+
+}  // namespace
+
+int edit_distance(std::string_view a, std::string_view b, int most) {
+  a = a.substr(0, kLongestCompared);
+  b = b.substr(0, kLongestCompared);
+  if (std::abs(std::ssize(a) - std::ssize(b)) > most) return most + 1;
+  std::array<std::array<std::uint8_t, kLongestCompared + 1>, 3> rows;
+  std::iota(rows[0].begin(), rows[0].end(), 0);
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    auto& row = rows[i % 3];
+    const auto& above = rows[(i + 2) % 3];
+    int least = row[0] = static_cast<std::uint8_t>(i);
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      int cost = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+        cost = std::min(cost, rows[(i + 1) % 3][j - 2] + 1);
+      }
+      row[j] = static_cast<std::uint8_t>(cost);
+      least = std::min(least, cost);
+    }
+    if (least > most) return most + 1;
+  }
+  return std::min<int>(rows[a.size() % 3][b.size()], most + 1);
+}
+
+std::vector<std::string> closest(std::string_view wanted, std::span<const std::string_view> names,
+                                 std::size_t count) {
+  const std::string folded = fold(wanted);
+  std::vector<std::pair<int, std::string_view>> ranked;
+  ranked.reserve(names.size());
+  for (const auto name : names) ranked.emplace_back(unlikeness(folded, fold(name)), name);
+  std::ranges::sort(ranked);
+  std::vector<std::string> result;
+  for (const auto& [distance, name] : ranked) {
+    if (result.size() < count && !std::ranges::contains(result, name)) result.emplace_back(name);
+  }
+  return result;
+}
+
+std::string did_you_mean(std::string_view wanted, std::span<const std::string_view> names) {
+  const auto best = closest(wanted, names, 1);
+  if (best.empty() || unlikeness(fold(wanted), fold(best[0])) > 2) return {};
+  return "; did you mean " + quote(best[0]) + "?";
+}
+
+}  // namespace cerca::text
