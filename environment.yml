@@ -14,6 +14,7 @@ dependencies:
   - clang-tools=22.1
   - clang-22=22.1  # the built-in headers that clang-tidy needs
   - shellcheck=0.11
+  - ruff
   # Engine
   - h3=4.4
   - libhwy=1.4
@@ -22,10 +23,22 @@ dependencies:
   - fmt=12.1
   - nlohmann_json=3.12
   - libsqlite=3.54
-  # Command line and files
+  # Learning to rank, CPU builds only
+  - liblightgbm=4.7=cpu*
+  - onnxruntime-cpp=1.24=*cpu
+  - libonnx=1.22
+  - libprotobuf=7.35
+  # Command line, files and server
   - simdjson=4.6
   - cli11=2.7
   - indicators=2.3
   - libgdal-core=3.13
+  - prometheus-cpp=1.3
+  - python=3.12  # turns openapi.yaml into JSON, and runs the end-to-end tests
+  - pyyaml=6
   # Tests and benchmarks
   - gtest=1.17
+  - pytest
+  - jsonschema
+  - openpyxl
+  - wrk=4.2

@@ -31,3 +31,19 @@ endif()
 
 cerca_part(formats USES text stats LINKS simdjson::simdjson Boost::url)
 cerca_part(files USES engine formats LINKS GDAL::GDAL)
+cerca_part(synthetic USES config)
+cerca_part(server USES files LINKS prometheus-cpp::core)
+
+add_custom_command(
+  OUTPUT openapi.json
+  COMMAND Python3::Interpreter "${PROJECT_SOURCE_DIR}/scripts/yaml_to_json.py" "${CMAKE_CURRENT_SOURCE_DIR}/server/openapi.yaml" openapi.json
+  DEPENDS server/openapi.yaml
+  VERBATIM)
+target_sources(cerca_server PRIVATE openapi.json)
+target_compile_options(cerca_server PRIVATE "--embed-dir=${CMAKE_CURRENT_BINARY_DIR}")
+
+file(GLOB cli_sources CONFIGURE_DEPENDS "cli/*.cpp")
+add_executable(cerca_cli ${cli_sources})
+set_target_properties(cerca_cli PROPERTIES OUTPUT_NAME cerca)
+set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_DEFINITIONS CERCA_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O1)
+target_link_libraries(cerca_cli PRIVATE cerca_server cerca_synthetic CLI11::CLI11 indicators::indicators)

@@ -1,0 +1,20 @@
+find_package(GTest CONFIG REQUIRED)
+find_package(Python3 REQUIRED)
+
+file(GLOB test_sources CONFIGURE_DEPENDS "*.cpp")
+add_executable(cerca_tests ${test_sources})
+target_link_libraries(cerca_tests PRIVATE cerca_files cerca_synthetic hwy::hwy h3::h3 GTest::gtest_main)
+target_compile_definitions(cerca_tests PRIVATE ${CERCA_HIGHWAY_TARGETS})
+# Optimising tests would take longer than running them.
+target_compile_options(cerca_tests PRIVATE -O0)
+set_source_files_properties(twin.cpp PROPERTIES COMPILE_OPTIONS -O1)
+
+include(GoogleTest)
+gtest_discover_tests(cerca_tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
+
+file(GLOB end_to_end CONFIGURE_DEPENDS "end_to_end/test_*.py")
+foreach(file IN LISTS end_to_end)
+  cmake_path(GET file STEM name)
+  add_test(NAME end_to_end.${name} COMMAND Python3::Interpreter -B -m pytest -q -rs -p no:cacheprovider "${file}")
+  set_tests_properties(end_to_end.${name} PROPERTIES ENVIRONMENT "CERCA_BINARY=$<TARGET_FILE:cerca_cli>" TIMEOUT 900 COST 100)
+endforeach()

@@ -62,6 +62,8 @@ class Engine {
   // The current version, unless another is named.
   ConfigVersion config(std::optional<std::int64_t> version = {}) const;
   ConfigVersion configure(const ConfigChange& change);
+  // The latest 200 versions, newest first, each with only what it changed, as a merge patch.
+  std::vector<ConfigVersion> config_history() const;
   PriorsReport priors() const;
 
   std::vector<Neighborhood> neighborhoods() const;

@@ -93,6 +93,9 @@ const ConfigPtr& defaults();
 // Applies a JSON merge patch, in which null stands for the default. Throws, naming the key.
 ConfigPtr patched(const Config& base, std::string_view patch);
 
+// The merge patch that turns one whole document into another, on one line.
+std::string difference(std::string_view from, std::string_view to);
+
 bool is_json_object(std::string_view text);
 
 }  // namespace cerca::config

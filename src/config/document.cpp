@@ -69,6 +69,16 @@ void merge(Json& target, const Json& patch, const Json& defaults, const std::str
   }
 }
 
+Json changes(const Json& from, const Json& to) {
+  Json patch = Json::object();
+  for (const auto& [key, value] : to.items()) {
+    const Json before = from.value(key, Json());
+    if (before != value)
+      patch[key] = before.is_object() && value.is_object() ? changes(before, value) : value;
+  }
+  return patch;
+}
+
 ConfigPtr from_document(const Json& document) {
   Config config = read_config(Setting(document, ""));
   config.json = document.dump(2);
@@ -88,6 +98,10 @@ ConfigPtr patched(const Config& base, std::string_view patch) {
   Json document = parse(base.json);
   merge(document, parse(patch), default_document(), "");
   return from_document(document);
+}
+
+std::string difference(std::string_view from, std::string_view to) {
+  return changes(parse(from), parse(to)).dump();
 }
 
 bool is_json_object(std::string_view text) { return text.starts_with('{') && Json::accept(text); }

@@ -1,5 +1,6 @@
 #include "engine/core.h"
 
+#include <semaphore>
 #include <utility>
 
 #include "codec/secrets.h"
@@ -71,6 +72,15 @@ void Core::run_and_wait(Job job) {
   job.done = [finished](const std::exception_ptr& failure) { finished->set_value(failure); };
   submit(std::move(job));
   if (const std::exception_ptr failure = result.get()) std::rethrow_exception(failure);
+}
+
+void Core::finish_queued_jobs() noexcept {
+  std::binary_semaphore finished(0);
+  std::unique_lock lock(mutex_);
+  queue_.push_back({.done = [&](const std::exception_ptr&) { finished.release(); }, .alone = true});
+  changed_.notify_one();
+  lock.unlock();
+  finished.acquire();
 }
 
 Core::Lease Core::lease_connection() {

@@ -58,6 +58,7 @@ class Core {
   }
 
   void run_and_wait(Job job);
+  void finish_queued_jobs() noexcept;
 
  private:
   using Lease = std::unique_ptr<store::Store, std::function<void(store::Store*)>>;

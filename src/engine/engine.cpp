@@ -102,6 +102,8 @@ ConfigVersion Engine::configure(const ConfigChange& change) {
   return core_->commit([&](Session& session) { return engine::configure(session, change); });
 }
 
+std::vector<ConfigVersion> Engine::config_history() const { return core_->read(engine::config_history); }
+
 PriorsReport Engine::priors() const { return core_->read(engine::report_priors); }
 
 std::vector<Neighborhood> Engine::neighborhoods() const {

@@ -24,6 +24,18 @@ ConfigVersion load_config(store::Store& store, std::optional<std::int64_t> versi
   return *std::move(found);
 }
 
+std::vector<ConfigVersion> config_history(store::Store& store) {
+  constexpr std::size_t kMostVersions = 200;
+  std::vector<ConfigVersion> history;
+  for (ConfigVersion newer = load_config(store, std::nullopt);
+       newer.version > 0 && history.size() < kMostVersions;) {
+    ConfigVersion older = load_config(store, newer.version - 1);
+    history.push_back({newer.version, newer.saved_at, config::difference(older.json, newer.json)});
+    newer = std::move(older);
+  }
+  return history;
+}
+
 void VersionedConfig::refresh(store::Store& store) {
   const std::int64_t stored = load_number(store, kConfigVersionKey);
   if (stored == version) return;

@@ -17,6 +17,7 @@ struct VersionedConfig {
 };
 
 ConfigVersion load_config(store::Store& store, std::optional<std::int64_t> version);
+std::vector<ConfigVersion> config_history(store::Store& store);
 
 // All that searches need from the store besides providers.
 struct State {

@@ -61,7 +61,10 @@ std::string bare_amount(std::string_view text) {
   for (std::size_t at = 0; (at = spaced.find(' ', at)) != std::string::npos; ++at) {
     if (std::min(spaced.find_first_not_of(kDigits, at + 1), spaced.size()) != at + 4) return {};
   }
-  return without(spaced, {" "});
+  // In 1'250.000 the apostrophe marks millions, and the point thousands.
+  const bool marks_millions = spaced.size() > 8 && spaced[spaced.size() - 8] == ' ' &&
+                              spaced[spaced.size() - 4] == '.' && !digits.contains(' ');
+  return marks_millions ? without(spaced, {" "}, ".") : without(spaced, {" "});
 }
 
 constexpr char kNoMark = ' ';

@@ -22,6 +22,8 @@ void write(JsonWriter& out, const ReferencePrice& price);
 
 void write(JsonWriter& out, const Listing& listing);
 void write(JsonWriter& out, const Provider& provider);
+// An entry of the history.
+void write(JsonWriter& out, const ConfigVersion& version);
 void write(JsonWriter& out, const Priors& priors);
 void write(JsonWriter& out, const PriorsStep& step);
 void write(JsonWriter& out, const PriorsReport& report);

@@ -40,6 +40,14 @@ void write(JsonWriter& out, const Provider& provider) {
   });
 }
 
+void write(JsonWriter& out, const ConfigVersion& version) {
+  out.object([&] {
+    out.field("version", version.version);
+    out.field("saved_at", version.saved_at);
+    out.field("changes", Raw{version.json});
+  });
+}
+
 void write(JsonWriter& out, const Priors& priors) {
   out.object([&] {
     out.field("mean", priors.mean);

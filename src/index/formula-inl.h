@@ -92,7 +92,7 @@ class Scorer {
     constexpr int kMantissaBits = std::numeric_limits<T>::digits - 1;
     const V rounder = all(narrow(static_cast<double>(3ULL << (kMantissaBits - 1)) + kBias));
 
-    x = hn::Max(x, all(-100));
+    x = hn::Max(x, all(kExact ? -1000 : -100));
     const V shifted = hn::Add(x, rounder);
     const V fraction = hn::Sub(x, hn::Sub(shifted, rounder));
     const V fraction2 = hn::Mul(fraction, fraction);

@@ -2,6 +2,7 @@
 // of it the words cover; a category gathers the evidence of its trades, each typed word counting once.
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <ranges>
 
 #include "text/fold.h"
@@ -15,10 +16,13 @@ constexpr std::size_t kMaxWords = 16;
 constexpr std::size_t kMaxMeanings = 4;
 constexpr double kLikenessByTypos[] = {1, 0.85, 0.7};
 constexpr double kUnknownWordWeight = 0.6;
+constexpr double kSettingWeight = 0.5;
 constexpr double kLeastConfidence = 0.3;
+constexpr double kWholePhrase = 0.7;  // The coverage from which a phrase counts as said,
+constexpr double kSurePhrase = 0.8;   // and from which it does so even among unknown words.
 
 // Short words are one typo away from too many others.
-int typos_allowed(std::string_view sound) { return sound.size() >= 9 ? 2 : sound.size() >= 5 ? 1 : 0; }
+int typos_allowed(std::string_view sound) { return sound.size() >= 9 ? 2 : sound.size() >= 6 ? 1 : 0; }
 
 using Credits = std::array<float, kMaxWords>;  // What each typed word gives to a trade.
 
@@ -81,7 +85,7 @@ std::vector<Lexicon::Evidence> Lexicon::gather(std::span<const Likeness> likenes
     for (const auto& [number, likeness] : same_phrase)
       credits[likeness->word] = static_cast<float>(likeness->value * stems_[likeness->stem].weight);
     const double matched = total(credits);
-    const double coverage = std::min(1.0, matched / phrase.weight);
+    const double coverage = std::min(1.0, matched / phrase.weight + 1e-6);
     for (float& credit : credits) credit *= static_cast<float>(coverage * coverage);
     if (evidence.empty() || evidence.back().trade != phrase.trade) evidence.push_back({phrase.trade});
     raise(evidence.back().credits, credits);
@@ -96,10 +100,15 @@ Reading Lexicon::read(std::string_view text, std::string_view category) const {
   words.resize(std::min(words.size(), kMaxWords));
   std::vector<Likeness> likenesses;
   double typed_weight = 0;
+  std::size_t unknown_words = 0;
+  std::array<double, kMaxWords> emphasis{};
   for (Number i = 0; i < words.size(); ++i) {
     const std::size_t before = likenesses.size();
     find_stems(words[i], i, likenesses);
-    typed_weight += likenesses.size() == before ? kUnknownWordWeight : stems_[likenesses[before].stem].weight;
+    const bool is_known = likenesses.size() > before;
+    unknown_words += is_known ? 0 : 1;
+    emphasis[i] = words[i].is_setting ? kSettingWeight : 1;
+    typed_weight += emphasis[i] * (is_known ? stems_[likenesses[before].stem].weight : kUnknownWordWeight);
   }
 
   std::vector<Evidence> evidence = gather(likenesses);
@@ -120,14 +129,17 @@ Reading Lexicon::read(std::string_view text, std::string_view category) const {
        ordered | std::views::chunk_by([&](auto* a, auto* b) { return category_of(*a) == category_of(*b); })) {
     Credits credits{};
     for (const Evidence* e : trades) raise(credits, e->credits);
-    const double explained = std::min(1.0, total(credits) / typed_weight);
+    const double explained = std::min(
+        1.0, std::inner_product(credits.begin(), credits.end(), emphasis.begin(), 0.0) / typed_weight);
     const double coverage = std::ranges::max(trades, {}, &Evidence::best_coverage)->best_coverage;
     const double confidence = coverage * std::sqrt(explained);
-    if (confidence < kLeastConfidence) continue;
+    // Part of a phrase is enough only among words that are mostly the catalog's.
+    if (confidence < kLeastConfidence || (coverage < kSurePhrase && 3 * unknown_words >= words.size()))
+      continue;
     // A subcategory is named only if the words single it out; otherwise the whole category is the safer
     // answer.
     auto parts = trades | std::views::filter([&](const Evidence* e) {
-                   return e->trade != category_of(*e) && e->best_coverage >= 0.7;
+                   return e->trade != category_of(*e) && e->best_coverage >= kWholePhrase;
                  });
     const Evidence* best = parts.empty() ? nullptr : parts.front();
     const bool is_tied =

@@ -12,7 +12,8 @@ namespace {
 
 bool is_filler(std::string_view word) {
   static const std::unordered_set<std::string_view> fillers = std::ranges::to<std::unordered_set>(text::split(
-      "a al algo alguien algun alguna ante aqui ahora asi ayuda ayude ayudar barato barata bien buen buena "
+      "a al algo domicilio cali alguien algun alguna ante aqui ahora asi ayuda ayude ayudar barato barata "
+      "bien buen buena "
       "buenas "
       "bueno buenos busco buscando buscar cerca como con confiable cotizacion cotizar cual cuando cuanto "
       "cuesta de "
@@ -52,7 +53,7 @@ std::string sound_of(std::string_view word) {
       case 'h': continue;
       default: break;
     }
-    if (sound.empty() || sound.back() != letter || letter == 'r' || text::is_digit(letter))
+    if (sound.empty() || sound.back() != letter || letter == 'r' || word[i] == 'z' || text::is_digit(letter))
       sound.push_back(letter);
   }
   return sound;
@@ -67,7 +68,9 @@ std::string stem_of(std::string_view word) {
                                            "ida",     "ido",     "ita",   "ito",   "an",    "ar",   "en",
                                            "er",      "ia",      "io",    "ir",    "a",     "e",    "o"};
   const auto cut = [&](std::string_view ending) {
-    const bool can = word.size() >= ending.size() + kShortestStem && word.ends_with(ending);
+    // "Plomería" is the trade of a "plomero", but a "copia" is no "copa".
+    const std::size_t shortest = ending == "ia" || ending == "io" ? kShortestStem + 2 : kShortestStem;
+    const bool can = word.size() >= ending.size() + shortest && word.ends_with(ending);
     if (can) word.remove_suffix(ending.size());
     return can;
   };
@@ -81,12 +84,14 @@ std::string stem_of(std::string_view word) {
 std::vector<Word> significant_words(std::string_view text) {
   const std::string folded = text::fold_words(text);
   std::vector<Word> words;
+  bool is_setting = false;
   for (const std::string_view word : text::split(folded, " ")) {
+    is_setting = is_setting || (!words.empty() && (word == "en" || word == "al"));
     if (is_filler(word)) continue;
     std::string sound = sound_of(word);
     std::string stem = stem_of(sound);
     if (!stem.empty() && !std::ranges::contains(words, stem, &Word::stem))
-      words.push_back({std::move(sound), std::move(stem)});
+      words.push_back({std::move(sound), std::move(stem), is_setting});
   }
   return words;
 }

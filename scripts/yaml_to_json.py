@@ -1,0 +1,10 @@
+"""usage: yaml_to_json.py IN.yaml OUT.json"""
+
+import json
+import sys
+from pathlib import Path
+
+import yaml
+
+source, target = map(Path, sys.argv[1:])
+target.write_text(json.dumps(yaml.safe_load(source.read_bytes()), separators=(",", ":")))

@@ -1,0 +1,45 @@
+#include "cli/command.h"
+
+#include <algorithm>
+
+#include "text/check.h"
+#include "text/fold.h"
+
+namespace cerca::cli {
+
+double Arguments::number(const std::string& name, double otherwise, double least, double most) const {
+  if (!has(name)) return otherwise;
+  return as_usage([&] {
+    const double value = formats::Value::untyped(name, text(name)).number();
+    text::check_range(name, value, least, most);
+    return value;
+  });
+}
+
+int Arguments::integer(const std::string& name, int otherwise, int least, int most) const {
+  const double value = number(name, otherwise, least, most);
+  if (value != static_cast<int>(value)) throw UsageError(name + " must be a whole number");
+  return static_cast<int>(value);
+}
+
+formats::Value::Pairs Arguments::fields(const std::vector<Option>& options) const {
+  formats::Value::Pairs pairs;
+  for (const Option& option : options) {
+    for (const std::string& value : all(option.name)) {
+      if (option.name == "--near") {
+        const auto parts = text::split(value, ",");
+        if (parts.size() != 2)
+          throw UsageError("--near must be LAT,LON with decimal points, like 3.4516,-76.532");
+        pairs.emplace_back("lat", parts[0]);
+        pairs.emplace_back("lon", parts[1]);
+      } else {
+        std::string name = option.name.substr(2);
+        std::ranges::replace(name, '-', '_');
+        pairs.emplace_back(name, value);
+      }
+    }
+  }
+  return pairs;
+}
+
+}  // namespace cerca::cli

@@ -1,0 +1,101 @@
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "cli/command.h"
+#include "cli/output.h"
+#include "text/similar.h"
+
+namespace cerca::cli {
+namespace {
+
+std::vector<Command> all_commands() {
+  return {demo_command(),    import_command(), export_command(), search_command(), why_command(),
+          suggest_command(), price_command(),  config_command(), priors_command(), neighborhoods_command(),
+          serve_command(),   keys_command(),   backup_command()};
+}
+
+std::string variable_for(const std::string& flag) {
+  std::string name = "CERCA_" + flag.substr(2);
+  for (char& c : name) c = c == '-' ? '_' : static_cast<char>(std::toupper(c));
+  return name;
+}
+
+void add_option(CLI::App& app, const Option& option, bool reads_environment) {
+  if (option.value.empty()) {
+    app.add_flag(option.name, option.help)->envname(reads_environment ? variable_for(option.name) : "");
+    return;
+  }
+  CLI::Option* added =
+      app.add_option(option.name, option.help)->type_name(option.name.starts_with('-') ? option.value : "");
+  added->required(option.count == Option::Count::required)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+  if (option.count == Option::Count::repeated)
+    added->take_all()->allow_extra_args(!option.name.starts_with('-'));
+  if (reads_environment) added->envname(variable_for(option.name));
+}
+
+void add_command(CLI::App& parent, const Command& command) {
+  CLI::App* app = parent.add_subcommand(command.name, command.summary);
+  app->footer(command.example.empty() ? "" : "Example: " + command.example);
+  for (const Option& option : command.options) add_option(*app, option, command.reads_environment);
+  for (const Command& subcommand : command.subcommands) add_command(*app, subcommand);
+  if (!command.subcommands.empty()) app->require_subcommand(1);
+  add_option(*app, {"--db", "FILE", "The store (cerca.db)"}, true);
+  add_option(*app, {"--json", "", "Print JSON"}, false);
+}
+
+int run_chosen(const CLI::App& app, const std::vector<Command>& commands,
+               std::map<std::string, std::vector<std::string>> given) {
+  const CLI::App& chosen = *app.get_subcommands().front();
+  for (const CLI::Option* option : chosen.get_options()) {
+    if (option->count() > 0 && (option->get_expected_min() > 0 || option->as<bool>()))
+      given[option->get_name()] = option->results();
+  }
+  const Command& command = *std::ranges::find(commands, chosen.get_name(), &Command::name);
+  return command.subcommands.empty() ? command.run(Arguments(std::move(given)))
+                                     : run_chosen(chosen, command.subcommands, std::move(given));
+}
+
+int run(int argc, char** argv) {
+  CLI::App app("cerca finds the best providers near a place, and says what the job should cost.", "cerca");
+  app.set_version_flag("--version", "cerca " CERCA_VERSION);
+  app.require_subcommand(1);
+  const std::vector<Command> commands = all_commands();
+  std::vector<std::string_view> names;
+  for (const Command& command : commands) {
+    add_command(app, command);
+    names.emplace_back(command.name);
+  }
+  if (argc == 1) {
+    std::cerr << app.help();
+    return 2;
+  }
+  if (const std::string_view first = argv[1];
+      !first.starts_with('-') && !std::ranges::contains(names, first)) {
+    throw UsageError("there is no command " + std::string(first) + text::did_you_mean(first, names));
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() == 0) return app.exit(error);
+    throw UsageError(error.what());
+  }
+  const int status = run_chosen(app, commands, {});
+  flush_output();
+  return status;
+}
+
+}  // namespace
+}  // namespace cerca::cli
+
+int main(int argc, char** argv) {
+  try {
+    return cerca::cli::run(argc, argv);
+  } catch (const cerca::cli::UsageError& error) {
+    cerca::cli::notice("cerca: " + std::string(error.what()) + "\nAdd --help to see how it is used.");
+    return 2;
+  } catch (const std::exception& error) {
+    cerca::cli::notice("cerca: " + std::string(error.what()));
+    return 1;
+  }
+}

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formats/json_writer.h"
+
+// Results go to standard output, and everything else to standard error.
+namespace cerca::cli {
+
+// A line for people. Control characters in it become spaces, so that no provider's name can drive a terminal.
+void print(std::string_view line);
+void notice(std::string_view line);
+
+void print_raw(std::string_view line);
+void print_json(const auto& content) { print_raw(formats::to_json(content)); }
+// Throws if anything could not be written.
+void flush_output();
+
+// Columns that line up; those whose heading starts with ">" to the right.
+class TextTable {
+ public:
+  explicit TextTable(std::vector<std::string> headings) : rows_{std::move(headings)} {}
+
+  void add(std::vector<std::string> cells) { rows_.push_back(std::move(cells)); }
+  void print() const;
+
+ private:
+  std::vector<std::vector<std::string>> rows_;
+};
+
+// 1234567 as "1,234,567".
+std::string grouped(std::size_t count);
+
+// Shown only on a terminal.
+class ProgressBar {
+ public:
+  explicit ProgressBar(const std::string& label);
+  ~ProgressBar();
+
+  void set(double share_done);
+
+ private:
+  struct Bar;
+  std::unique_ptr<Bar> bar_;
+};
+
+// Writes a file that only its owner may read, under another name until it is whole. "" or "-" is standard
+// output.
+void write_output(const std::string& path, const std::function<void(std::ostream&)>& write);
+
+}  // namespace cerca::cli

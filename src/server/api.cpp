@@ -1,0 +1,196 @@
+#include "server/api.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <boost/asio/post.hpp>
+#include <boost/asio/thread_pool.hpp>
+
+#include "engine/keys.h"
+#include "formats/names.h"
+
+namespace cerca::server {
+namespace {
+
+Routes all_routes() {
+  Routes routes;
+  for (const auto group : {search_routes, provider_routes, settings_routes, operations_routes})
+    routes.append_range(group());
+  return routes;
+}
+
+std::vector<std::string> names_of(const Routes& routes) {
+  std::vector<std::string> names;
+  for (const Route& route : routes) names.push_back(fmt::format("{} {}", route.method, route.pattern));
+  names.emplace_back("other");
+  return names;
+}
+
+bool matches(std::string_view pattern, std::string_view path, std::string_view& parameter) {
+  const std::size_t open = pattern.find('{');
+  if (open == std::string_view::npos) return pattern == path;
+  const std::string_view suffix = pattern.substr(pattern.find('}') + 1);
+  if (path.size() <= open + suffix.size() || !path.starts_with(pattern.substr(0, open)) ||
+      !path.ends_with(suffix))
+    return false;
+  parameter = path.substr(open, path.size() - open - suffix.size());
+  return !parameter.contains('/');
+}
+
+}  // namespace
+
+struct Api::Workers {
+  boost::asio::thread_pool pool{4};
+};
+
+Api::Api(Engine engine, AccessOptions access)
+    : engine_(std::move(engine)),
+      access_(std::move(access)),
+      routes_(all_routes()),
+      metrics_(names_of(routes_)),
+      workers_(std::make_unique<Workers>()) {}
+
+Api::~Api() {
+  workers_->pool.join();
+  // So that no write calls back later.
+
+  engine_.core().finish_queued_jobs();
+}
+
+std::size_t Api::find_route(const Request& request, std::string_view& parameter) const {
+  const std::string_view method = request.method == "HEAD" ? std::string_view("GET") : request.method;
+  const std::string_view path = request.path();
+  const auto found = std::ranges::find_if(routes_, [&](const Route& route) {
+    parameter = {};
+    return route.method == method && matches(route.pattern, path, parameter);
+  });
+  return static_cast<std::size_t>(found - routes_.begin());
+}
+
+std::size_t Api::body_limit(const Request& request) {
+  std::string_view parameter;
+  const std::size_t route = find_route(request, parameter);
+  if (route == routes_.size() || routes_[route].body_limit == Route::kSmallBody) return Route::kSmallBody;
+  // Only those who may use a route can make the server hold a large body.
+  try {
+    const bool may = access_.identify(request, engine_.core().snapshot()->state->keys) >= routes_[route].role;
+    return may ? routes_[route].body_limit : Route::kSmallBody;
+  } catch (const Problem&) {
+    return Route::kSmallBody;
+  }
+}
+
+void Api::handle(Exchange& exchange) {
+  Call call{*this, engine_, exchange, routes_.size()};
+  add_cors_headers(exchange);
+  run_and_send(call, [this](Call& started) { answer(started); });
+}
+
+void Api::answer(Call& call) {
+  const Request& request = call.request();
+  std::string_view parameter;
+  call.route = find_route(request, parameter);
+  if (call.route == routes_.size()) return answer_unrouted(call);
+  const Route& route = routes_[call.route];
+  const engine::SnapshotPtr snapshot = engine_.core().snapshot();
+  if (route.role) {
+    call.role = access_.identify(request, snapshot->state->keys);
+    call.require(*route.role, "");
+    if (call.role == Role::search) access_.limit_rate(request, call.exchange.started);
+    if (!route.reads_query)
+      call.query().for_each_field([](const formats::Value& field) { field.refuse_as_unknown(""); });
+  } else {
+    access_.admit_anonymous(request, snapshot->state->keys);
+  }
+  if (!parameter.empty()) call.parameter = formats::decode_url_part(parameter, false);
+  route.runs == Route::Runs::on_worker ? call.on_worker(route.answer) : route.answer(call);
+}
+
+void Api::answer_unrouted(Call& call) const {
+  std::vector<std::string_view> methods;
+  std::string_view parameter;
+  for (const Route& route : routes_) {
+    if (matches(route.pattern, call.request().path(), parameter)) methods.push_back(route.method);
+  }
+  if (methods.empty()) throw Problem{404, "there is no such route; /openapi.json lists them"};
+  const std::string allowed = fmt::to_string(fmt::join(methods, ", "));
+  Response& response = call.response();
+  response.add_header("Allow", allowed);
+  if (call.request().method != "OPTIONS") throw Problem{405, "this route takes " + allowed};
+  if (!access_.allows_origin(call.request().origin))
+    throw Problem{403, "this origin is not allowed; name it with --cors-origin"};
+  response.add_header("Access-Control-Allow-Methods", allowed);
+  response.add_header("Access-Control-Allow-Headers", "Authorization, Content-Type, If-Match");
+  response.add_header("Access-Control-Max-Age", "7200");
+}
+
+void Api::add_cors_headers(Exchange& exchange) const {
+  const std::string& origin = exchange.request.origin;
+  if (origin.empty() || !access_.allows_origin(origin)) return;
+  exchange.response.add_header("Access-Control-Allow-Origin", origin);
+  exchange.response.add_header("Access-Control-Expose-Headers", "ETag, Retry-After");
+  exchange.response.add_header("Vary", "Origin");
+}
+
+void Api::refuse(Exchange& exchange, int status, const std::string& detail) {
+  add_cors_headers(exchange);
+  write_problem(exchange.response, {status, detail});
+  metrics_.count_request(routes_.size(), status, {});
+}
+
+void Api::run_and_send(Call& call, const std::function<void(Call&)>& work) {
+  try {
+    work(call);
+    if (call.is_deferred) return;
+  } catch (...) {
+    const Problem problem = problem_of(std::current_exception());
+    write_problem(call.response(), problem);
+    // A full disk fails every write, and must not be filled further with the news.
+    const std::int64_t second = floor<std::chrono::seconds>(call.exchange.started).time_since_epoch().count();
+    if (problem.status == 503 && last_logged_second_.exchange(second) != second)
+      log_event("error", "unavailable", problem.detail);
+  }
+  metrics_.count_request(call.route, call.response().status,
+                         std::chrono::steady_clock::now() - call.exchange.started);
+  call.exchange.send();
+}
+
+formats::Value Call::input() const {
+  if (request().method == "GET" || request().method == "HEAD") return query();
+  if (request().body.empty()) throw Problem{400, "this request needs a JSON body"};
+  return formats::Value::parse_json(request().body);
+}
+
+void Call::require(Role least, const std::string& field) const {
+  if (role >= least) return;
+  throw Problem{403,
+                fmt::format("{} needs a key of the kind {}, and this is a {} key",
+                            field.empty() ? "this route" : field, name_of(least), name_of(role)),
+                field};
+}
+
+void Call::on_worker(std::function<void(Call&)> work) {
+  boost::asio::post(api.workers_->pool,
+                    [later = *this, work = std::move(work), alive = exchange.shared_from_this()]() mutable {
+                      later.api.run_and_send(later, work);
+                    });
+  is_deferred = true;
+}
+
+void Call::write(Write change, std::string id) {
+  engine.write(std::move(change), [later = *this, id = std::move(id), alive = exchange.shared_from_this()](
+                                      std::expected<Outcome, Error> outcome) mutable {
+    later.api.run_and_send(later, [&](Call& call) {
+      if (!outcome) throw Error(outcome.error());
+      call.response().status = *outcome == Outcome::created ? 201 : 200;
+      call.out().object([&] {
+        call.out().field("id", id);
+        call.out().field("outcome", formats::kOutcomeNames[*outcome]);
+        call.out().field("applied", *outcome != Outcome::stale && *outcome != Outcome::unchanged);
+      });
+    });
+  });
+  is_deferred = true;
+}
+
+}  // namespace cerca::server

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "server/metrics.h"
+#include "server/route.h"
+
+namespace cerca::server {
+
+// Finds a request's route, checks the caller's right to it, and turns failures into problem documents.
+class Api final : public Handler {
+ public:
+  Api(Engine engine, AccessOptions access);
+  // Waits for the work under way.
+  ~Api() override;
+
+  std::size_t body_limit(const Request& request) override;
+  void handle(Exchange& exchange) override;
+  void refuse(Exchange& exchange, int status, const std::string& detail) override;
+
+  const Metrics& metrics() const { return metrics_; }
+
+ private:
+  friend Call;
+  struct Workers;
+
+  // routes_.size() if there is none.
+  std::size_t find_route(const Request& request, std::string_view& parameter) const;
+  void answer(Call& call);
+  void answer_unrouted(Call& call) const;
+  void add_cors_headers(Exchange& exchange) const;
+  void run_and_send(Call& call, const std::function<void(Call&)>& work);
+
+  Engine engine_;
+  Access access_;
+  Routes routes_;
+  Metrics metrics_;
+  std::atomic<std::int64_t> last_logged_second_ = 0;
+  std::unique_ptr<Workers> workers_;
+};
+
+}  // namespace cerca::server

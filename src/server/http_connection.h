@@ -1,0 +1,219 @@
+#pragma once
+
+#include <fmt/compile.h>
+#include <fmt/format.h>
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/write.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http/status.hpp>
+#include <list>
+
+#include "server/http_parser.h"
+
+// Included by http.cpp alone.
+namespace cerca::server {
+
+namespace asio = boost::asio;
+using Clock = std::chrono::steady_clock;
+using Socket = asio::basic_stream_socket<asio::ip::tcp, asio::io_context::executor_type>;
+
+class Connection;
+
+// One thread, and the connections that live on it.
+struct Loop {
+  asio::io_context io{1};
+  std::list<std::shared_ptr<Connection>> connections;
+  bool is_stopping = false;
+};
+
+class Connection final : public Exchange {
+ public:
+  Connection(Socket socket, Loop& loop, Handler& handler, const HttpOptions& options,
+             std::atomic<int>& open_count)
+      : socket_(std::move(socket)),
+        loop_(loop),
+        handler_(handler),
+        options_(options),
+        open_count_(open_count) {}
+
+  void start() {
+    Code error;
+    const asio::ip::address peer = socket_.remote_endpoint(error).address();
+    request.peer = peer.to_string();
+    if (request.peer.starts_with("::ffff:")) request.peer.erase(0, 7);
+    request.peer_is_loopback = !error && (peer.is_loopback() || request.peer.starts_with("127."));
+    std::ignore = socket_.set_option(asio::ip::tcp::no_delay(true), error);
+    std::ignore = socket_.non_blocking(true, error);
+    begin_request();
+    if (++open_count_ > options_.max_connections)
+      return refuse(
+          503, fmt::format("the server has {} connections, which is its limit", options_.max_connections));
+    read();
+  }
+
+  bool is_closed() const { return !socket_.is_open(); }
+
+  // Called a few times a second, which is cheaper than a timer for each request.
+  void check_deadline(Clock::time_point now) {
+    if (stage_ == Stage::handling) return;
+    if (stage_ == Stage::idle && loop_.is_stopping) return close();
+    const auto allowance =
+        std::chrono::seconds((stage_ == Stage::writing ? out_.size() : request.body.size()) >> 16);
+    if (stage_ == Stage::reading && now > started + options_.request_timeout + allowance) {
+      return refuse(408, fmt::format("the request took over {} s to arrive, which is the limit",
+                                     options_.request_timeout.count()));
+    }
+    const auto patience = stage_ == Stage::idle      ? options_.idle_timeout
+                          : stage_ == Stage::closing ? std::chrono::seconds(2)
+                                                     : options_.request_timeout + allowance;
+    if (stage_ != Stage::reading && now > started + patience) close();
+  }
+
+  void send() override {
+    if (loop_.io.get_executor().running_in_this_thread()) return write();
+    asio::post(loop_.io, [this, self = shared_from_this()] { write(); });
+  }
+
+ private:
+  using Code = boost::system::error_code;
+  enum class Stage { idle, reading, handling, writing, closing };
+
+  void close() {
+    if (!is_closed()) --open_count_;
+    Code ignored;
+    std::ignore = socket_.close(ignored);
+  }
+
+  void begin_request() {
+    constexpr std::size_t kKeptBytes = 64 << 10;
+    if (std::max(request.body.capacity(), out_.capacity()) > kKeptBytes) {
+      std::string().swap(request.body);
+      std::string().swap(out_);
+      response = {};
+    }
+    parser_.emplace(request, options_.proxy_header);
+    response.status = 200;
+    response.content_type = "application/json";
+    response.headers.clear();
+    response.json.clear();
+    response.other_body.clear();
+    header_bytes_ = body_limit_ = 0;
+    stage_ = Stage::idle;
+    started = Clock::now();
+  }
+
+  void read() {
+    is_reading_ = true;
+    const std::size_t wanted = request.body.empty() ? 4096 : 65536;
+    socket_.async_read_some(in_.prepare(wanted),
+                            [this, self = shared_from_this()](Code error, std::size_t size) {
+                              is_reading_ = false;
+                              if (error) return close();
+                              if (keeps_alive_) in_.commit(size);
+                              if (stage_ == Stage::closing) return read();
+                              if (stage_ <= Stage::reading) parse();
+                            });
+  }
+
+  void parse() {
+    namespace http = boost::beast::http;
+    if (std::exchange(stage_, Stage::reading) == Stage::idle) started = Clock::now();
+    Code error;
+    while (!error && !parser_->is_done() && in_.size() > 0) {
+      const bool had_header = parser_->is_header_done();
+      const std::size_t used = parser_->put(in_.data(), error);
+      in_.consume(used);
+      if (!had_header) header_bytes_ += used;
+      if (!had_header && parser_->is_header_done() && !parser_->is_done()) expect_body();
+      if (parser_->is_header_done() &&
+          std::max<std::uint64_t>(request.body.size(), parser_->content_length().value_or(0)) > body_limit_) {
+        return refuse(413,
+                      fmt::format("the body is over the limit of {} bytes for this request", body_limit_));
+      }
+    }
+    if (error == http::error::header_limit || header_bytes_ > kMaxHeaderBytes ||
+        (error == http::error::need_more && in_.size() > kMaxHeaderBytes)) {
+      return refuse(431, fmt::format("the URL and headers are over the limit of {} bytes", kMaxHeaderBytes));
+    }
+    if (error && error != http::error::need_more)
+      return refuse(400, "this is not valid HTTP/1.1: " + error.message());
+    if (!parser_->is_done()) return read();
+    stage_ = Stage::handling;
+    keeps_alive_ = parser_->keep_alive();
+    handler_.handle(*this);
+  }
+
+  void expect_body() {
+    body_limit_ = handler_.body_limit(request);
+    if (!parser_->expects_continue || parser_->content_length().value_or(0) > body_limit_) return;
+    Code ignored;
+    socket_.write_some(asio::buffer(std::string_view("HTTP/1.1 100 Continue\r\n\r\n")), ignored);
+  }
+
+  void refuse(int status, const std::string& detail) {
+    keeps_alive_ = false;
+    handler_.refuse(*this, status, detail);
+    write();
+  }
+
+  void write() {
+    namespace http = boost::beast::http;
+    keeps_alive_ = keeps_alive_ && !loop_.is_stopping;
+    const std::string_view body = response.json.text().empty() ? response.other_body : response.json.text();
+    const std::string_view reason = http::obsolete_reason(static_cast<http::status>(response.status));
+    out_.clear();
+    fmt::format_to(std::back_inserter(out_),
+                   FMT_COMPILE("HTTP/1.1 {} {}\r\nContent-Type: {}\r\nContent-Length: {}\r\n{}{}\r\n"),
+                   response.status, reason, response.content_type, body.size(), response.headers,
+                   !keeps_alive_          ? "Connection: close\r\n"
+                   : parser_->is_http_1_0 ? "Connection: keep-alive\r\n"
+                                          : "");
+    if (request.method != "HEAD") out_.append(body);
+
+    // Nearly always the socket takes it all at once.
+    Code error;
+    const std::size_t sent = socket_.write_some(asio::buffer(out_), error);
+    if (sent == out_.size()) return finish();
+    if (error && error != asio::error::would_block) return close();
+    stage_ = Stage::writing;
+    started = Clock::now();
+    asio::async_write(
+        socket_, asio::buffer(out_) + sent,
+        [this, self = shared_from_this()](Code failure, std::size_t) { failure ? close() : finish(); });
+  }
+
+  void finish() {
+    if (!keeps_alive_) {
+      // Closing with unread input would reset the connection, and the client might never see the answer.
+      Code ignored;
+      std::ignore = socket_.shutdown(Socket::shutdown_send, ignored);
+      stage_ = Stage::closing;
+      started = Clock::now();
+      if (!is_reading_) read();
+      return;
+    }
+    begin_request();
+    if (in_.size() == 0) return read();
+    // A pipelined request waits its turn, so that one client cannot keep the thread.
+    asio::post(loop_.io, [this, self = shared_from_this()] { parse(); });
+  }
+
+  Socket socket_;
+  Loop& loop_;
+  Handler& handler_;
+  const HttpOptions& options_;
+  std::atomic<int>& open_count_;
+  boost::beast::flat_buffer in_;
+  std::optional<RequestParser> parser_;
+  std::string out_;
+  std::size_t header_bytes_ = 0;
+  std::size_t body_limit_ = 0;
+  Stage stage_ = Stage::idle;
+  bool keeps_alive_ = true;
+  bool is_reading_ = false;
+};
+
+}  // namespace cerca::server

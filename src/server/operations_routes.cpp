@@ -1,0 +1,41 @@
+#include "engine/core.h"
+#include "server/api.h"
+
+namespace cerca::server {
+namespace {
+
+constexpr char kOpenApi[] = {
+#embed "openapi.json"
+    , 0};
+
+// The server listens only once its index is built, and stops listening before it stops, so to answer is to be
+// ready.
+void say_ok(Call& call) {
+  call.out().object([&] { call.out().field("status", "ok"); });
+}
+
+void openapi(Call& call) { call.out().value(formats::Raw{kOpenApi}); }
+
+void metrics(Call& call) {
+  const engine::SnapshotPtr snapshot = call.engine.core().snapshot();
+  const index::Index& index = snapshot->view.index;
+  const Reading readings[] = {
+      {"cerca_providers", "Active providers in the index.", static_cast<double>(index.provider_count)},
+      {"cerca_config_version", "The configuration in use.",
+       static_cast<double>(snapshot->state->current.version)},
+      {"cerca_prior_mean", "C, in stars.", index.settings.priors.mean},
+      {"cerca_prior_weight", "m, in ratings.", index.settings.priors.weight}};
+  call.response().content_type = "text/plain; version=0.0.4";
+  call.response().other_body = call.api.metrics().expose(readings);
+}
+
+}  // namespace
+
+Routes operations_routes() {
+  return {{"GET", "/healthz", std::nullopt, say_ok},
+          {"GET", "/readyz", std::nullopt, say_ok},
+          {"GET", "/openapi.json", std::nullopt, openapi},
+          {"GET", "/metrics", Role::admin, metrics, Route::Runs::on_worker}};
+}
+
+}  // namespace cerca::server

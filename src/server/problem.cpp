@@ -1,0 +1,71 @@
+#include "server/problem.h"
+
+#include <cstdio>
+
+#include "cerca/error.h"
+#include "text/time.h"
+
+namespace cerca::server {
+namespace {
+
+std::string_view title_of(int status) {
+  switch (status) {
+    case 400: return "Bad Request";
+    case 401: return "Unauthorized";
+    case 403: return "Forbidden";
+    case 404: return "Not Found";
+    case 405: return "Method Not Allowed";
+    case 408: return "Request Timeout";
+    case 409: return "Conflict";
+    case 412: return "Precondition Failed";
+    case 413: return "Content Too Large";
+    case 429: return "Too Many Requests";
+    case 431: return "Request Header Fields Too Large";
+    case 503: return "Service Unavailable";
+    default: return "Internal Server Error";
+  }
+}
+
+}  // namespace
+
+Problem problem_of(const std::exception_ptr& failure) {
+  try {
+    std::rethrow_exception(failure);
+  } catch (const Problem& problem) {
+    return problem;
+  } catch (const Error& error) {
+    constexpr int kStatusByKind[] = {400, 404, 409, 503};
+    return {kStatusByKind[static_cast<int>(error.kind())], error.what(), error.field()};
+  } catch (const std::exception& error) {
+    log_event("error", "fault", error.what());
+    return {500, "the server failed; its log says how"};
+  }
+}
+
+void write_problem(Response& response, const Problem& problem) {
+  response.status = problem.status;
+  response.content_type = "application/problem+json";
+  if (problem.status == 401) response.add_header("WWW-Authenticate", "Bearer");
+  if (problem.status == 429 || problem.status == 503) response.add_header("Retry-After", "1");
+  formats::JsonWriter& out = response.json;
+  out.clear();
+  out.object([&] {
+    out.field("type", "about:blank");
+    out.field("title", title_of(problem.status));
+    out.field("status", problem.status);
+    out.field("detail", problem.detail);
+    if (!problem.field.empty()) out.field("field", problem.field);
+  });
+}
+
+void log_event(std::string_view level, std::string_view event, std::string_view message) {
+  const std::string line = formats::to_json([&](formats::JsonWriter& out) {
+    out.field("time", text::now());
+    out.field("severity", level);
+    out.field("event", event);
+    out.field("message", message);
+  });
+  std::fprintf(stderr, "%s\n", line.c_str());
+}
+
+}  // namespace cerca::server

@@ -1,0 +1,87 @@
+#include <fmt/format.h>
+
+#include "formats/fields.h"
+#include "formats/requests.h"
+#include "formats/responses.h"
+#include "server/route.h"
+#include "text/fold.h"
+
+namespace cerca::server {
+namespace {
+
+void take_id_from_path(const Call& call, std::string& id) {
+  if (!id.empty() && id != call.parameter)
+    throw Error::invalid("id", "differs from the one in the path; leave it out of the body");
+  id = call.parameter;
+}
+
+void get_provider(Call& call) {
+  const auto provider = call.engine.provider(call.parameter);
+  if (!provider) throw Problem{404, "there is no provider " + text::quote(call.parameter), "id"};
+  call.out().value(*provider);
+}
+
+template <class PutOrPatch>
+void change_provider(Call& call) {
+  PutOrPatch change{formats::read_provider(call.input())};
+  take_id_from_path(call, change.provider.id);
+  call.write(std::move(change), call.parameter);
+}
+
+void delete_provider(Call& call) {
+  Delete deletion{.id = call.parameter};
+  read_object(call.query(), formats::Field{"version", deletion.version});
+  call.write(std::move(deletion), call.parameter);
+}
+
+void put_many(Call& call) {
+  std::string_view rest = call.request().body;
+  if (rest.starts_with("\ufeff")) rest.remove_prefix(3);
+  std::size_t line_number = 0;
+  const auto next = [&]() -> std::optional<ProviderUpdate> {
+    while (!rest.empty()) {
+      const std::string_view line = rest.substr(0, rest.find('\n'));
+      rest.remove_prefix(std::min(rest.size(), line.size() + 1));
+      ++line_number;
+      if (!text::trim(line).empty()) return formats::read_provider(formats::Value::parse_json(line));
+    }
+    return std::nullopt;
+  };
+  try {
+    const ImportSummary summary = call.engine.import(next, {.mode = ImportOptions::Mode::put});
+    call.out().object([&] { write_fields(call.out(), summary); });
+  } catch (const Error& error) {
+    if (error.kind() != Error::Kind::invalid) throw;
+    throw Error(error.kind(), fmt::format("line {}: {}. Nothing was stored", line_number, error.what()),
+                error.field());
+  }
+}
+
+void rate(Call& call) {
+  Rating rating = formats::read_rating(call.input());
+  if (!call.parameter.empty()) take_id_from_path(call, rating.id);
+  std::string id = rating.id;
+  call.write(std::move(rating), std::move(id));
+}
+
+void withdraw_rating(Call& call) { call.write(WithdrawRating{call.parameter}, call.parameter); }
+
+}  // namespace
+
+Routes provider_routes() {
+  using enum Route::Runs;
+  return {{"PATCH", "/v1/providers/{id}", Role::write, change_provider<Patch>},
+          {"PUT", "/v1/providers/{id}", Role::write, change_provider<Put>},
+          {"GET", "/v1/providers/{id}", Role::write, get_provider, on_worker},
+          {.method = "DELETE",
+           .pattern = "/v1/providers/{id}",
+           .role = Role::write,
+           .answer = delete_provider,
+           .reads_query = true},
+          {"POST", "/v1/providers", Role::write, put_many, on_worker, Route::kLargeBody},
+          {"POST", "/v1/ratings", Role::write, rate},
+          {"PUT", "/v1/ratings/{id}", Role::write, rate},
+          {"DELETE", "/v1/ratings/{id}", Role::write, withdraw_rating}};
+}
+
+}  // namespace cerca::server

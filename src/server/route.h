@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "cerca/engine.h"
+#include "formats/value.h"
+#include "server/access.h"
+#include "server/problem.h"
+
+namespace cerca::server {
+
+class Api;
+
+// One request, as a route sees it. A route fills in the response and returns, or throws; or it hands the rest
+// to `on_worker` or `write`, and touches nothing after.
+struct Call {
+  Api& api;
+  Engine& engine;
+  Exchange& exchange;
+  std::size_t route;
+  Role role = Role::search;
+  std::string parameter;  // The path's {part}, decoded.
+  bool is_deferred = false;
+
+  const Request& request() const { return exchange.request; }
+  Response& response() const { return exchange.response; }
+  formats::JsonWriter& out() const { return exchange.response.json; }
+
+  // A GET's query string, or another method's JSON body.
+  formats::Value input() const;
+  formats::Value query() const { return formats::Value::query_string(request().query()); }
+  void require(Role least, const std::string& field) const;
+
+  // For work that reads the store or takes milliseconds, which would hold up the searches on this thread.
+  void on_worker(std::function<void(Call&)> work);
+  void write(Write change, std::string id);
+};
+
+struct Route {
+  enum class Runs { at_once, on_worker };
+  static constexpr std::size_t kSmallBody = 256 << 10;
+  static constexpr std::size_t kLargeBody = 64 << 20;
+
+  std::string_view method;
+  std::string_view pattern;  // With at most one {part}.
+  std::optional<Role> role;  // Absent: no key is needed.
+  void (*answer)(Call&);
+  Runs runs = Runs::at_once;
+  std::size_t body_limit = kSmallBody;
+  bool reads_query = false;  // Otherwise a query string is an error, so that no option is ignored in silence.
+};
+
+using Routes = std::vector<Route>;
+
+Routes search_routes();
+Routes provider_routes();
+Routes settings_routes();
+Routes operations_routes();
+
+}  // namespace cerca::server

@@ -1,0 +1,77 @@
+#include <fmt/format.h>
+
+#include "config/config.h"
+#include "files/neighborhoods.h"
+#include "formats/fields.h"
+#include "formats/responses.h"
+#include "server/route.h"
+#include "text/fold.h"
+
+namespace cerca::server {
+namespace {
+
+using formats::Value;
+
+void send_config(Call& call, const ConfigVersion& config) {
+  call.response().add_header("ETag", fmt::format("\"{}\"", config.version));
+  call.out().value(formats::Raw{config.json});
+}
+
+void save_config(Call& call, std::string json, bool replace) {
+  ConfigChange change{std::move(json), replace};
+  if (std::string_view tag = text::trim(call.request().if_match); !tag.empty() && tag != "*") {
+    // Proxies that compress mark a tag as weak.
+    if (tag.starts_with("W/")) tag.remove_prefix(2);
+    const auto parts = text::split(tag, "\"");
+    const bool is_version =
+        parts.size() == 1 && parts[0].size() < 18 && std::ranges::all_of(parts[0], text::is_digit);
+    change.if_version = is_version ? Value::untyped("If-Match", parts[0]).integer() : -1;
+  }
+  try {
+    send_config(call, call.engine.configure(change));
+  } catch (const Error& error) {
+    if (error.kind() == Error::Kind::conflict) throw Problem{412, error.what(), "If-Match"};
+    throw;
+  }
+}
+
+std::int64_t version_in_path(const Call& call) { return Value::untyped("version", call.parameter).integer(); }
+
+void get_config(Call& call) { send_config(call, call.engine.config()); }
+void put_config(Call& call) { save_config(call, call.request().body, true); }
+void patch_config(Call& call) { save_config(call, call.request().body, false); }
+void get_version(Call& call) { send_config(call, call.engine.config(version_in_path(call))); }
+void restore_version(Call& call) { save_config(call, call.engine.config(version_in_path(call)).json, true); }
+
+void list_versions(Call& call) {
+  call.out().object([&] { call.out().field("versions", call.engine.config_history()); });
+}
+
+void get_priors(Call& call) { call.out().value(call.engine.priors()); }
+
+void get_neighborhoods(Call& call) { files::write_neighborhoods(call.out(), call.engine.neighborhoods()); }
+
+void put_neighborhoods(Call& call) {
+  std::string name_property;
+  read_object(call.query(), formats::Field{"name_property", name_property});
+  const auto neighborhoods = files::read_neighborhoods(call.request().body, name_property);
+  call.engine.set_neighborhoods(neighborhoods);
+  call.out().object([&] { call.out().field("neighborhoods", neighborhoods.size()); });
+}
+
+}  // namespace
+
+Routes settings_routes() {
+  using enum Route::Runs;
+  return {{"GET", "/v1/config", Role::admin, get_config, on_worker},
+          {"PUT", "/v1/config", Role::admin, put_config, on_worker, config::kMaxDocumentBytes},
+          {"PATCH", "/v1/config", Role::admin, patch_config, on_worker, config::kMaxDocumentBytes},
+          {"GET", "/v1/config/versions", Role::admin, list_versions, on_worker},
+          {"GET", "/v1/config/versions/{version}", Role::admin, get_version, on_worker},
+          {"POST", "/v1/config/versions/{version}/restore", Role::admin, restore_version, on_worker},
+          {"GET", "/v1/priors", Role::admin, get_priors, on_worker},
+          {"GET", "/v1/neighborhoods", Role::admin, get_neighborhoods, on_worker},
+          {"PUT", "/v1/neighborhoods", Role::admin, put_neighborhoods, on_worker, Route::kLargeBody, true}};
+}
+
+}  // namespace cerca::server

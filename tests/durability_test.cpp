@@ -1,0 +1,220 @@
+// The store, the change feed, failures and threads.
+#include <fmt/format.h>
+
+#include <fstream>
+#include <random>
+#include <ranges>
+#include <thread>
+
+#include "engine/core.h"
+#include "files/table.h"
+#include "store/sqlite.h"
+#include "support.h"
+#include "twin.h"
+
+namespace cerca::test {
+namespace {
+
+using store::Kind;
+
+TEST(Store, TheFeedHasEachKeysLastWriteInOrder) {
+  const TempFolder folder;
+  const auto backend = store::open(folder / "db", true);
+  const auto writer = backend->connect();
+  const auto reader = backend->connect();
+  const auto write = [&](std::string_view key, std::string_view body, bool commit = true) {
+    store::Transaction transaction(*writer, store::Access::write);
+    writer->put(Kind::key, key, body);
+    if (commit) transaction.commit();
+  };
+  write("b", "1");
+  write("a", "2");
+  write("c", "3");
+  write("b", "4");
+  write("c", "");
+  write("never", "5", false);
+  const store::Transaction reading(*reader, store::Access::read);
+  EXPECT_EQ(reader->last_seq(), 5);
+  write("later", "6");
+  std::string seen;
+  const auto note = [&](const store::Record& record) {
+    seen += fmt::format("{}={} ", record.key, record.body);
+  };
+  reader->scan_since(2, note);
+  reader->scan_kind(Kind::key, note);
+  EXPECT_EQ(seen, "b=4 c= a=2 b=4 ");
+  EXPECT_EQ(reader->get(Kind::rating, "a"), "");
+}
+
+TEST(Store, WhatIsNotAStoreOfThisVersionIsRefusedUntouched) {
+  const TempFolder folder;
+  EXPECT_REFUSED(Engine::open(folder / "missing"), "there is no store at");
+  EXPECT_TRUE(std::filesystem::is_empty(folder / ""));
+
+  std::ofstream(folder / "text") << std::string(5000, 'x');
+  std::ofstream(folder / "foreign").close();
+  store::sqlite::Database(folder / "foreign", "").execute("CREATE TABLE t (x)");
+  Engine::open(folder / "newer", {.create = true});
+  store::sqlite::Database(folder / "newer", "").execute("PRAGMA user_version = 2");
+  for (const auto& [name, cause] : {std::pair{"text", "not a cerca store"},
+                                    {"foreign", "not a cerca store"},
+                                    {"newer", "from a newer cerca"}}) {
+    const std::string before = files::read_file(folder / name);
+    EXPECT_REFUSED(Engine::open(folder / name, {.create = true}), cause);
+    EXPECT_EQ(files::read_file(folder / name), before);
+  }
+}
+
+// Fails one call in a while, before or after it has had its effect.
+class FlakyStore : public store::Store {
+ public:
+  FlakyStore(std::unique_ptr<Store> real, std::atomic<bool>& armed, unsigned seed)
+      : real_(std::move(real)), armed_(armed), random_(seed) {}
+
+  void begin(store::Access access) override {
+    maybe_fail();
+    real_->begin(access);
+  }
+  void commit() override {
+    maybe_fail();
+    real_->commit();
+    maybe_fail();
+  }
+  void rollback() noexcept override { real_->rollback(); }
+  std::string_view get(Kind kind, std::string_view key) override {
+    maybe_fail();
+    return real_->get(kind, key);
+  }
+  void put(Kind kind, std::string_view key, std::string_view body) override {
+    maybe_fail();
+    real_->put(kind, key, body);
+  }
+  store::Seq last_seq() override { return real_->last_seq(); }
+  void scan_since(store::Seq seq, const store::Visitor& visit) override {
+    real_->scan_since(seq, [&](const store::Record& record) {
+      if (seq > 0 || record.seq % 50 == 0) maybe_fail();
+      visit(record);
+    });
+  }
+  void scan_kind(Kind kind, const store::Visitor& visit) override { real_->scan_kind(kind, visit); }
+
+ private:
+  void maybe_fail() {
+    if (armed_ && random_() % 25 == 0) throw Error(Error::Kind::unavailable, "injected");
+  }
+
+  std::unique_ptr<Store> real_;
+  std::atomic<bool>& armed_;
+  std::mt19937 random_;
+};
+
+struct FlakyBackend : store::Backend {
+  FlakyBackend(const std::string& path, std::atomic<bool>& is_armed)
+      : real(store::open(path, true)), armed(is_armed) {}
+  std::unique_ptr<store::Store> connect() override {
+    return std::make_unique<FlakyStore>(real->connect(), armed, ++connections);
+  }
+
+  std::unique_ptr<Backend> real;
+  std::atomic<bool>& armed;
+  std::atomic<unsigned> connections = 0;
+};
+
+void expect_same_searches(const Engine& live, const Engine& reopened, RandomWorld& world) {
+  for (int i = 0; i < 30; ++i) {
+    const SearchRequest request = world.request();
+    const auto expected = reopened.search(request).results;
+    const auto results = live.search(request).results;
+    ASSERT_EQ(results.size(), expected.size());
+    for (std::size_t at = 0; at < results.size(); ++at)
+      ASSERT_EQ(std::tie(results[at].id, results[at].score), std::tie(expected[at].id, expected[at].score));
+  }
+}
+
+TEST(Durability, AfterStorageFailuresMemoryAndDiskAgreeAndRetriesCountOnce) {
+  const TempFolder folder;
+  std::atomic<bool> armed = false;
+  Engine engine(
+      std::make_shared<engine::Core>(std::make_unique<FlakyBackend>(folder / "db", armed), OpenOptions()));
+  engine.search({kUser});
+  armed = true;
+  int failures = 0;
+  const auto insist = [&](const std::function<void()>& write) {
+    for (std::string error; !(error = error_of(write)).empty(); ++failures) ASSERT_EQ(error, "injected");
+  };
+  RandomWorld world(3);
+  Providers expected;
+  for (int i = 0; i < 400; ++i) {
+    const std::string id = std::to_string(world.below(60));
+    if (i % 100 == 50) {
+      insist([&, patch = world.config_patch()] { engine.configure({patch}); });
+    } else if (!expected.contains(id) || i % 3 == 0) {
+      expected[id] = world.provider(id);
+      insist([&] { engine.write(Put{as_update(expected[id])}); });
+    } else if (i % 3 == 1) {
+      ++expected[id].stars[3];
+      insist([&] { engine.write(Rating{std::to_string(i), id, 4}); });
+    } else {
+      expected.erase(id);
+      insist([&] { engine.write(Delete{id}); });
+    }
+  }
+  armed = false;
+  EXPECT_GT(failures, 50);
+  const Engine reopened = Engine::open(folder / "db");
+  EXPECT_EQ(all_providers(reopened), std::vector(std::from_range, expected | std::views::values));
+  expect_same_searches(engine, reopened, world);
+}
+
+TEST(Concurrency, WritersSeeTheirOwnWritesWhileReadersSearchAndIndexesAreSwapped) {
+  const TempFolder folder;
+  Engine engine = Engine::open(folder / "db", {.create = true});
+  RandomWorld world(5);
+  engine.import([&, made = 0]() mutable {
+    return ++made <= 500 ? std::optional(as_update(world.provider(std::to_string(made)))) : std::nullopt;
+  });
+  {
+    const std::jthread reader([&](const std::stop_token& stop) {
+      for (RandomWorld own(5); !stop.stop_requested();) {
+        engine.search(own.request());
+        engine.search({.near = kUser, .text = "plomero", .facets = true});
+        engine.price({"a", "s1"});
+      }
+    });
+    std::vector<std::jthread> writers;
+    writers.emplace_back([&] {
+      for (int i = 0; i < 12; ++i)
+        engine.configure({fmt::format(R"({{"reputation": {{"prior_weight": {}}}}})", 3 + i)});
+    });
+    for (const std::string id : {"w1", "w2", "w3"}) {
+      writers.emplace_back([&, id] {
+        engine.write(Put{as_update({.id = id, .place = kUser, .listings = {{id}}})});
+        for (int count = 1; count <= 80; ++count) {
+          engine.write(Rating{id + "-" + std::to_string(count), id, 5});
+          ASSERT_EQ(engine.search({kUser, id}).results.at(0).rating_count, count);
+        }
+      });
+    }
+  }
+  expect_same_searches(engine, Engine::open(folder / "db"), world);
+}
+
+TEST(Durability, ABackupOpensWholeAndNeverOverwrites) {
+  const TempFolder folder;
+  Engine engine = Engine::open(folder / "db", {.create = true});
+  engine.import(source_of({plumber("p"), plumber("gone")}));
+  engine.write(Rating{"r", "p", 4});
+  engine.write(Delete{"gone", 7});
+  engine.configure({R"({"radius_km": 2})"});
+  engine.backup(folder / "copy");
+  EXPECT_REFUSED(engine.backup(folder / "db"), "never overwrites");
+
+  Engine copy = Engine::open(folder / "copy");
+  EXPECT_EQ(all_providers(copy), all_providers(engine));
+  EXPECT_EQ(copy.config().json, engine.config().json);
+  EXPECT_EQ(copy.write(Rating{"r", "p", 4}), Outcome::unchanged);
+  EXPECT_EQ(copy.write(Delete{"gone", 6}), Outcome::stale);
+}
+
+}  // namespace
+}  // namespace cerca::test
