@@ -15,6 +15,8 @@ dependencies:
   - clang-22=22.1  # the built-in headers that clang-tidy needs
   - shellcheck=0.11
   - ruff
+  - mypy
+  - types-pyyaml
   # Engine
   - h3=4.4
   - libhwy=1.4

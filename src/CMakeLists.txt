@@ -39,7 +39,8 @@ add_custom_command(
   COMMAND Python3::Interpreter "${PROJECT_SOURCE_DIR}/scripts/yaml_to_json.py" "${CMAKE_CURRENT_SOURCE_DIR}/server/openapi.yaml" openapi.json
   DEPENDS server/openapi.yaml
   VERBATIM)
-target_sources(cerca_server PRIVATE openapi.json)
+add_custom_target(cerca_openapi DEPENDS openapi.json)
+add_dependencies(cerca_server cerca_openapi)
 target_compile_options(cerca_server PRIVATE "--embed-dir=${CMAKE_CURRENT_BINARY_DIR}")
 
 file(GLOB cli_sources CONFIGURE_DEPENDS "cli/*.cpp")

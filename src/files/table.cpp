@@ -78,7 +78,7 @@ void fill_table(const RowSource& next, const FoundHeader& header, Table& table) 
 }
 
 Table read_table(std::string bytes, const HeaderScore& header_score) {
-  if (bytes.starts_with("PK\x03\x04")) return read_xlsx(bytes, header_score);
+  if (bytes.starts_with("PK\x03\x04")) return read_xlsx(std::move(bytes), header_score);
   if (bytes.starts_with("\xd0\xcf\x11\xe0"))
     throw Error(Error::Kind::invalid,
                 "this is an old .xls workbook, or one with a password; save it as .xlsx or CSV");

@@ -59,7 +59,7 @@ Table read_table(std::string bytes, const HeaderScore& header_score);
 
 // Those formats one by one.
 Table read_delimited(std::string_view text, const HeaderScore& header_score);
-Table read_xlsx(std::string_view bytes, const HeaderScore& header_score);
+Table read_xlsx(std::string bytes, const HeaderScore& header_score);
 Table read_json(std::string_view text);
 
 // Gives a sheet's next row, or false at its end.

@@ -41,8 +41,12 @@ RowSource rows_of(OGRLayerH sheet) {
 
 }  // namespace
 
-Table read_xlsx(std::string_view bytes, const HeaderScore& header_score) {
+Table read_xlsx(std::string bytes, const HeaderScore& header_score) {
   driver();
+  // With the styles in sight, GDAL drops the time of day from cells formatted h:mm. Without them, a date is
+  // its count of days, which is whole.
+  constexpr std::string_view kStyles = "xl/styles.xml";
+  for (std::size_t at = 0; (at = bytes.find(kStyles, at)) != std::string::npos;) bytes[at] = '_';
   const MemoryFile file(bytes, "book.xlsx");
   // As text: left to guess, GDAL would read the price 10.000 as 10.
   constexpr const char* kOptions[] = {"HEADERS=DISABLE", "FIELD_TYPES=STRING", nullptr};

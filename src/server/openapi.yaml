@@ -1,1 +1,391 @@
 openapi: 3.1.0
+info:
+  title: cerca
+  version: "1"
+  description: >-
+    Search for local-service marketplaces. Each operation's x-key is the least kind of key that may call it.
+    An unknown request field is an error.
+security: [{key: []}]
+
+# Pieces that recur below.
+x-pieces:
+  - &problem {description: A refusal, content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}}
+  - &written {description: What the write did. It is on disk., content: {application/json: {schema: {$ref: "#/components/schemas/Written"}}}}
+  - &write_responses {"200": *written, "201": *written, default: *problem}
+  - &config
+    description: The whole configuration
+    headers: {ETag: {description: Its version, schema: {type: string}}}
+    content: {application/json: {schema: {$ref: "#/components/schemas/Config"}}}
+  - &config_responses {"200": *config, default: *problem}
+  - &config_body {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Config"}}}}
+  - &if_match {name: If-Match, in: header, description: An ETag; 412 if another edit came first, schema: {type: string}}
+  - &id {name: id, in: path, required: true, schema: {type: string, maxLength: 255}}
+  - &version {name: version, in: path, required: true, schema: {type: integer, minimum: 0}}
+  - &search_query {name: request, in: query, style: form, explode: true, required: true, schema: {$ref: "#/components/schemas/SearchRequest"}}
+  - &search_body {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/SearchRequest"}}}}
+  - &search_responses
+    "200": {description: One page, content: {application/json: {schema: {$ref: "#/components/schemas/SearchResponse"}}}}
+    default: *problem
+  - &why_responses
+    "200": {description: The provider's standing, content: {application/json: {schema: {$ref: "#/components/schemas/Diagnosis"}}}}
+    default: *problem
+  - &provider_body {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Provider"}}}}
+  - &rating_body {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Rating"}}}}
+  - &health
+    "200": {description: Serving, content: {application/json: {schema: {type: object, required: [status], properties: {status: {const: ok}}}}}}
+    default: *problem
+  - &text {type: string}
+  - &text_or_null {type: [string, "null"]}
+  - &texts {type: array, items: {type: string}}
+  - &number {type: number}
+  - &number_or_null {type: [number, "null"]}
+  - &count {type: integer, minimum: 0}
+  - &flag {type: boolean}
+  - &time {type: string, format: date-time}
+  - &lat {type: number, minimum: -90, maximum: 90}
+  - &lon {type: number, minimum: -180, maximum: 180}
+  - &radius {type: number, minimum: 0.001, maximum: 20016}
+  - &range {type: array, items: {type: number}, minItems: 2, maxItems: 2}
+  - &signals {$ref: "#/components/schemas/Signals"}
+  - &result {$ref: "#/components/schemas/SearchResult"}
+  - &bands {type: array, items: {$ref: "#/components/schemas/Band"}}
+  - &named_counts {type: array, items: {type: object, required: [name, providers], properties: {name: *text, providers: *count}}}
+  - &priors {type: object, required: [mean, weight], properties: {mean: *number, weight: *number}}
+
+paths:
+  /v1/search:
+    get: {operationId: searchByQuery, summary: Find the best providers, x-key: search, parameters: [*search_query], responses: *search_responses}
+    post: {operationId: search, summary: Find the best providers, x-key: search, requestBody: *search_body, responses: *search_responses}
+  /v1/suggest:
+    get:
+      operationId: suggest
+      summary: Complete a prefix with trades that someone serves nearby
+      x-key: search
+      parameters:
+        - {name: q, in: query, schema: *text}
+        - {name: lat, in: query, required: true, schema: *lat}
+        - {name: lon, in: query, required: true, schema: *lon}
+        - {name: radius_km, in: query, schema: *radius}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 100, default: 8}}
+      responses:
+        "200":
+          description: The best first
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [suggestions]
+                properties:
+                  suggestions:
+                    type: array
+                    items: {type: object, required: [text, category, subcategory], properties: {text: *text, category: *text, subcategory: *text_or_null}}
+        default: *problem
+  /v1/price:
+    get:
+      operationId: price
+      summary: Say what a job should cost
+      x-key: search
+      parameters:
+        - {name: category, in: query, required: true, schema: *text}
+        - {name: subcategory, in: query, schema: *text}
+        - {name: lat, in: query, schema: *lat}
+        - {name: lon, in: query, schema: *lon}
+        - {name: radius_km, in: query, schema: *radius}
+        - {name: histogram, in: query, schema: *flag}
+      responses:
+        "200": {description: The reference price, content: {application/json: {schema: {$ref: "#/components/schemas/ReferencePrice"}}}}
+        default: *problem
+  /v1/providers:
+    post:
+      operationId: putProviders
+      summary: Put many providers, all or none
+      x-key: write
+      requestBody: {required: true, description: One provider a line, content: {application/x-ndjson: {schema: *text}}}
+      responses:
+        "200": {description: What changed, content: {application/json: {schema: {$ref: "#/components/schemas/ImportSummary"}}}}
+        default: *problem
+  /v1/providers/{id}:
+    parameters: [*id]
+    get:
+      operationId: getProvider
+      summary: Read a provider
+      x-key: write
+      responses:
+        "200": {description: As stored, content: {application/json: {schema: {$ref: "#/components/schemas/Provider"}}}}
+        default: *problem
+    put: {operationId: putProvider, summary: "Create or replace a provider; ratings and version stay unless given", x-key: write, requestBody: *provider_body, responses: *write_responses}
+    patch: {operationId: patchProvider, summary: "Change some fields; null clears one", x-key: write, requestBody: *provider_body, responses: *write_responses}
+    delete:
+      operationId: deleteProvider
+      summary: Delete a provider, leaving a tombstone
+      x-key: write
+      parameters: [{name: version, in: query, schema: *count}]
+      responses: *write_responses
+  /v1/providers/{id}/why:
+    parameters: [*id]
+    get: {operationId: whyByQuery, summary: Say where a provider stands in a search, x-key: write, parameters: [*search_query], responses: *why_responses}
+    post: {operationId: why, summary: Say where a provider stands in a search, x-key: write, requestBody: *search_body, responses: *why_responses}
+  /v1/ratings:
+    post: {operationId: rate, summary: "Add a rating; a repeated id counts once", x-key: write, requestBody: *rating_body, responses: *write_responses}
+  /v1/ratings/{id}:
+    parameters: [*id]
+    put: {operationId: putRating, summary: Add or correct a rating, x-key: write, requestBody: *rating_body, responses: *write_responses}
+    delete: {operationId: withdrawRating, summary: Withdraw a rating for good, x-key: write, responses: *write_responses}
+  /v1/config:
+    get: {operationId: getConfig, summary: Read the configuration, x-key: admin, responses: *config_responses}
+    put: {operationId: putConfig, summary: "Replace it; what is left out takes its default", x-key: admin, parameters: [*if_match], requestBody: *config_body, responses: *config_responses}
+    patch: {operationId: patchConfig, summary: Apply a JSON merge patch, x-key: admin, parameters: [*if_match], requestBody: *config_body, responses: *config_responses}
+  /v1/config/versions:
+    get:
+      operationId: listConfigVersions
+      summary: The latest 200 versions, newest first
+      x-key: admin
+      responses:
+        "200":
+          description: Each with what it changed
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [versions]
+                properties:
+                  versions:
+                    type: array
+                    items: {type: object, required: [version, saved_at, changes], properties: {version: *count, saved_at: *time, changes: {$ref: "#/components/schemas/Config"}}}
+        default: *problem
+  /v1/config/versions/{version}:
+    parameters: [*version]
+    get: {operationId: getConfigVersion, summary: "Read an earlier version; 0 is the defaults", x-key: admin, responses: *config_responses}
+  /v1/config/versions/{version}/restore:
+    parameters: [*version]
+    post: {operationId: restoreConfig, summary: Save an earlier version as the newest, x-key: admin, parameters: [*if_match], responses: *config_responses}
+  /v1/priors:
+    get:
+      operationId: getPriors
+      summary: C (mean) and m (weight), and how they have moved
+      x-key: admin
+      responses:
+        "200":
+          description: History is oldest first
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [in_use, learned, history]
+                properties:
+                  in_use: *priors
+                  learned: *priors
+                  history:
+                    type: array
+                    items: {type: object, required: [at, cause, mean, weight], properties: {at: *time, cause: {enum: [first_load, period]}, mean: *number, weight: *number}}
+        default: *problem
+  /v1/neighborhoods:
+    get:
+      operationId: getNeighborhoods
+      summary: The neighbourhoods' shapes
+      x-key: admin
+      responses:
+        "200": {description: GeoJSON, content: {application/json: {schema: &shapes {type: object, required: [features], properties: {type: *text, features: {type: array}}}}}}
+        default: *problem
+    put:
+      operationId: putNeighborhoods
+      summary: Replace them
+      x-key: admin
+      parameters: [{name: name_property, in: query, schema: *text}]
+      requestBody: {required: true, content: {application/json: {schema: *shapes}}}
+      responses:
+        "200": {description: How many, content: {application/json: {schema: {type: object, required: [neighborhoods], properties: {neighborhoods: *count}}}}}
+        default: *problem
+  /healthz:
+    get: {operationId: health, summary: Whether the process is alive, security: [], responses: *health}
+  /readyz:
+    get: {operationId: ready, summary: Whether it can answer searches, security: [], responses: *health}
+  /metrics:
+    get:
+      operationId: metrics
+      summary: Prometheus metrics
+      x-key: admin
+      responses: {"200": {description: Text format, content: {text/plain: {schema: *text}}}, default: *problem}
+  /openapi.json:
+    get:
+      operationId: openapi
+      summary: This document
+      security: []
+      responses: {"200": {description: OpenAPI 3.1, content: {application/json: {schema: {type: object}}}}, default: *problem}
+
+components:
+  securitySchemes:
+    key: {type: http, scheme: bearer}
+  schemas:
+    Problem:
+      description: RFC 9457
+      type: object
+      required: [type, title, status, detail]
+      properties: {type: *text, title: *text, status: *count, detail: *text, field: *text}
+    Written:
+      type: object
+      required: [id, outcome, applied]
+      properties:
+        id: *text
+        outcome: {enum: [created, updated, deleted, unchanged, stale], description: "stale: the version was not above the stored one, or the rating was withdrawn"}
+        applied: *flag
+    ImportSummary:
+      type: object
+      required: [created, updated, unchanged, stale]
+      properties: {created: *count, updated: *count, unchanged: *count, stale: *count, kept_ratings: *count, kept_last_active: *count, kept_deleted: *count, set_priors: *flag}
+    Config:
+      description: See docs/configuration.md
+      type: object
+      additionalProperties: true
+    Provider:
+      description: A new one needs lat, lon and a listing.
+      type: object
+      properties:
+        id: *text
+        name: *text_or_null
+        lat: *lat
+        lon: *lon
+        neighborhood: *text_or_null
+        listings:
+          type: array
+          minItems: 1
+          maxItems: 1000
+          items:
+            type: object
+            required: [category]
+            properties:
+              category: *text
+              subcategory: *text_or_null
+              price: *number_or_null
+              lat: *lat
+              lon: *lon
+              public_place: {type: boolean, description: A shop; its place is never made coarse}
+        stars: {type: array, items: {type: number, minimum: 0}, minItems: 5, maxItems: 5}
+        rating: *number_or_null
+        rating_count: *number
+        last_active: {type: [string, "null"], format: date-time}
+        availability: {type: [number, "null"], minimum: 0, maximum: 1}
+        hours: *text_or_null
+        service_radius_km: *number_or_null
+        active: {type: [boolean, "null"]}
+        response_minutes: *number_or_null
+        completion_rate: *number_or_null
+        tags: {type: [array, "null"], items: *text, maxItems: 100}
+        attributes: {type: [object, "null"], additionalProperties: true}
+        version: {type: [integer, "null"], minimum: 0}
+    Rating:
+      type: object
+      required: [provider_id, stars]
+      properties: {id: *text, provider_id: *text, stars: {type: number, minimum: 1, maximum: 5}, search_id: *text, user_id: *text}
+    SearchRequest:
+      type: object
+      required: [lat, lon]
+      properties:
+        lat: *lat
+        lon: *lon
+        category: *text
+        subcategory: *text
+        q: {type: string, description: "A need or a provider's name, in the user's words"}
+        radius_km: *radius
+        widen: *flag
+        sort: {enum: [relevance, rating, distance, nearest, cheapest]}
+        limit: {type: integer, minimum: 1, maximum: 1000}
+        cursor: *text
+        at: {type: string, format: date-time, description: Not with a search key}
+        strict: *flag
+        min_rating: *number
+        min_price: *number
+        max_price: *number
+        tags: *texts
+        available: *flag
+        exclude: *texts
+        user_id: *text
+        neighborhood: *text
+        facets: *flag
+        explain: {type: boolean, description: Not with a search key}
+        coordinates: {type: boolean, description: Only with an admin key}
+    Signals:
+      type: object
+      required: [distance, reputation, activity, category, availability]
+      properties: {distance: *number, reputation: *number, activity: *number, category: *number, availability: *number}
+    SearchResult:
+      type: object
+      required: [id, name, score, distance_km, category, subcategory, match, price, rating, rating_count]
+      properties:
+        id: *text
+        name: *text
+        score: *number
+        distance_km: *number
+        category: *text
+        subcategory: *text_or_null
+        match: {enum: [exact, category, related]}
+        price: *number_or_null
+        rating: *number_or_null
+        rating_count: *number
+        attributes: {type: object, additionalProperties: true}
+        lat: *lat
+        lon: *lon
+        signals: *signals
+        weights: *signals
+        gate: *number
+    Meaning:
+      type: object
+      required: [category, subcategory, confidence]
+      properties: {category: *text, subcategory: *text_or_null, confidence: *number}
+    Band:
+      type: object
+      required: [from, to, providers]
+      properties: {from: *number, to: *number, providers: *count}
+    SearchResponse:
+      type: object
+      required: [next_cursor, radius_km, results]
+      properties:
+        next_cursor: *text_or_null
+        radius_km: *number
+        results: {type: array, items: *result}
+        understood:
+          type: object
+          required: [name, trade, runners_up]
+          properties:
+            name: *text_or_null
+            trade: {anyOf: [{$ref: "#/components/schemas/Meaning"}, {type: "null"}]}
+            runners_up: {type: array, items: {$ref: "#/components/schemas/Meaning"}}
+        notice:
+          type: object
+          required: [code, message, closest]
+          properties:
+            code: {enum: [no_providers, unknown_category, unknown_subcategory, words_not_understood, filtered_out, nobody_within_radius]}
+            message: *text
+            closest: *texts
+        facets:
+          type: object
+          required: [providers, subcategories, tags, prices, unpriced, ratings, unrated]
+          properties: {providers: *count, subcategories: *named_counts, tags: *named_counts, prices: *bands, unpriced: *count, ratings: *bands, unrated: *count}
+    Diagnosis:
+      type: object
+      required: [message, excluded_by, rank]
+      properties:
+        message: *text
+        excluded_by: {enum: [null, inactive, name, excluded, trade, radius, service_radius, rings, min_rating, price, tags, available]}
+        rank: {type: [integer, "null"]}
+        formula_rank: *count
+        result: *result
+        last_on_page: *result
+        gap: *signals
+        gate_gap: *number
+    ReferencePrice:
+      type: object
+      required: [kind, count, excluded, mean, label]
+      properties:
+        kind: {enum: [few, single, segmented]}
+        count: *count
+        excluded: *count
+        mean: *number_or_null
+        cv: *number
+        n_eff: *number
+        interval: *range
+        typical: *range
+        economy: *number
+        premium: *number
+        label: *text
+        histogram: *bands

@@ -1,0 +1,142 @@
+import csv
+import datetime
+import json
+import os
+import pty
+import subprocess
+
+import openpyxl
+import pytest
+from harness import BINARY, ENVIRONMENT, NEAR, USER, json_lines, plumber
+
+BOSTON = dict(
+    category="room_type",
+    subcategory="property_type",
+    rating="review_scores_rating",
+    rating_count="number_of_reviews",
+    last_active="last_review",
+    neighborhood="neighbourhood_cleansed",
+)
+
+
+def exported(store):
+    return [json.loads(line) for line in store.run("export").stdout.splitlines()]
+
+
+def test_boston(store, data):
+    maps = [f"--map={field}={column}" for field, column in BOSTON.items()]
+    assert store.json("import", data / "boston_listings.csv", *maps)["created"] == 4560
+    with (data / "boston_listings.csv").open() as file:
+        expected = {row["id"]: row["price"].strip("$").replace(",", "") for row in csv.DictReader(file)}
+    prices = {provider["id"]: provider["listings"][0]["price"] for provider in exported(store)}
+    assert prices == {id: float(price) if price else None for id, price in expected.items()}
+    shown = store.run("search", "--near", "42.3472,-71.0802", "--category", "Entire home/apt", "--explain").stdout
+    assert "5581575" in shown.splitlines()[1] and "gate" in shown
+
+
+def test_bogota(store, data):
+    report = store.json("import", data / "bogota_ipes.csv", "--set", "category=mercado")
+    assert report["created"] == 28 and "Horario" in report["unused_columns"]
+    with (data / "bogota_ipes.csv").open(encoding="cp1252") as file:
+        names = {row["Nombre"].strip() for row in csv.DictReader(file, delimiter=";")}
+    assert {p["name"] for p in exported(store)} == names and not all(name.isascii() for name in names)
+    assert exported(store)[0]["lon"] == -74.10441165
+
+
+def test_medellin(store, data):
+    done = store.run("import", data / "medellin_atractivos_turisticos.csv", "--map=category=tipo_atractivo", status=1)
+    assert 'Row 2, column "latitud", value "622.229.004"' in done.stderr and "spreadsheet" in done.stderr
+    assert exported(store) == []
+
+
+def test_a_workbook_with_a_title_typed_cells_and_another_sheet(store):
+    book = openpyxl.Workbook()
+    book.active.append(["Notas"])
+    sheet = book.create_sheet("Lista")
+    for row in (["Proveedores"], [], ["ID", "Latitud", "Longitud", "Categoría", "Precio", "Última actividad", "Activo"]):
+        sheet.append(row)
+    sheet.append([1, 3.451, -76.532, "aseo", "10.000", datetime.datetime(2026, 4, 3, 14, 30), True])
+    sheet.append([])
+    sheet.append(["007", "3,4", -76.5, "aseo", 45000, datetime.date(2026, 4, 3), False])
+    sheet.append(["bad", 3.4, -76.5, "aseo", 45.125])
+    book.save(store.folder / "book.xlsx")
+    report = store.json("import", "book.xlsx", "--skip-bad")
+    assert [(bad["row"], bad["column"]) for bad in report["bad_rows"]] == [(7, "Precio")]
+    assert [(p["id"], p["lat"], p["listings"][0]["price"], p["last_active"], p["active"]) for p in exported(store)] == [
+        ("007", 3.4, 45000, "2026-04-03T05:00:00Z", False),
+        ("1", 3.451, 10000, "2026-04-03T19:30:00Z", True),
+    ]
+
+
+def test_a_formula_stays_text_in_a_workbook(store):
+    store.load([plumber(id="p", name="=1+1")])
+    store.run("export", "out.xlsx")
+    cell = openpyxl.load_workbook(store.folder / "out.xlsx").active["B2"]
+    assert (cell.value, cell.data_type) == ("=1+1", "s")
+
+
+def test_nothing_is_created_by_a_search_or_a_dry_run(store):
+    assert "there is no store at cerca.db" in store.run("search", *NEAR, status=1).stderr
+    assert "1 new" in store.run("import", "-", "--dry-run", input=json_lines([plumber(id="p")])).stdout
+    assert list(store.folder.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [[], ["serch"], ["search"], ["search", "--near", "3,4,5"], ["search", *NEAR, "--limit", "0"], ["config"],
+     ["search", *NEAR, "--sort", "best"], ["import", "x", "--map", "colour=y"], ["serve", "--port", "70000"]],
+)
+def test_wrong_usage_exits_with_2(store, arguments):
+    done = store.run(*arguments, status=2)
+    assert done.stderr and not done.stdout
+
+
+def test_a_bad_line_of_a_batch_does_not_stop_the_rest(store):
+    store.load([plumber(id="p")])
+    lines = json_lines([USER]) + "{oops\n\n" + json_lines([USER | {"catgory": "x"}, USER])
+    answers = [json.loads(line) for line in store.run("search", "--batch", "-", input=lines, status=1).stdout.splitlines()]
+    assert [answer.get("line") for answer in answers] == [None, 2, 4, None]
+    assert 'did you mean "category"' in answers[2]["error"] and answers[3]["results"][0]["id"] == "p"
+
+
+def test_a_batch_answers_each_line_as_it_comes(store):
+    store.load([plumber(id="p")])
+    pipes = dict(stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, cwd=store.folder, env=ENVIRONMENT)
+    with subprocess.Popen([BINARY, "search", "--batch", "-"], **pipes) as process:
+        print(json.dumps(USER), file=process.stdin, flush=True)
+        assert json.loads(process.stdout.readline())["results"][0]["id"] == "p"
+
+
+def test_the_progress_bar_is_only_for_a_terminal(store):
+    (store.folder / "p.jsonl").write_text(json_lines([plumber(id="p")]))
+    assert store.run("import", "p.jsonl").stderr == ""
+    ours, theirs = pty.openpty()
+    subprocess.run([BINARY, "import", "p.jsonl"], cwd=store.folder, env=ENVIRONMENT, stderr=theirs, check=True)
+    assert b"Importing [" in os.read(ours, 4096)
+
+
+def test_searching_in_words_with_filters_and_asking_why(store):
+    store.load([plumber(id="a", name="\x1b[31m", tags=["x"]), plumber(id="b", rating=4.9, rating_count=9)])
+    done = store.run("search", *NEAR, "plomero", "urgente", "--tags", "x", "--facets")
+    assert "Understood: plomería" in done.stderr and "\x1b" not in done.stdout
+    page = store.json("search", *NEAR, "--limit", 1)
+    assert store.json("search", *NEAR, "--cursor", page["next_cursor"])["results"][0]["id"] == "a"
+    assert "first page is reputation" in store.run("why", "a", *NEAR, "--limit", 1).stdout
+    assert "destapes" in store.run("suggest", *NEAR, "des").stdout
+    assert 'closest names are "plomería"' in store.run("search", *NEAR, "--category", "plomerias").stderr
+    assert store.run("price", "--category", "plomeria", "--subcategory", "destapes").stdout.startswith("$45.000\n")
+
+
+def test_the_configuration_can_be_set_listed_and_restored(store):
+    (store.folder / "patch.json").write_text('{"radius_km": 2}', encoding="utf-16")
+    store.run("config", "set", "patch.json")
+    store.run("config", "set", "-", "--replace", input='{"widen_max_km": 9}')
+    assert store.json("config", "get")["radius_km"] == 5.6
+    store.run("config", "restore", 1)
+    assert store.json("config", "history")["versions"][0]["changes"] == {"radius_km": 2, "widen_max_km": 50}
+    assert "3.500" in store.run("priors").stdout
+
+
+def test_the_demo(store):
+    assert "plomería / destapes" in store.run("demo", "--keep", "cerca.db").stdout
+    assert "never mixes" in store.run("demo", "--keep", "cerca.db", status=1).stderr
