@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.28)
 project(cerca VERSION 0.1.0 DESCRIPTION "A search engine for local-service marketplaces" LANGUAGES CXX)
 
+option(CERCA_BUILD_LEARNING "Build cerca::learn, which needs LightGBM and ONNX Runtime" ${PROJECT_IS_TOP_LEVEL})
 option(CERCA_BUILD_TOOLS "Build the command line and server" ${PROJECT_IS_TOP_LEVEL})
 option(CERCA_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 

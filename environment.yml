@@ -10,6 +10,7 @@ dependencies:
   - ninja=1.13
   - ccache=4.14
   - mold=2.40
+  - nodejs=24  # builds the console
   # Linters
   - clang-tools=22.1
   - clang-22=22.1  # the built-in headers that clang-tidy needs

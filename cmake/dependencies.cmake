@@ -13,6 +13,12 @@ set_target_properties(h3::h3 PROPERTIES INTERFACE_LINK_LIBRARIES m)
 # AVX-512 with and without VBMI, AVX2, SSE4 and the SSE2 baseline are enough: each other target costs build time.
 set(CERCA_HIGHWAY_TARGETS "HWY_DISABLED_TARGETS=(HWY_AVX10_2|HWY_AVX3_SPR|HWY_AVX3_ZEN4|HWY_SSSE3)")
 
+if(CERCA_BUILD_LEARNING OR CERCA_BUILD_TOOLS)
+  find_library(LIGHTGBM_LIBRARY _lightgbm REQUIRED)
+  find_package(ONNX CONFIG REQUIRED)
+  find_package(onnxruntime CONFIG REQUIRED)
+endif()
+
 if(CERCA_BUILD_TOOLS)
   find_package(Boost 1.90 CONFIG REQUIRED COMPONENTS url)
   find_package(CLI11 CONFIG REQUIRED)

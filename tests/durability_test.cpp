@@ -115,6 +115,8 @@ struct FlakyBackend : store::Backend {
     return std::make_unique<FlakyStore>(real->connect(), armed, ++connections);
   }
 
+  std::unique_ptr<store::Log> connect_log(bool create) override { return real->connect_log(create); }
+
   std::unique_ptr<Backend> real;
   std::atomic<bool>& armed;
   std::atomic<unsigned> connections = 0;

@@ -47,7 +47,7 @@ struct World {
 };
 
 SearchResponse run(const search::View& view, const SearchRequest& request) {
-  return search::search(view, request, kNow, "secret");
+  return search::search(view, request, {kNow, "secret"});
 }
 
 std::string disagreement(const std::vector<SearchResult>& results, const std::vector<Ranked>& expected,

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,10 @@ namespace engine {
 class Core;
 }
 
+namespace forest {
+class Scorer;
+}
+
 struct OpenOptions {
   bool create = false;  // Make the store if it is missing.
   // Build the index while opening. Otherwise the first search does, and a program that only writes never
@@ -31,8 +36,11 @@ struct OpenOptions {
   bool untrusted_callers = false;
   // Move the priors when their period ends even if nothing is written, as a server does.
   bool maintain = false;
+  bool log = false;                              // Keep the searches served, to learn from. A server does.
   std::function<Time()> clock;                   // The system's, when empty.
-  std::function<void(const Error&)> on_trouble;  // Told when work in the background fails; it is tried again.
+  std::function<void(const Error&)> on_trouble;  // Told of failures and warnings in the background.
+  // Runs the models that need ONNX Runtime: pass cerca::onnx_runtime(), from learning.h, to link it in.
+  std::function<std::unique_ptr<forest::Scorer>(std::string_view onnx)> onnx_runtime;
 };
 
 // A marketplace: a durable store, and an index of it in memory that follows every writer, in any process.
@@ -58,6 +66,11 @@ class Engine {
   void write(Write change, WriteCallback done);
   // All or nothing.
   ImportSummary import(const ProviderSource& source, const ImportOptions& options = {});
+
+  // Queues events for the log, all or none. They join their searches when the log is read.
+  void record(std::span<const Event> events);
+  // Removes the user's searches and events from the log, and their id from ratings. Returns how many went.
+  std::size_t erase_user(const std::string& user_id);
 
   // The current version, unless another is named.
   ConfigVersion config(std::optional<std::int64_t> version = {}) const;

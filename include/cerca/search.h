@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -46,6 +47,8 @@ struct SearchRequest {
   bool explain = false;
   bool facets = false;
   bool coordinates = false;
+  std::string preview;  // A configuration patch, for this search alone, which is then not logged.
+  bool log = true;      // If the engine keeps a log. A search that is not logged is in no experiment either.
 };
 
 // One number for each of the five signals.
@@ -66,11 +69,19 @@ inline constexpr std::pair<std::string_view, double Signals::*> kSignals[] = {
     {"category", &Signals::category},
     {"availability", &Signals::availability}};
 
+// What a model sees of a result, in this order. A missing value is NaN.
+inline constexpr std::array<std::string_view, 15> kFeatureNames{
+    "distance_km",   "ring",     "same_neighborhood", "bayes",           "rating_count", "beta_quantile",
+    "beta_variance", "activity", "response_minutes",  "completion_rate", "category_fit", "price_ratio",
+    "hour",          "weekday",  "availability"};
+using Features = std::array<float, kFeatureNames.size()>;
+
 // score = gate × Σ weights × signals
 struct Explanation {
   Signals signals;
   Signals weights;
   double gate = 1;
+  Features features{};
 };
 
 enum class Match { exact, category, related };
@@ -79,7 +90,9 @@ enum class Match { exact, category, related };
 struct SearchResult {
   std::string id;
   std::string name;
-  double score = 0;
+  double score = 0;                  // The formula's.
+  std::optional<float> model_score;  // Only where a model chose its place.
+  bool explored = false;             // A newcomer in the exploration slot.
   double distance_km = 0;
   std::string category;
   std::string subcategory;
@@ -144,6 +157,7 @@ struct Facets {
 };
 
 struct SearchResponse {
+  std::string search_id;  // For events and ratings; empty if the search was not logged.
   std::vector<SearchResult> results;
   std::string next_cursor;  // Empty on the last page.
   double radius_km = 0;     // After widening.

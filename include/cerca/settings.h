@@ -14,6 +14,7 @@ struct ConfigVersion {
   std::int64_t version = 0;
   std::optional<Time> saved_at;
   std::string json;
+  std::string notice;  // What the one who saved it should know.
 };
 
 struct ConfigChange {

@@ -86,6 +86,21 @@ enum class Outcome {
   stale,      // The version was not above the stored one, or the rating was withdrawn: nothing changed.
 };
 
+// What a customer did with a result. It names its search, or else its user, whose latest search that showed
+// the provider is then taken.
+struct Event {
+  // The numbers are labels, and are stored.
+  enum class Type { click = 1, contact = 2, hire = 3 };
+  Type type = Type::click;
+  std::string provider_id;
+  std::string search_id;
+  std::string user_id;
+  std::optional<Time> at;  // Now, when absent.
+  // For hires from before cerca: the trade, and the rating given.
+  std::string category;
+  std::optional<double> stars;
+};
+
 // Gives the next provider to import, or nothing at the end. If it throws, nothing is stored.
 using ProviderSource = std::function<std::optional<ProviderUpdate>()>;
 

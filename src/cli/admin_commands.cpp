@@ -47,12 +47,9 @@ int list_keys(const Arguments& arguments) {
   const std::vector<KeyRecord> keys = engine::list_keys(engine.core());
   TextTable table({"Id", "Kind", "Name", "Created"});
   for (const KeyRecord& key : keys)
-    table.add({id_of(key), std::string(name_of(key.role)), key.name,
-               text::format_time(floor<std::chrono::seconds>(key.created_at))});
+    table.add({id_of(key), std::string(name_of(key.role)), key.name, to_the_second(key.created_at)});
   const auto as_json = [&](formats::JsonWriter& out) {
-    out.key("keys").array([&] {
-      for (const KeyRecord& key : keys) out.object([&] { write_key(out, key); });
-    });
+    out.objects("keys", keys, [&](const KeyRecord& key) { write_key(out, key); });
   };
   arguments.wants_json() ? print_json(as_json) : table.print();
   tell_of_places(engine);

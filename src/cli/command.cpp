@@ -1,7 +1,9 @@
 #include "cli/command.h"
 
 #include <algorithm>
+#include <filesystem>
 
+#include "cerca/learning.h"
 #include "text/check.h"
 #include "text/fold.h"
 
@@ -21,6 +23,21 @@ int Arguments::integer(const std::string& name, int otherwise, int least, int mo
   if (value != static_cast<int>(value)) throw UsageError(name + " must be a whole number");
   return static_cast<int>(value);
 }
+
+std::string Arguments::output_path() const {
+  for (const std::string& own : {db(), db() + "-log"}) {
+    if (std::error_code absent; std::filesystem::equivalent(text("FILE"), own, absent))
+      throw UsageError("that file is the store itself");
+  }
+  return text("FILE");
+}
+
+std::string Arguments::output_format(const std::string& otherwise) const {
+  const std::string extension = std::filesystem::path(text("FILE")).extension();
+  return text("--format", extension.empty() ? otherwise : extension.substr(1));
+}
+
+Engine Arguments::open_to_search() const { return Engine::open(db(), {.onnx_runtime = onnx_runtime()}); }
 
 formats::Value::Pairs Arguments::fields(const std::vector<Option>& options) const {
   formats::Value::Pairs pairs;

@@ -47,7 +47,11 @@ class Arguments {
 
   bool wants_json() const { return has("--json"); }
   std::string db() const { return text("--db", "cerca.db"); }
-  Engine open_to_search() const { return Engine::open(db()); }
+  // FILE, which must not be the store; and --format, or else its extension.
+  std::string output_path() const;
+  std::string output_format(const std::string& otherwise) const;
+
+  Engine open_to_search() const;
   Engine open_to_read() const { return Engine::open(db(), {.load_index = false}); }
   Engine open_to_write() const { return Engine::open(db(), {.create = true, .load_index = false}); }
 
@@ -87,5 +91,12 @@ Command keys_command();
 Command backup_command();
 Command serve_command();
 Command demo_command();
+Command train_command();
+Command model_command();
+Command log_command();
+Command simulate_command();
+Command experiment_command();
+Command calibrate_command();
+Command report_command();
 
 }  // namespace cerca::cli

@@ -1,54 +1,106 @@
 #include <fmt/format.h>
+#include <unistd.h>
 
+#include <filesystem>
+
+#include "cerca/learning.h"
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/search_output.h"
 #include "formats/responses.h"
-#include "synthetic/marketplace.h"
+#include "learn/experiments.h"
+#include "learn/simulation.h"
+#include "text/time.h"
 
 namespace cerca::cli {
 namespace {
 
-int run_demo(const Arguments& arguments) {
-  const auto count = static_cast<std::size_t>(arguments.integer("--providers", 5000, 1, 100'000'000));
-  const std::string db = arguments.text("--keep", ":memory:");
-  Engine engine = Engine::open(db, {.create = true});
-  engine.for_each_provider([&](const Provider&) {
-    throw Error(Error::Kind::conflict,
-                db + " has providers already, and the demo never mixes its own with them");
-  });
-  engine.configure({std::string(synthetic::starter_catalog())});
-  synthetic::Marketplace marketplace(1, text::now());
-  engine.import([&, made = 0UZ]() mutable {
-    return made++ < count ? std::optional(as_update(marketplace.next_provider())) : std::nullopt;
-  });
+using std::chrono::days;
 
-  const SearchResponse response = engine.search(
-      {.near = {3.4516, -76.532}, .text = "se me tapó el baño", .widen = true, .limit = 5, .explain = true});
+// What real users also do: ask from beyond the city, and for things that are no service.
+void add_misses(Engine& engine) {
+  const std::tuple<Place, const char*, int> misses[] = {
+      {{3.2610, -76.5390}, "plomero", 34},       {{3.2700, -76.5550}, "electricista", 19},
+      {{3.5850, -76.4950}, "cerrajero", 27},     {{3.5390, -76.3030}, "nevera no enfría", 15},
+      {{3.4100, -76.3480}, "trasteo", 9},        {{3.4516, -76.532}, "mariachis", 12},
+      {{3.4320, -76.544}, "clases de salsa", 8}, {{3.3830, -76.529}, "fotógrafo", 5}};
+  for (const auto& [place, words, count] : misses) {
+    for (int i = 0; i < count; ++i) engine.search({.near = place, .text = words});
+  }
+}
+
+// Six weeks: three under the formula, then a model that they trained, tested on half of the users.
+SearchResponse play_history(const std::string& db, std::size_t providers) {
+  const Time now = text::now();
+  learn::Simulation simulation(db, 1, learn::Taste::thrifty, now - days(42), now, nullptr, providers);
+  Engine& engine = simulation.engine();
+  notice(
+      fmt::format("Made a synthetic marketplace of {} providers in Cali. Simulating six weeks of customers…",
+                  grouped(providers)));
+  simulation.run(5000, days(21), 4000);
+  const TrainReport training = train(engine);
+  notice(fmt::format("Trained on {} simulated searches: {}.", grouped(training.searches), training.verdict));
+  if (training.model) {
+    learn::start_experiment(
+        engine,
+        {.name = "model-against-formula",
+         .variants = {{{"control", "{}"},
+                       {"model", fmt::format(R"({{"learning":{{"model":{}}}}})", *training.model)}}}});
+  }
+  simulation.run(6000, days(21), 4000);
+  if (training.model)
+    notice("Tested it on half of the simulated users. The verdict: " +
+           learn::evaluate_experiment(engine, "model-against-formula").verdict + ".");
+  add_misses(engine);
+  return engine.search({.near = {3.4516, -76.532},
+                        .text = "se me tapó el baño",
+                        .widen = true,
+                        .limit = 5,
+                        .explain = true,
+                        .log = false});
+}
+
+struct ScratchFolder {
+  ScratchFolder() {
+    if (mkdtemp(path.data()) == nullptr)
+      throw Error(Error::Kind::unavailable, "cannot make a folder like " + path + "; use --keep FILE");
+  }
+  ~ScratchFolder() { std::filesystem::remove_all(path); }
+
+  std::string path = std::filesystem::temp_directory_path() / "cerca-demo-XXXXXX";
+};
+
+int run_demo(const Arguments& arguments) {
+  const ScratchFolder scratch;
+  const std::string db = arguments.text("--keep", scratch.path + "/demo.db");
+  if (std::filesystem::exists(db))
+    throw Error(Error::Kind::conflict, db + " exists, and the demo never mixes its own data with any other");
+  const SearchResponse response =
+      play_history(db, static_cast<std::size_t>(arguments.integer("--providers", 5000, 100, 100'000'000)));
   if (arguments.wants_json()) {
     print_json(response);
+  } else {
+    print("\n$ cerca search --near 3.4516,-76.532 --widen --limit 5 --explain se me tapó el baño");
+    print_search(response);
+  }
+  // With nobody at a terminal to stop a server, it would hang the script that ran it.
+  if (!arguments.has("--port") && isatty(STDOUT_FILENO) == 0) {
+    notice("\nAdd --port 8080 to serve its console; on a terminal, that is the default.");
     return 0;
   }
-  print(fmt::format("A synthetic marketplace of {} providers in Cali.\n", grouped(count)));
-  print("$ cerca search --near 3.4516,-76.532 --widen --limit 5 --explain se me tapó el baño");
-  print_search(response);
-  if (!response.results.empty() && response.results[0].match == Match::exact) {
-    print("\n$ cerca price --category plomería --subcategory destapes");
-    print_price(engine.price({"plomería", "destapes"}));
-  }
-  if (!arguments.has("--keep"))
-    print(
-        "\nTo try your own searches on it: cerca demo --keep demo.db, then add --db demo.db to any command.");
-  return 0;
+  notice("\nOpen the address below for the console. Ctrl-C stops it.");
+  return serve_command().run(Arguments({{"--db", {db}}, {"--port", {arguments.text("--port", "8080")}}}));
 }
 
 }  // namespace
 
 Command demo_command() {
   return {"demo",
-          "Show cerca on a synthetic marketplace in Cali",
+          "Build a synthetic marketplace in Cali, learn from it, and serve its console",
           "cerca demo --keep demo.db",
-          {{"--providers", "N", "How many to make (5000)"}, {"--keep", "FILE", "Keep it in a new store"}},
+          {{"--providers", "N", "How many to make (5000)"},
+           {"--keep", "FILE", "Keep it in a new store"},
+           {"--port", "N", "Serve on this port (8080, and only on a terminal)"}},
           run_demo};
 }
 

@@ -16,12 +16,8 @@ namespace {
 
 std::vector<files::Assignment> assignments(const Arguments& arguments, const std::string& flag) {
   std::vector<files::Assignment> result;
-  for (const std::string& given : arguments.all(flag)) {
-    const std::size_t equals = given.find('=');
-    if (equals == std::string::npos)
-      throw UsageError(fmt::format("{} needs FIELD=…, not {}", flag, text::quote(given)));
-    result.emplace_back(given.substr(0, equals), given.substr(equals + 1));
-  }
+  for (const std::string& given : arguments.all(flag))
+    result.push_back(as_usage([&] { return files::parse_assignment(given, flag); }));
   return result;
 }
 
@@ -92,15 +88,10 @@ int run_import(const Arguments& arguments) {
 }
 
 int run_export(const Arguments& arguments) {
-  const std::string path = arguments.text("FILE");
-  const std::string extension = std::filesystem::path(path).extension();
-  const auto format = as_usage([&] {
-    return files::kExportFormatNames.parse(
-        arguments.text("--format", extension.empty() ? "jsonl" : extension.substr(1)), "--format");
-  });
+  const std::string path = arguments.output_path();
+  const auto format =
+      as_usage([&] { return files::kExportFormatNames.parse(arguments.output_format("jsonl"), "--format"); });
   const Engine engine = arguments.open_to_read();
-  if (std::error_code absent; std::filesystem::equivalent(path, arguments.db(), absent))
-    throw UsageError("that file is the store itself");
   std::size_t count = 0;
   write_output(path, [&](std::ostream& out) { count = files::export_providers(engine, format, out); });
   if (arguments.wants_json() && !path.empty() && path != "-")

@@ -9,9 +9,11 @@ namespace cerca::cli {
 namespace {
 
 std::vector<Command> all_commands() {
-  return {demo_command(),    import_command(), export_command(), search_command(), why_command(),
-          suggest_command(), price_command(),  config_command(), priors_command(), neighborhoods_command(),
-          serve_command(),   keys_command(),   backup_command()};
+  return {demo_command(),       import_command(),        export_command(), search_command(),
+          why_command(),        suggest_command(),       price_command(),  config_command(),
+          priors_command(),     neighborhoods_command(), serve_command(),  keys_command(),
+          backup_command(),     train_command(),         model_command(),  log_command(),
+          experiment_command(), calibrate_command(),     report_command(), simulate_command()};
 }
 
 std::string variable_for(const std::string& flag) {

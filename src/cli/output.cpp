@@ -12,6 +12,7 @@
 
 #include "cerca/error.h"
 #include "text/fold.h"
+#include "text/time.h"
 
 namespace cerca::cli {
 namespace {
@@ -70,6 +71,8 @@ void TextTable::print() const {
 }
 
 std::string grouped(std::size_t count) { return fmt::format("{}", fmt::group_digits(count)); }
+
+std::string to_the_second(Time time) { return text::format_time(floor<std::chrono::seconds>(time)); }
 
 struct ProgressBar::Bar : indicators::ProgressBar {
   explicit Bar(const std::string& label)

@@ -34,6 +34,7 @@ class TextTable {
 
 // 1234567 as "1,234,567".
 std::string grouped(std::size_t count);
+std::string to_the_second(Time time);
 
 // Shown only on a terminal.
 class ProgressBar {

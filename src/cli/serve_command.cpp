@@ -6,6 +6,7 @@
 #include "cli/command.h"
 #include "codec/secrets.h"
 #include "engine/keys.h"
+#include "learn/models.h"
 #include "server/api.h"
 #include "text/fold.h"
 
@@ -59,6 +60,21 @@ server::AccessOptions access_options(const Arguments& arguments) {
   return options;
 }
 
+void retrain_on_schedule(Engine& engine, const std::stop_token& stop) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  for (std::condition_variable_any sleep;
+       !sleep.wait_for(lock, stop, std::chrono::seconds(2), [&] { return stop.stop_requested(); });) {
+    try {
+      const auto report = learn::retrain_if_due(
+          engine, {.threads = 1, .on_progress = [&](double) { return !stop.stop_requested(); }});
+      if (report) server::log_event("info", report->promoted ? "promoted" : "not_promoted", report->verdict);
+    } catch (const std::exception& error) {
+      server::log_event("warning", "training", error.what());
+    }
+  }
+}
+
 int serve(const Arguments& arguments) {
   // A write past a quota must fail like one to a full disk, and a closed log must not end the server.
   for (const int ignored : {SIGXFSZ, SIGPIPE}) std::ignore = std::signal(ignored, SIG_IGN);
@@ -67,14 +83,16 @@ int serve(const Arguments& arguments) {
   server::HttpServer http_server(http);
   access.is_on_loopback = http_server.is_on_loopback();
 
-  const Engine engine = Engine::open(
+  Engine engine = Engine::open(
       arguments.db(),
       {.create = true,
        .load_index = false,
        .untrusted_callers =
            std::ranges::any_of(access.keys, [](auto& key) { return key.role != Role::admin; }),
        .maintain = true,
-       .on_trouble = [](const Error& error) { server::log_event("error", "background", error.what()); }});
+       .log = true,
+       .on_trouble = [](const Error& error) { server::log_event("warning", "background", error.what()); },
+       .onnx_runtime = onnx_runtime()});
   const bool has_keys = !access.keys.empty() || !engine::list_keys(engine.core()).empty();
   if (!has_keys && !access.is_on_loopback) {
     throw Error(Error::Kind::invalid,
@@ -82,9 +100,11 @@ int serve(const Arguments& arguments) {
                             "create admin`, or set CERCA_ADMIN_KEY",
                             http.host));
   }
-  const std::size_t providers = engine.core().snapshot()->view.index.provider_count;
+  const std::size_t providers = engine.core().snapshot()->view().index.provider_count;
   {
+    engine.core().log();
     server::Api api(engine, std::move(access));
+    const std::jthread retraining([&](const std::stop_token& stop) { retrain_on_schedule(engine, stop); });
     http_server.run(api, [&] {
       const std::string host = http.host.contains(':') ? "[" + http.host + "]" : http.host;
       server::log_event(
@@ -93,6 +113,7 @@ int serve(const Arguments& arguments) {
                       has_keys ? "" : "; no keys, so only this machine is served, as an admin"));
     });
   }
+  engine.core().flush_log();
   server::log_event("info", "stopped", "every acknowledged write is on disk");
   return 0;
 }
@@ -102,7 +123,7 @@ int serve(const Arguments& arguments) {
 Command serve_command() {
   return {
       .name = "serve",
-      .summary = "Serve the HTTP API",
+      .summary = "Serve the HTTP API and the console",
       .example = "cerca serve --port 8080",
       .options = {{"--host", "ADDRESS", "The address to listen on (127.0.0.1); any but loopback needs a key"},
                   {"--port", "N", "The port (8080); 0 takes any that is free"},

@@ -10,7 +10,6 @@
 #include "formats/names.h"
 #include "formats/responses.h"
 #include "text/decode.h"
-#include "text/time.h"
 
 namespace cerca::cli {
 namespace {
@@ -26,6 +25,7 @@ int save_config(const Arguments& arguments, Engine engine, const ConfigChange& c
   const std::int64_t before = engine.config().version;
   const ConfigVersion saved = engine.configure(change);
   if (arguments.wants_json()) print_raw(saved.json);
+  if (!saved.notice.empty()) notice("Note: " + saved.notice + ".");
   notice(fmt::format(
       "{} version {}.",
       saved.version == before ? "Nothing changed: the configuration is still" : "The configuration is now",
@@ -52,9 +52,9 @@ int restore_config(const Arguments& arguments) {
 int list_versions(const Arguments& arguments) {
   const std::vector<ConfigVersion> history = arguments.open_to_read().config_history();
   TextTable table({">Version", "Saved", "Changes"});
-  for (const auto& [version, saved_at, json] : history) {
+  for (const auto& [version, saved_at, json, warning] : history) {
     const std::size_t cut = json.size() > 120 ? json.rfind('"', 120) : std::string::npos;
-    table.add({std::to_string(version), text::format_time(floor<std::chrono::seconds>(*saved_at)),
+    table.add({std::to_string(version), to_the_second(*saved_at),
                json.substr(0, cut) + (cut == std::string::npos ? "" : "…")});
   }
   table.add({"0", "", "the defaults"});
@@ -71,8 +71,7 @@ int show_priors(const Arguments& arguments) {
                fmt::format("{:.1f}", priors.weight)});
   };
   for (const PriorsStep& step : report.history)
-    add(text::format_time(floor<std::chrono::seconds>(step.at)), formats::kCauseNames[step.cause],
-        step.priors);
+    add(to_the_second(step.at), formats::kCauseNames[step.cause], step.priors);
   add("in use", report.in_use == report.learned ? "" : "pinned by the configuration", report.in_use);
   arguments.wants_json() ? print_json(report) : table.print();
   return 0;

@@ -93,6 +93,7 @@ class Reader {
 
   void operator()(auto&... values) { (get(values), ...); }
   bool at_end() const { return rest_.empty(); }
+  std::string_view rest() const { return rest_; }
 
  private:
   [[noreturn]] static void fail() {

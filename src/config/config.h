@@ -47,12 +47,43 @@ struct Affinity {
   double value = 0;
 };
 
+struct AffinityPair {
+  std::array<std::string, 2> categories;
+  double value = 0;
+};
+
 struct CatalogEntry {
   std::string category;
   std::string subcategory;
   std::vector<std::string> synonyms;
 
   bool operator==(const CatalogEntry&) const = default;
+};
+
+struct Log {
+  std::chrono::days retention{};
+  std::int64_t max_bytes = 0;
+  std::int64_t min_free_disk_bytes = 0;
+  std::chrono::days join_window{};
+};
+
+// What training leaves out.
+struct Exclusions {
+  std::vector<std::string> providers;
+  std::vector<std::string> users;
+  std::vector<std::pair<Time, Time>> periods;  // Up to, but not including, the second.
+};
+
+struct Learning {
+  static constexpr std::int64_t kFormula = 0;
+  std::optional<std::int64_t> model;  // Absent: whichever is live.
+  bool prefers_onnx_runtime = false;
+  std::size_t window = 0;
+  std::size_t min_results = 0;
+  std::size_t max_results = 0;
+  double promotion_z = 0;
+  std::optional<std::chrono::milliseconds> retrain_interval;
+  Exclusions exclusions;
 };
 
 struct Config {
@@ -76,6 +107,12 @@ struct Config {
   std::optional<double> prior_weight;
   stats::PriorsModel priors;
   stats::PriceModel price;
+  std::optional<std::size_t> exploration_position;  // From 1.
+  std::size_t exploration_candidates = 0;
+  Log log;
+  Learning learning;
+  std::string tiles_origin;  // Where the console's street map comes from; empty for none.
+  std::vector<AffinityPair> affinity_pairs;
   text::Map<std::vector<Affinity>> affinities;  // By folded category, both ways.
   std::vector<CatalogEntry> catalog;
 
@@ -93,9 +130,21 @@ const ConfigPtr& defaults();
 // Applies a JSON merge patch, in which null stands for the default. Throws, naming the key.
 ConfigPtr patched(const Config& base, std::string_view patch);
 
+// The same, for a variant or a preview: the patch may change only how results are ranked.
+ConfigPtr varied(const Config& base, std::string_view patch);
+
+// "2026-12-01..2026-12-07", both days included, or one day, in the market's time zone. Throws, naming
+// `field`.
+std::pair<Time, Time> parse_period(std::string_view text, const Market& market, const std::string& field);
+
 // The merge patch that turns one whole document into another, on one line.
 std::string difference(std::string_view from, std::string_view to);
 
+// As the setting `affinities` has them.
+std::string to_json(const std::vector<AffinityPair>& pairs);
+
+// The same JSON with no spaces or comments.
+std::string compact(std::string_view json);
 bool is_json_object(std::string_view text);
 
 }  // namespace cerca::config

@@ -100,9 +100,28 @@ ConfigPtr patched(const Config& base, std::string_view patch) {
   return from_document(document);
 }
 
+ConfigPtr varied(const Config& base, std::string_view patch) {
+  ConfigPtr variant = patched(base, patch);
+  const Json changed = changes(parse(base.json), parse(variant->json));
+  for (const char* key : {"market", "privacy", "priors", "price", "log", "console"}) {
+    if (changed.contains(key))
+      throw Error::invalid(key, "is the same for everyone, so a variant cannot change it");
+  }
+  return variant;
+}
+
 std::string difference(std::string_view from, std::string_view to) {
   return changes(parse(from), parse(to)).dump();
 }
+
+std::string to_json(const std::vector<AffinityPair>& pairs) {
+  Json list = Json::array();
+  for (const auto& [categories, value] : pairs)
+    list.push_back({{"categories", categories}, {"value", value}});
+  return list.dump();
+}
+
+std::string compact(std::string_view json) { return parse(json).dump(); }
 
 bool is_json_object(std::string_view text) { return text.starts_with('{') && Json::accept(text); }
 
@@ -132,6 +151,8 @@ std::vector<Setting> Setting::items() const {
 }
 
 bool Setting::is_null() const { return value_->is_null(); }
+
+bool Setting::is_number() const { return value_->is_number(); }
 
 bool Setting::boolean() const {
   if (!value_->is_boolean()) refuse("must be true or false");

@@ -105,6 +105,8 @@ void read_affinities(const Setting& in, Config& config) {
       pair["categories"].refuse("repeats an earlier pair");
     }
     const double value = pair["value"].number(0, config.same_category_fit);
+    const std::vector<std::string> written = pair["categories"].texts();
+    config.affinity_pairs.push_back({{written[0], written[1]}, value});
     config.affinities[names[0]].push_back({names[1], value});
     config.affinities[names[1]].push_back({names[0], value});
   }
@@ -119,7 +121,57 @@ CatalogEntry read_catalog_entry(const Setting& in) {
   return entry;
 }
 
+// It goes into a Content-Security-Policy, so it must be an origin and nothing more.
+std::string read_tiles_origin(const Setting& in) {
+  in["tiles_credit"].text();
+  if (in["tiles"].is_null()) return {};
+  const std::string address = in["tiles"].text();
+  std::string origin = address.substr(0, address.find('/', 8));
+  const bool is_web = origin.starts_with("https://") || origin.starts_with("http://");
+  if (!is_web || origin.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789.-:/") != std::string::npos ||
+      !address.contains("{z}")) {
+    in["tiles"].refuse("must be an address like https://tile.example.org/{z}/{x}/{y}.png");
+  }
+  return origin;
+}
+
+Log read_log(const Setting& in) {
+  const auto bytes = [](double megabytes) { return static_cast<std::int64_t>(megabytes * 1e6); };
+  return {std::chrono::days(in["retention_days"].integer(1, 36500)), bytes(in["max_mb"].number(1, 1e9)),
+          bytes(in["min_free_disk_mb"].number(0, 1e9)), std::chrono::days(in["join_days"].integer(1, 365))};
+}
+
+Learning read_learning(const Setting& in, const Market& market) {
+  Learning learning{.prefers_onnx_runtime = in["scorer"].choice(text::Names<bool, 2>{"auto", "onnxruntime"}),
+                    .window = static_cast<std::size_t>(in["window"].integer(2, kMaxLimit)),
+                    .min_results = static_cast<std::size_t>(in["min_results"].integer(1000, 100'000'000)),
+                    .promotion_z = in["promotion_z"].number(1, 10),
+                    .exclusions = {in["exclude_providers"].texts(), in["exclude_users"].texts()}};
+  learning.max_results = static_cast<std::size_t>(
+      in["max_results"].integer(static_cast<int>(learning.min_results), 100'000'000));
+  if (in["model"].is_number()) {
+    learning.model = in["model"].integer(1, 1'000'000'000);
+  } else if (in["model"].choice(text::Names<bool, 2>{"live", "formula"})) {
+    learning.model = Learning::kFormula;
+  }
+  if (const auto days = in["retrain_days"].optional_number(0.001, 366))
+    learning.retrain_interval.emplace(std::llround(*days * 86400e3));
+  for (const Setting& dates : in["exclude_dates"].items())
+    learning.exclusions.periods.push_back(parse_period(dates.text(), market, dates.path()));
+  return learning;
+}
+
 }  // namespace
+
+std::pair<Time, Time> parse_period(std::string_view text, const Market& market, const std::string& field) {
+  const std::size_t dots = text.find("..");
+  const auto first = text::parse_iso_time(text.substr(0, dots));
+  auto last = dots == std::string_view::npos ? first : text::parse_iso_time(text.substr(dots + 2));
+  if (!first || !last || last->local < first->local || text.contains(':'))
+    throw Error::invalid(field, "must be a day or days, like 2026-12-01..2026-12-07");
+  last->local += std::chrono::days(1);
+  return {market.time_zone.to_utc(*first), market.time_zone.to_utc(*last)};
+}
 
 Config read_config(const Setting& in) {
   Config config;
@@ -147,6 +199,13 @@ Config read_config(const Setting& in) {
   config.prior_weight = in["reputation"]["prior_weight"].optional_number(0.1, 1e4);
   config.priors = read_priors(in["priors"]);
   config.price = read_price(in["price"]);
+  if (!in["exploration"]["position"].is_null())
+    config.exploration_position = in["exploration"]["position"].integer(1, 100);
+  config.exploration_candidates =
+      static_cast<std::size_t>(in["exploration"]["candidates"].integer(1, kMaxLimit));
+  config.tiles_origin = read_tiles_origin(in["console"]);
+  config.log = read_log(in["log"]);
+  config.learning = read_learning(in["learning"], config.market);
   read_affinities(in["affinities"], config);
   for (const Setting& entry : in["catalog"].items()) config.catalog.push_back(read_catalog_entry(entry));
   return config;

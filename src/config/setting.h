@@ -25,6 +25,8 @@ class Setting {
   std::vector<Setting> items() const;
 
   bool is_null() const;
+  bool is_number() const;
+  const std::string& path() const { return path_; }
   bool boolean() const;
   double number(double least, double most) const;
   int integer(int least, int most) const;

@@ -31,7 +31,7 @@ Core::Core(std::unique_ptr<store::Backend> backend, OpenOptions options)
     : backend_(std::move(backend)),
       options_(std::move(options)),
       connection_(backend_->connect()),
-      follower_(*backend_, options_.untrusted_callers, [this] { wake(); }) {
+      follower_(*backend_, options_, [this] { wake(); }) {
   if (!options_.clock) options_.clock = text::now;
   if (read([](store::Store& store) { return store.get(store::Kind::setting, kSecretKey).empty(); })) {
     std::vector<Job> first{{.apply = set_up_new_store, .alone = true}};
@@ -42,6 +42,7 @@ Core::Core(std::unique_ptr<store::Backend> backend, OpenOptions options)
 }
 
 Core::~Core() {
+  log_.reset();
   const std::lock_guard lock(mutex_);
   stopping_ = true;
   changed_.notify_one();
@@ -52,6 +53,21 @@ SnapshotPtr Core::snapshot() {
   following_ = true;
   run_and_wait({.alone = true});
   return follower_.snapshot();
+}
+
+LogWriter& Core::log() {
+  std::call_once(log_started_, [this] {
+    log_.emplace(*backend_, options_, [this, current = VersionedConfig()]() mutable {
+      read([&](store::Store& store) { current.refresh(store); });
+      return current.config->log;
+    });
+    has_log_ = true;
+  });
+  return *log_;
+}
+
+void Core::flush_log() {
+  if (has_log_) log_->flush();
 }
 
 void Core::submit(Job job) {

@@ -8,6 +8,7 @@
 
 #include "cerca/engine.h"
 #include "engine/follower.h"
+#include "engine/log_writer.h"
 #include "engine/session.h"
 
 namespace cerca::engine {
@@ -31,6 +32,13 @@ class Core {
 
   Time now() const { return options_.clock(); }
   const OpenOptions& options() const { return options_; }
+  store::Backend& backend() { return *backend_; }
+  // The first call starts its thread.
+  LogWriter& log();
+  // So that a reader in this process sees all that was queued.
+  void flush_log();
+
+  std::atomic<std::uint64_t> model_failures = 0;
 
   // The first call builds the index.
   SnapshotPtr snapshot();
@@ -89,6 +97,10 @@ class Core {
   std::vector<Job> awaiting_index_;
   Follower follower_;
   std::jthread writer_;
+
+  std::once_flag log_started_;
+  std::atomic<bool> has_log_ = false;
+  std::optional<LogWriter> log_;
 };
 
 }  // namespace cerca::engine

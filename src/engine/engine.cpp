@@ -37,26 +37,20 @@ Engine Engine::open(const std::string& db, OpenOptions options) {
   return Engine(core);
 }
 
-SearchResponse Engine::search(const SearchRequest& request) const {
-  const engine::SnapshotPtr snapshot = core_->snapshot();
-  return search::search(snapshot->view, request, request.at ? *request.at : core_->now(),
-                        snapshot->state->secret);
-}
-
 std::vector<Suggestion> Engine::suggest(const SuggestRequest& request) const {
-  return search::suggest(core_->snapshot()->view, request);
+  return search::suggest(core_->snapshot()->view(), request);
 }
 
 Diagnosis Engine::diagnose(std::string_view provider_id, const SearchRequest& request) const {
   const engine::SnapshotPtr snapshot = core_->snapshot();
-  if (const index::Card* card = snapshot->view.index.find(provider_id))
-    return search::diagnose(snapshot->view, *card, request, core_->now());
+  if (const index::Card* card = snapshot->view().index.find(provider_id))
+    return search::diagnose(snapshot->view(), *card, request, core_->now());
   core_->read([&](Store& store) { engine::StoredProvider(store, provider_id).require_live("id"); });
   return {Diagnosis::Rule::inactive, "it is not active"};
 }
 
 ReferencePrice Engine::price(const PriceRequest& request) const {
-  return search::reference_price(core_->snapshot()->view, request);
+  return search::reference_price(core_->snapshot()->view(), request);
 }
 
 std::optional<Provider> Engine::provider(std::string_view id) const {
@@ -122,6 +116,11 @@ void Engine::set_neighborhoods(const std::vector<Neighborhood>& neighborhoods) {
     engine::save(session.store, Kind::setting, engine::kNeighborhoodsKey, neighborhoods);
     engine::save(session.store, Kind::setting, engine::kNeighborhoodsVersionKey, session.store.last_seq());
   });
+}
+
+void Engine::backup(const std::string& db) const {
+  core_->flush_log();
+  store::copy(core_->backend(), db);
 }
 
 }  // namespace cerca

@@ -2,12 +2,14 @@
 
 #include <malloc.h>
 
+#include "search/search.h"
+
 namespace cerca::engine {
 
 using store::Kind;
 
-Follower::Follower(store::Backend& backend, bool untrusted_callers, std::function<void()> wake)
-    : backend_(backend), untrusted_callers_(untrusted_callers), wake_(std::move(wake)) {}
+Follower::Follower(store::Backend& backend, const OpenOptions& options, std::function<void()> wake)
+    : backend_(backend), options_(options), wake_(std::move(wake)) {}
 
 Follower::~Follower() { cancelled_ = true; }
 
@@ -67,44 +69,102 @@ bool Follower::catch_up(store::Store& store) {
   const store::Seq seq = store.last_seq();
   const SnapshotPtr last = snapshot();
   const bool is_settled = last && last->state == latest_state_;
-  if (seq == seq_ && !built && (is_settled || next_.valid())) return is_settled;
+  if (seq == seq_ && !built && !prices_lag_ && (is_settled || next_.valid())) return is_settled;
 
   // After a large import, starting again is quicker than replaying it.
   constexpr store::Seq kLongFeed = 1000;
   const bool start_again =
-      !live_ || seq - live_->seq >
-                    std::max(kLongFeed, static_cast<store::Seq>(live_->writer.index().provider_count / 4));
-  if (start_again || apply_feed(store, *live_)) state_is_stale_ = true;
+      !last ||
+      seq - seq_ > std::max(kLongFeed, static_cast<store::Seq>(last->view().index.provider_count / 4));
+  for (LiveIndex& live : live_) state_is_stale_ = start_again || apply_feed(store, live) || state_is_stale_;
   if (state_is_stale_) {
     auto state = std::make_shared<State>(*latest_state_);
-    state->refresh(store);
+    state->refresh(store, options_);
     latest_state_ = std::move(state);
     state_is_stale_ = false;
   }
 
-  const index::Settings wanted =
-      latest_state_->index_settings(*latest_state_->current.config, untrusted_callers_);
   if (start_again) {
-    live_ = build(store, wanted, cancelled_);
-  } else if (built && built->writer.index().settings == wanted) {
+    std::list<LiveIndex> rebuilt;
+    for (const Arm& arm : latest_state_->arms) {
+      const index::Settings wanted = settings_of(*latest_state_, arm);
+      if (!std::ranges::contains(rebuilt, wanted, &LiveIndex::settings))
+        rebuilt.push_back(build(store, wanted, cancelled_));
+    }
+    live_ = std::move(rebuilt);
+  } else if (built && find(built->settings()) == nullptr) {
     apply_feed(store, *built);
-    live_ = std::move(built);
+    live_.push_back(*std::move(built));
   }
-  const bool fits = live_->writer.index().settings == wanted;
-  if (!fits && !next_.valid()) build_in_background(wanted);
+  const auto lacking = std::ranges::find_if(
+      latest_state_->arms, [&](const Arm& arm) { return find(settings_of(*latest_state_, arm)) == nullptr; });
+  const bool fits = lacking == latest_state_->arms.end();
+  if (!fits && !next_.valid()) build_in_background(settings_of(*latest_state_, *lacking));
   publish(fits ? latest_state_ : last->state);
+  if (fits) {
+    const auto settings = [&](const Arm& arm) { return settings_of(*latest_state_, arm); };
+    live_.remove_if([&](const LiveIndex& live) {
+      return !std::ranges::contains(latest_state_->arms, live.settings(), settings);
+    });
+  }
   seq_ = seq;
   return fits;
 }
 
+const Follower::LiveIndex* Follower::find(const index::Settings& settings) const {
+  const auto found = std::ranges::find(live_, settings, &LiveIndex::settings);
+  return found == live_.end() ? nullptr : &*found;
+}
+
 void Follower::publish(std::shared_ptr<const State> state) {
   const SnapshotPtr last = snapshot();
-  search::View view{state->current.config, live_->writer.index()};
-  if (last && last->view.config == view.config && &last->view.index.trades() == &view.index.trades()) {
-    view.derived = last->view.derived;
+  const auto next = std::make_shared<Snapshot>(std::move(state));
+  prices_lag_ = false;
+  for (const Arm& arm : next->state->arms) {
+    search::View view{.config = arm.config,
+                      .index = find(settings_of(*next->state, arm))->writer.index(),
+                      .model = arm.model};
+    for (const auto& [id, model] : next->state->models) view.other_models.push_back(model);
+    const search::View* before =
+        last && next->views.size() < last->views.size() ? &last->views[next->views.size()] : nullptr;
+    if (before != nullptr && before->config == view.config && &before->index.trades() == &view.index.trades())
+      view.derived = before->derived;
+    if (!next->views.empty() && next->view().index.lineage == view.index.lineage) {
+      view.mean_prices = next->view().mean_prices;
+    } else {
+      const bool carries_on = before != nullptr && before->index.lineage == view.index.lineage &&
+                              before->config->price == view.config->price;
+      if (carries_on) view.mean_prices = before->mean_prices;
+      refresh_mean_prices(view, !carries_on);
+    }
+    next->views.push_back(std::move(view));
   }
-  published_.store(std::make_shared<Snapshot>(std::move(state), std::move(view)), std::memory_order_release);
+  published_.store(next, std::memory_order_release);
   if (last) retired_.push_back(last);
+}
+
+// A rating moves its trade's mean, and working one out reads the whole trade. So each call earns an
+// allowance, which keeps a small marketplace current and takes a large one round in 20 s of idle polls.
+void Follower::refresh_mean_prices(search::View& view, bool all) {
+  const std::vector<std::uint64_t>& stamps = *view.index.price_stamps;
+  const auto earned =
+      std::max<std::int64_t>(2000, static_cast<std::int64_t>(view.index.provider_count / 400));
+  price_allowance_ = std::min(price_allowance_ + earned, 10 * earned);
+  const std::size_t known = view.mean_prices->size();
+  if (known < stamps.size()) view.mean_prices.edit().resize(stamps.size());
+  const std::size_t first = price_turn_;
+  for (std::size_t i = 0; i < stamps.size(); ++i) {
+    const auto trade = static_cast<index::Id>((first + i) % stamps.size());
+    if ((*view.mean_prices)[trade].stamp == stamps[trade]) continue;
+    if (all || trade >= known) {
+      search::refresh_mean_price(view, trade);
+    } else if (price_allowance_ > 0) {
+      price_allowance_ -= static_cast<std::int64_t>(search::refresh_mean_price(view, trade));
+      price_turn_ = trade + 1;
+    } else {
+      prices_lag_ = true;
+    }
+  }
 }
 
 }  // namespace cerca::engine

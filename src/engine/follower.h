@@ -15,7 +15,9 @@ namespace cerca::engine {
 // The marketplace at one moment. It never changes.
 struct Snapshot {
   std::shared_ptr<const State> state;
-  search::View view;
+  std::vector<search::View> views;  // One for each of the state's arms.
+
+  const search::View& view() const { return views.front(); }
 };
 
 using SnapshotPtr = std::shared_ptr<const Snapshot>;
@@ -25,7 +27,7 @@ using SnapshotPtr = std::shared_ptr<const Snapshot>;
 class Follower {
  public:
   // `wake` is called, from another thread, when `catch_up` has a new index to swap in.
-  Follower(store::Backend& backend, bool untrusted_callers, std::function<void()> wake);
+  Follower(store::Backend& backend, const OpenOptions& options, std::function<void()> wake);
   ~Follower();
 
   // Null before the first `catch_up`.
@@ -39,22 +41,33 @@ class Follower {
   struct LiveIndex {
     index::Writer writer;
     store::Seq seq;
+
+    const index::Settings& settings() const { return writer.index().settings; }
   };
 
   static LiveIndex build(store::Store& store, const index::Settings& settings,
                          const std::atomic<bool>& cancelled);
   static bool apply_feed(store::Store& store, LiveIndex& live);
   void build_in_background(const index::Settings& settings);
+  index::Settings settings_of(const State& state, const Arm& arm) const {
+    return state.index_settings(*arm.config, options_.untrusted_callers);
+  }
+  const LiveIndex* find(const index::Settings& settings) const;
   void publish(std::shared_ptr<const State> state);
+  void refresh_mean_prices(search::View& view, bool all);
 
   store::Backend& backend_;
-  bool untrusted_callers_;
+  const OpenOptions& options_;
   std::function<void()> wake_;
 
   store::Seq seq_ = -1;
   bool state_is_stale_ = true;
+  bool prices_lag_ = false;
   std::shared_ptr<const State> latest_state_ = std::make_shared<State>();
-  std::optional<LiveIndex> live_;
+  std::list<LiveIndex>
+      live_;  // More than one only while arms differ in their index's settings, or these are changing.
+  std::int64_t price_allowance_ = 0;
+  std::size_t price_turn_ = 0;
   std::atomic<SnapshotPtr> published_;
   // Kept until no search holds them, so that freeing an index never falls to a search.
   std::list<SnapshotPtr> retired_;

@@ -46,7 +46,7 @@ void revoke_key(Core& core, const std::string& id) {
 
 bool places_are_coarse(Core& core) {
   State state;
-  core.read([&](store::Store& store) { state.refresh(store); });
+  core.read([&](store::Store& store) { state.refresh(store, {}); });
   return state.index_settings(*state.current.config, core.options().untrusted_callers)
       .coarse_resolution.has_value();
 }

@@ -3,7 +3,9 @@
 #include <optional>
 
 #include "cerca/settings.h"
+#include "cerca/write.h"
 #include "codec/bytes.h"
+#include "forest/forest.h"
 #include "store/store.h"
 
 // What the store's records hold. Each `fields` function is a stored format: a change to one needs a
@@ -17,6 +19,9 @@ void fields(auto& io, codec::Is<Listing> auto& l) {
 void fields(auto& io, codec::Is<Priors> auto& p) { io(p.mean, p.weight); }
 void fields(auto& io, codec::Is<PriorsStep> auto& s) { io(s.cause, s.at, s.priors); }
 void fields(auto& io, codec::Is<Neighborhood> auto& n) { io(n.name, n.rings); }
+void fields(auto& io, codec::Is<Event> auto& e) {
+  io(e.type, e.provider_id, e.search_id, e.user_id, e.at, e.category, e.stars);
+}
 void fields(auto& io, codec::Is<ConfigVersion> auto& c) { io(c.version, c.saved_at, c.json); }
 
 namespace engine {
@@ -65,6 +70,9 @@ inline constexpr std::string_view kPriorsKey = "priors";
 inline constexpr std::string_view kSecretKey = "secret";
 inline constexpr std::string_view kNeighborhoodsKey = "neighborhoods";
 inline constexpr std::string_view kNeighborhoodsVersionKey = "neighborhoods_version";
+inline constexpr std::string_view kLiveModelsKey = "live_models";
+inline constexpr std::string_view kRunningExperimentKey = "experiment";
+inline constexpr std::string_view kSimulatedKey = "simulated";
 
 struct PriorsRecord {
   std::optional<Priors> learned;  // Absent until they first move.
@@ -89,6 +97,66 @@ struct KeyRecord {
 };
 
 void fields(auto& io, codec::Is<KeyRecord> auto& k) { io(k.sha256, k.role, k.name, k.created_at); }
+
+// Kind::model, by numbered id; what it computes is a ModelBody, under the same key of Kind::model_body.
+struct ModelRecord {
+  std::int64_t id = 0;
+  Time created_at;
+  std::string origin;
+  std::size_t trees = 0;
+  int depth = 0;
+};
+
+void fields(auto& io, codec::Is<ModelRecord> auto& m) { io(m.id, m.created_at, m.origin, m.trees, m.depth); }
+
+struct ModelBody {
+  std::optional<forest::Forest> forest;  // Absent if only ONNX Runtime can run it.
+  std::string onnx;
+};
+
+void fields(auto& io, codec::Is<ModelBody> auto& m) { io(m.forest, m.onnx); }
+
+struct ModelChange {
+  Time at;
+  std::int64_t live = 0;
+};
+
+void fields(auto& io, codec::Is<ModelChange> auto& c) { io(c.at, c.live); }
+
+struct LiveModels {
+  std::vector<std::int64_t> promoted;  // The last is live, and a rollback drops it.
+  std::vector<ModelChange> history;
+  bool retraining_is_paused = false;
+  std::optional<Time> retrained_at;
+
+  std::int64_t live() const { return promoted.empty() ? 0 : promoted.back(); }
+};
+
+void fields(auto& io, codec::Is<LiveModels> auto& l) {
+  io(l.promoted, l.history, l.retraining_is_paused, l.retrained_at);
+}
+
+struct Variant {
+  std::string name;
+  std::string patch;
+};
+
+void fields(auto& io, codec::Is<Variant> auto& v) { io(v.name, v.patch); }
+
+// Kind::experiment, by name. The numbers of its enumerations are stored.
+struct Experiment {
+  enum class Kind { split, interleave };
+  std::string name;
+  Kind kind = Kind::split;
+  Event::Type metric = Event::Type::contact;
+  std::array<Variant, 2> variants;  // The control first.
+  Time started_at;
+  std::optional<Time> stopped_at;
+};
+
+void fields(auto& io, codec::Is<Experiment> auto& e) {
+  io(e.name, e.kind, e.metric, e.variants, e.started_at, e.stopped_at);
+}
 
 // A key that sorts as its number does.
 inline std::string numbered_key(std::int64_t number) {

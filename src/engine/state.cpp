@@ -1,6 +1,7 @@
 #include "engine/state.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace cerca::engine {
 
@@ -44,8 +45,63 @@ void VersionedConfig::refresh(store::Store& store) {
   version = stored;
 }
 
-void State::refresh(store::Store& store) {
+LiveModels load_live_models(store::Store& store) {
+  return load<LiveModels>(store, Kind::setting, kLiveModelsKey).value_or(LiveModels());
+}
+
+std::int64_t load_model_in_use(store::Store& store) {
+  VersionedConfig current;
   current.refresh(store);
+  return current.config->learning.model.value_or(load_live_models(store).live());
+}
+
+bool is_simulated(store::Store& store) { return !store.get(Kind::setting, kSimulatedKey).empty(); }
+
+ModelBody load_model_body(store::Store& store, std::int64_t id) {
+  auto body = load<ModelBody>(store, Kind::model_body, numbered_key(id));
+  if (!body)
+    throw Error(Error::Kind::not_found,
+                "there is no model " + std::to_string(id) + "; `cerca model list` shows them", "model");
+  return *std::move(body);
+}
+
+std::optional<Experiment> load_running_experiment(store::Store& store) {
+  const std::string name(store.get(Kind::setting, kRunningExperimentKey));
+  return name.empty() ? std::nullopt : load<Experiment>(store, Kind::experiment, name);
+}
+
+std::unique_ptr<forest::Scorer> scorer_for(const ModelBody& body, bool prefers_onnx_runtime,
+                                           const OpenOptions& options) {
+  auto scorer = body.forest ? forest::vector_scorer(*body.forest) : nullptr;
+  try {
+    if (options.onnx_runtime && (!scorer || prefers_onnx_runtime)) return options.onnx_runtime(body.onnx);
+  } catch (const Error& error) {
+    if (options.on_trouble) options.on_trouble(error);
+  }
+  return scorer || !body.forest ? std::move(scorer) : forest::plain_scorer(*body.forest);
+}
+
+void State::refresh(store::Store& store, const OpenOptions& options) {
+  const bool preferred_onnx_runtime = current.config->learning.prefers_onnx_runtime;
+  current.refresh(store);
+  const bool prefers_onnx_runtime = current.config->learning.prefers_onnx_runtime;
+  auto loaded = std::exchange(models, {});
+  if (prefers_onnx_runtime != preferred_onnx_runtime) loaded.clear();
+  const auto model = [&](std::int64_t id) -> search::ModelPtr {
+    if (id == config::Learning::kFormula) return nullptr;
+    if (!loaded[id])
+      loaded[id] = std::make_shared<search::Model>(
+          id, scorer_for(load_model_body(store, id), prefers_onnx_runtime, options));
+    return models[id] = loaded[id];
+  };
+  const LiveModels live = load_live_models(store);
+  if (live.history.size() > 1) model(live.history.end()[-2].live);
+  experiment = load_running_experiment(store);
+  arms = {{current.config}};
+  for (const Variant& variant : experiment ? experiment->variants : std::span<const Variant>())
+    arms.push_back({config::varied(*current.config, variant.patch)});
+  for (Arm& arm : arms) arm.model = model(arm.config->learning.model.value_or(live.live()));
+
   learned_priors = load<PriorsRecord>(store, Kind::setting, kPriorsKey).value_or(PriorsRecord()).learned;
   secret = store.get(Kind::setting, kSecretKey);
   keys = load_all<KeyRecord>(store, Kind::key);

@@ -51,16 +51,6 @@ constexpr std::string_view kHeaders[kFieldCount] = {
 
 constexpr std::string_view kAttributePrefix = "attributes.";
 
-// "Número de reseñas" and numero_resenas have one key.
-std::string key_of(std::string_view header) {
-  const std::string words = text::fold_words(header);
-  std::string key;
-  for (const std::string_view word : text::split(words, " ")) {
-    if (word != "de" && word != "del") key += word;
-  }
-  return key;
-}
-
 struct Alias {
   Field field;
   std::size_t rank;
@@ -71,26 +61,42 @@ std::optional<Alias> alias_of(std::string_view header) {
     text::Map<Alias> all;
     for (std::size_t field = 0; field < kFieldCount; ++field) {
       for (std::size_t rank = 0; const auto name : text::split(kHeaders[field], " "))
-        all.emplace(key_of(name), Alias{static_cast<Field>(field), rank++});
+        all.emplace(header_key(name), Alias{static_cast<Field>(field), rank++});
     }
     return all;
   }();
-  if (const auto found = aliases.find(key_of(header)); found != aliases.end()) return found->second;
+  if (const auto found = aliases.find(header_key(header)); found != aliases.end()) return found->second;
   // "Precio (COP)". A radius is left alone: its brackets may name another unit.
-  const auto found = aliases.find(key_of(header.substr(0, header.find_first_of("(["))));
+  const auto found = aliases.find(header_key(header.substr(0, header.find_first_of("(["))));
   if (found == aliases.end() || found->second.field == Field::service_radius_km) return std::nullopt;
   return Alias{found->second.field, found->second.rank + 100};
 }
 
 std::size_t find_column(std::span<const std::string> header, const std::string& name) {
   auto found = std::ranges::find(header, name);
-  if (found == header.end()) found = std::ranges::find(header, key_of(name), key_of);
+  if (found == header.end()) found = std::ranges::find(header, header_key(name), header_key);
   if (found != header.end()) return static_cast<std::size_t>(found - header.begin());
   throw Error(Error::Kind::invalid, fmt::format("the file has no column {}; its columns are: {}",
                                                 text::quote(name), fmt::join(header, ", ")));
 }
 
 }  // namespace
+
+std::string header_key(std::string_view header) {
+  const std::string words = text::fold_words(header);
+  std::string key;
+  for (const std::string_view word : text::split(words, " ")) {
+    if (word != "de" && word != "del") key += word;
+  }
+  return key;
+}
+
+Assignment parse_assignment(std::string_view given, const std::string& option) {
+  const std::size_t equals = given.find('=');
+  if (equals == std::string_view::npos)
+    throw Error::invalid(option, "needs FIELD=…, not " + text::quote(given));
+  return {std::string(given.substr(0, equals)), std::string(given.substr(equals + 1))};
+}
 
 std::string_view name_of(Field field) {
   const std::string_view headers = kHeaders[static_cast<std::size_t>(field)];
@@ -161,8 +167,8 @@ bool Columns::uses(std::size_t column) const {
 std::size_t count_known_headers(std::span<const std::string> cells, const Choices& choices) {
   return static_cast<std::size_t>(std::ranges::count_if(cells, [&](const std::string& cell) {
     if (cell.size() > 200 || text::trim(cell).empty()) return false;
-    return alias_of(cell) || std::ranges::contains(choices.columns, key_of(cell),
-                                                   [](const Assignment& a) { return key_of(a.text); });
+    return alias_of(cell) || std::ranges::contains(choices.columns, header_key(cell),
+                                                   [](const Assignment& a) { return header_key(a.text); });
   }));
 }
 

@@ -51,6 +51,11 @@ struct Assignment {
   std::string text;
 };
 
+Assignment parse_assignment(std::string_view given, const std::string& option);
+
+// What headers are compared by: "Número de reseñas" and numero_resenas have the same.
+std::string header_key(std::string_view header);
+
 struct Choices {
   std::vector<Assignment> columns;    // An empty column leaves the field out.
   std::vector<Assignment> constants;  // The same value for every row.

@@ -60,6 +60,13 @@ class JsonWriter {
     content.empty() ? field(name, Raw{"null"}) : field(name, content);
   }
 
+  // A list with one object for each item, whose fields `members(item)` writes.
+  void objects(std::string_view name, const auto& items, auto&& members) {
+    key(name).array([&] {
+      for (const auto& item : items) object([&] { members(item); });
+    });
+  }
+
   void value(std::string_view text);
   void value(Raw raw) { finish(std::ranges::copy(raw.json, room(raw.json.size() + 1)).out); }
   void value(double number);

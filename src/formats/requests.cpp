@@ -36,7 +36,10 @@ SearchRequest read_search(const Value& object) {
               Field{"min_rating", r.min_rating}, Field{"min_price", r.min_price},
               Field{"max_price", r.max_price}, Field{"tags", r.tags}, Field{"available", r.available},
               Field{"exclude", r.exclude}, Field{"neighborhood", r.neighborhood}, Field{"explain", r.explain},
-              Field{"facets", r.facets}, Field{"coordinates", r.coordinates});
+              Field{"facets", r.facets}, Field{"coordinates", r.coordinates}, Field{"log", r.log},
+              Field{"preview", [&](const Value& patch) {
+                      r.preview = patch.type() == Value::Type::untyped ? patch.text() : patch.json();
+                    }});
   r.near = place.required();
   return r;
 }

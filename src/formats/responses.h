@@ -9,6 +9,8 @@
 // The public types as JSON, the same for the command line and HTTP.
 namespace cerca::formats {
 
+// What the log keeps of a request, without the braces.
+void write_fields(JsonWriter& out, const SearchRequest& request);
 void write(JsonWriter& out, const Signals& signals);
 void write(JsonWriter& out, const SearchResult& result);
 void write(JsonWriter& out, const Meaning& meaning);

@@ -16,6 +16,29 @@ void write_facets(JsonWriter& out, const Facets& facets) {
 
 }  // namespace
 
+void write_fields(JsonWriter& out, const SearchRequest& r) {
+  const std::pair<const char*, const std::string&> texts[] = {{"category", r.category},
+                                                              {"subcategory", r.subcategory},
+                                                              {"q", r.text},
+                                                              {"user_id", r.user_id},
+                                                              {"neighborhood", r.neighborhood}};
+  for (const auto& [name, text] : texts) {
+    if (!text.empty()) out.field(name, text);
+  }
+  for (const auto& [name, is_set] :
+       {std::pair{"widen", r.widen}, {"strict", r.strict}, {"available", r.available}}) {
+    if (is_set) out.field(name, true);
+  }
+  out.field("sort", kSortNames[r.sort]);
+  out.field_if("radius_km", r.radius_km);
+  out.field_if("at", r.at);
+  out.field_if("min_rating", r.min_rating);
+  out.field_if("min_price", r.min_price);
+  out.field_if("max_price", r.max_price);
+  if (!r.tags.empty()) out.field("tags", r.tags);
+  if (!r.exclude.empty()) out.field("exclude", r.exclude);
+}
+
 void write(JsonWriter& out, const Signals& signals) {
   out.object([&] {
     for (const auto& [name, signal] : kSignals) out.field(name, signals.*signal);
@@ -27,6 +50,8 @@ void write(JsonWriter& out, const SearchResult& result) {
     out.field("id", result.id);
     out.field("name", result.name);
     out.field("score", Rounded{result.score, 6});
+    out.field_if("model_score", result.model_score);
+    if (result.explored) out.field("explored", true);
     out.field("distance_km", Rounded{result.distance_km, 3});
     out.field("category", result.category);
     out.text_or_null("subcategory", result.subcategory);
@@ -43,6 +68,7 @@ void write(JsonWriter& out, const SearchResult& result) {
       out.field("signals", result.explanation->signals);
       out.field("weights", result.explanation->weights);
       out.field("gate", result.explanation->gate);
+      out.field("features", result.explanation->features);
     }
   });
 }
@@ -72,6 +98,7 @@ void write(JsonWriter& out, const Band& band) {
 
 void write(JsonWriter& out, const SearchResponse& response) {
   out.object([&] {
+    out.text_or_null("search_id", response.search_id);
     out.text_or_null("next_cursor", response.next_cursor);
     out.field("radius_km", response.radius_km);
     if (response.understood) {

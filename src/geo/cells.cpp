@@ -1,10 +1,13 @@
 #include "geo/cells.h"
 
+#include <fmt/format.h>
 #include <h3/h3api.h>
 
 #include <algorithm>
+#include <span>
 
 #include "cerca/error.h"
+#include "geo/sphere.h"
 
 namespace cerca::geo {
 namespace {
@@ -14,6 +17,12 @@ void check(H3Error error) {
 }
 
 H3Index raw(Cell cell) { return static_cast<H3Index>(cell); }
+
+double mean_edge_km(int resolution) {
+  double km = 0;
+  check(getHexagonEdgeLengthAvgKm(resolution, &km));
+  return km;
+}
 
 }  // namespace
 
@@ -28,6 +37,33 @@ Place center_of(Cell cell) {
   LatLng radians{};
   check(cellToLatLng(raw(cell), &radians));
   return {radsToDegs(radians.lat), radsToDegs(radians.lng)};
+}
+
+std::vector<Place> boundary_of(Cell cell) {
+  CellBoundary boundary{};
+  check(cellToBoundary(raw(cell), &boundary));
+  std::vector<Place> corners;
+  for (const LatLng& corner : std::span(boundary.verts, boundary.numVerts))
+    corners.push_back({radsToDegs(corner.lat), radsToDegs(corner.lng)});
+  return corners;
+}
+
+std::string name_of(Cell cell) { return fmt::format("{:x}", raw(cell)); }
+
+std::vector<Cell> cover(Place center, double radius_km, int resolution) {
+  constexpr int kMostRings = 20;
+  const auto rings = [&] {
+    return static_cast<int>(std::min(1e6, radius_km / mean_edge_km(resolution))) + 2;
+  };
+  while (resolution > 0 && rings() > kMostRings) --resolution;
+  const Cell own = cell_at(center, resolution);
+  std::vector<Cell> cells = disk(own, std::min(rings(), kMostRings));
+  const auto is_inside = [&](Place place) {
+    return distance_km(to_point(center), to_point(place)) <= radius_km;
+  };
+  std::erase_if(cells,
+                [&](Cell cell) { return cell != own && std::ranges::none_of(boundary_of(cell), is_inside); });
+  return cells;
 }
 
 std::uint32_t region_of(Cell cell) {
@@ -49,10 +85,8 @@ std::vector<Cell> disk(Cell center, int rings) {
 }
 
 double disk_reach_km(int resolution, int rings) {
-  double mean_edge_km = 0;
-  check(getHexagonEdgeLengthAvgKm(resolution, &mean_edge_km));
   // A path crosses rings + 1 cells, each two edges wide, and no edge is half as long again as the mean.
-  return (rings + 1) * 2 * 1.5 * mean_edge_km;
+  return (rings + 1) * 2 * 1.5 * mean_edge_km(resolution);
 }
 
 std::optional<int> grid_distance(Cell a, Cell b) {

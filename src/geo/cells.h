@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "cerca/provider.h"
@@ -15,6 +16,11 @@ inline constexpr int kMaxResolution = 15;
 
 Cell cell_at(Place place, int resolution);
 Place center_of(Cell cell);
+std::vector<Place> boundary_of(Cell cell);
+std::string name_of(Cell cell);
+
+// The cells that a circle touches, near enough to draw; coarser than `resolution` if they would be thousands.
+std::vector<Cell> cover(Place center, double radius_km, int resolution);
 
 // The cell's ancestor at resolution 3, some 120 km across, as a number that keeps siblings together.
 std::uint32_t region_of(Cell cell);

@@ -16,9 +16,9 @@ Moment::Moment(Time at, const text::TimeZone& zone, std::span<const local_days> 
                std::chrono::milliseconds soon)
     : now(zone.to_local(at)), horizon(zone.to_local(at + soon)), holidays(sorted_holidays) {}
 
-int Moment::hour_of_week() const {
-  const local_days today = floor<days>(now);
-  return weekday_of(today) * 24 + static_cast<int>(floor<std::chrono::hours>(now - today).count());
+HourOfWeek hour_of_week(text::LocalTime time) {
+  const local_days today = floor<days>(time);
+  return {weekday_of(today), static_cast<int>(floor<std::chrono::hours>(time - today).count())};
 }
 
 State state_at(const Schedule& schedule, const Moment& moment) {

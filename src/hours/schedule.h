@@ -26,12 +26,17 @@ struct Schedule {
 // The common part of OpenStreetMap's opening_hours. Throws, naming what it cannot read.
 Schedule parse_schedule(std::string_view text);
 
+struct HourOfWeek {
+  int weekday;  // Monday is 0.
+  int hour;
+};
+
+HourOfWeek hour_of_week(text::LocalTime time);
+
 // An instant as a market's wall clock shows it, with what is needed to tell who opens soon.
 struct Moment {
   Moment(Time at, const text::TimeZone& zone, std::span<const std::chrono::local_days> sorted_holidays,
          std::chrono::milliseconds soon);
-
-  int hour_of_week() const;
 
   text::LocalTime now;
   text::LocalTime horizon;

@@ -32,7 +32,8 @@ class Bounds {
     origin_ = {static_cast<float>(query.origin.x), static_cast<float>(query.origin.y),
                static_cast<float>(query.origin.z)};
     tick_ = tick_at_or_before(query.at);
-    hour_ = query.moment ? static_cast<unsigned>(query.moment->hour_of_week()) : 0;
+    const auto [weekday, hour] = query.moment ? hours::hour_of_week(query.moment->now) : hours::HourOfWeek();
+    hour_ = static_cast<unsigned>(weekday * 24 + hour);
     for (const FitRule& rule : query.rules) {
       Range range{0, INT32_MAX, std::max(static_cast<float>(rule.fit), FLT_MIN)};
       if (rule.trade != kNoId) {

@@ -30,6 +30,7 @@ struct Index {
   // By trade. A stamp changes with each write that can move the trade's marketplace-wide price.
   CopyOnWrite<std::vector<std::uint64_t>> price_stamps;
   std::size_t provider_count = 0;
+  std::uint64_t lineage = 0;  // The same for all the indexes of one writer, whose ids mean the same.
 
   const Trades& trades() const { return *vocabulary.trades; }
   const Spelling& spelling_of(const Entry& entry) const { return trades().spelling(entry.spelling); }

@@ -33,6 +33,7 @@ Exclusion admit(const Index& index, const Query& query, Hit& hit) {
   });
   if (rule == query.rules.end()) return Exclusion::trade;
   hit.match = rule->match;
+  hit.model_score = NAN;
 
   hit.distance_km = geo::distance_km(query.origin, entry.point);
   if (hit.distance_km > query.formula.radius_km) return Exclusion::radius;

@@ -60,6 +60,7 @@ struct Hit {
   double idle_hours;  // Infinite if never active.
   Signals signals;
   Match match;
+  float model_score;  // NaN unless a model chose its place.
 };
 
 // The first rule that keeps a listing from being a candidate.

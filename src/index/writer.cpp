@@ -54,6 +54,7 @@ class Writer::Standings {
 Writer::Writer(Settings settings, std::size_t lanes)
     : lanes_(lanes), standings_(std::make_unique<Standings>()) {
   index_.settings = std::move(settings);
+  index_.lineage = next_stamp();
 }
 
 Writer::Writer(Writer&&) noexcept = default;

@@ -2,6 +2,7 @@
 
 #include "codec/bytes.h"
 #include "codec/secrets.h"
+#include "search/impression.h"
 
 namespace cerca::search {
 namespace {
@@ -11,16 +12,15 @@ constexpr std::size_t kMaxCursorCharacters = 8000;
 
 void pinned_fields(auto& io, codec::Is<Cursor> auto& cursor) {
   auto& [distance, reputation, activity, category, availability] = cursor.weights;
-  io(cursor.at, cursor.radius_km, distance, reputation, activity, category, availability);
+  io(cursor.at, cursor.radius_km, distance, reputation, activity, category, availability, cursor.model,
+     cursor.seed);
 }
 
 // Over the cursor and all of the request that decides the list. Page size and what is displayed may vary.
 std::uint64_t sign(std::string& payload, const SearchRequest& r, std::string_view secret) {
   const std::size_t size = payload.size();
   codec::Writer writer(payload);
-  writer(r.near.lat, r.near.lon, r.category, r.subcategory, r.text, r.radius_km, r.widen, r.sort, r.at,
-         r.strict, r.min_rating, r.min_price, r.max_price, r.tags, r.available, r.exclude, r.user_id,
-         r.neighborhood, size);
+  writer(r.near.lat, r.near.lon, r, size);
   const std::uint64_t signature = codec::signature(secret, payload);
   payload.resize(size);
   return signature;

@@ -14,6 +14,8 @@ struct Cursor {
   Time at;
   double radius_km = 0;
   Signals weights;
+  std::int64_t model = 0;
+  std::uint64_t seed = 0;
   boost::container::small_vector<index::Fingerprint, 16> shown;
 };
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "search/ranking.h"
 #include "search/search.h"
 
 namespace cerca::search {
@@ -76,7 +77,8 @@ std::string_view measure_gap(const Hit& own, const Hit& last, const Signals& wei
 Diagnosis diagnose(const View& view, const index::Card& card, const SearchRequest& request, Time now) {
   check_request(request);
   const auto limit = static_cast<std::size_t>(request.limit);
-  const auto [plan, ranking] = first_page(view, request, now, limit);
+  const Ranking ranking(view, request, request.at.value_or(now), limit);
+  const Plan& plan = ranking.plan;
   const index::Card* const only[] = {&card};
   const index::Hits own = index::best_among(view.index, plan.query, only, 1);
   if (!plan.named.empty() && !std::ranges::contains(plan.named, &card)) {
@@ -87,22 +89,29 @@ Diagnosis diagnose(const View& view, const index::Card& card, const SearchReques
     return {rule, std::move(message)};
   }
 
-  SearchRequest explained = request;
-  explained.explain = true;
   Diagnosis diagnosis;
-  describe(view, plan, explained, own[0], diagnosis.result.emplace());
   diagnosis.rank = rank_by_formula(view, plan, own[0]);
-  diagnosis.message = fmt::format("it ranks {}", *diagnosis.rank);
-  if (*diagnosis.rank <= limit) {
-    diagnosis.message += ", on the first page";
-    return diagnosis;
+  const auto served = std::ranges::find(ranking.hits, &card, &Hit::card);
+  ranking.describe(served != ranking.hits.end() ? *served : own[0], true, diagnosis.result.emplace());
+  if (ranking.model != 0) {
+    diagnosis.formula_rank = diagnosis.rank;
+    if (served != ranking.hits.end()) diagnosis.rank = served - ranking.hits.begin() + 1;
   }
-  const Hit& last = ranking[limit - 1];
-  describe(view, plan, explained, last, diagnosis.last_on_page.emplace());
+  diagnosis.message =
+      fmt::format("it ranks {}{}", *diagnosis.rank, *diagnosis.rank <= limit ? ", on the first page" : "");
+  if (ranking.model != 0) {
+    diagnosis.message +=
+        fmt::format("; model {} set the order of the formula's best {}, and by the formula alone it ranks {}",
+                    ranking.model, view.config->learning.window, *diagnosis.formula_rank);
+  }
+  if (*diagnosis.rank <= limit) return diagnosis;
+  const Hit& last = ranking.hits[limit - 1];
+  ranking.describe(last, true, diagnosis.last_on_page.emplace());
   std::string_view cause = measure_gap(own[0], last, plan.query.formula.weights, diagnosis);
   if (plan.query.order == index::Order::distance && own[0].distance_km != last.distance_km)
     cause = "distance";
   if (plan.query.order == index::Order::price && own[0].entry->price != last.entry->price) cause = "price";
+  if (diagnosis.result->model_score) return diagnosis;
   diagnosis.message += fmt::format("; what most keeps it off the first page is {}", cause);
   return diagnosis;
 }

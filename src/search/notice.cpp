@@ -70,8 +70,8 @@ std::optional<Notice> unknown_trade(const View& view, std::string_view category,
 }
 
 std::optional<Notice> notice_for(const View& view, const Plan& plan, const SearchRequest& request,
-                                 std::span<const index::Hit> page) {
-  if (std::ranges::contains(page, Match::exact, &index::Hit::match)) return std::nullopt;
+                                 std::span<const SearchResult> page) {
+  if (std::ranges::contains(page, Match::exact, &SearchResult::match)) return std::nullopt;
   if (view.index.provider_count == 0)
     return Notice{Notice::Code::no_providers, "there are no active providers yet"};
   const auto [category, subcategory] = plan.trade(request);
@@ -85,10 +85,11 @@ std::optional<Notice> notice_for(const View& view, const Plan& plan, const Searc
 
   const double radius_km = plan.query.formula.radius_km;
   if (is_filtered(request)) {
-    Plan unfiltered = make_plan(
+    Plan unfiltered;
+    make_plan(
         view,
         {.near = request.near, .category = std::string(category), .subcategory = std::string(subcategory)},
-        plan.query.at, radius_km);
+        plan.query.at, radius_km, unfiltered);
     unfiltered.named = plan.named;
     if (!best_by_formula(view, unfiltered, 1).empty()) {
       return Notice{Notice::Code::filtered_out,

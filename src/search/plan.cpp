@@ -92,9 +92,8 @@ const Signals& weights_of(const config::Config& config, Sort sort) {
   return config.weights[sort <= Sort::distance ? static_cast<std::size_t>(sort) : 0];
 }
 
-Plan make_plan(const View& view, const SearchRequest& request, Time at, double radius_km) {
+void make_plan(const View& view, const SearchRequest& request, Time at, double radius_km, Plan& plan) {
   const config::Config& config = *view.config;
-  Plan plan;
   index::Query& query = plan.query;
   query.origin = geo::to_point(request.near);
   query.formula = {weights_of(config, request.sort), radius_km, config.distance, config.activity};
@@ -112,7 +111,6 @@ Plan make_plan(const View& view, const SearchRequest& request, Time at, double r
   }
   set_rules(view, request.category, request.subcategory, request.strict, query);
   if (!text::trim(request.text).empty()) understand(view, request, plan);
-  return plan;
 }
 
 index::Hits best_by_formula(const View& view, const Plan& plan, std::size_t depth) {

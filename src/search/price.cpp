@@ -10,6 +10,12 @@
 namespace cerca::search {
 namespace {
 
+index::Query priced_listings(const View& view, index::Id trade) {
+  index::Query query = query_everywhere(view, {.trade = trade, .fit = 1});
+  query.filters.price = {0, text::kMaxPrice};
+  return query;
+}
+
 std::vector<stats::Offer> lowest_offers(const View& view, const index::Query& query) {
   std::vector<stats::Offer> offers;
   std::vector<std::pair<const index::Card*, double>> of_several;
@@ -46,8 +52,7 @@ std::string label_of(const ReferencePrice& price, const config::Market& market) 
 
 ReferencePrice price_of_trade(const View& view, index::Id trade, const PriceRequest& request) {
   const std::uint64_t stamp = (*view.index.price_stamps)[trade];
-  index::Query query = query_everywhere(view, {.trade = trade, .fit = 1});
-  query.filters.price = {0, text::kMaxPrice};
+  index::Query query = priced_listings(view, trade);
   if (request.near) {
     query.origin = geo::to_point(*request.near);
     query.formula.radius_km = request.radius_km.value_or(view.config->radius_km);
@@ -61,6 +66,13 @@ ReferencePrice price_of_trade(const View& view, index::Id trade, const PriceRequ
 }
 
 }  // namespace
+
+std::size_t refresh_mean_price(View& view, index::Id trade) {
+  const ReferencePrice price =
+      stats::reference_price(lowest_offers(view, priced_listings(view, trade)), view.config->price);
+  view.mean_prices.edit()[trade] = {(*view.index.price_stamps)[trade], price.mean.value_or(NAN)};
+  return price.count + 1;
+}
 
 ReferencePrice reference_price(const View& view, const PriceRequest& request) {
   check_request({.near = request.near.value_or(Place()),

@@ -1,99 +1,151 @@
 #include "search/search.h"
 
 #include <algorithm>
+#include <random>
 
-#include "search/cursor.h"
+#include "search/ranking.h"
 #include "text/check.h"
 
 namespace cerca::search {
 namespace {
 
-std::pair<Plan, index::Hits> later_page(const View& view, const SearchRequest& request, Cursor& cursor,
-                                        std::size_t depth) {
-  Plan plan = make_plan(view, request, cursor.at, cursor.radius_km);
-  plan.query.formula.weights = cursor.weights;
-  index::Hits hits = best_by_formula(view, plan, cursor.shown.size() + depth);
-  std::ranges::sort(cursor.shown);
-  erase_if(hits, [&](const index::Hit& hit) {
-    return std::ranges::binary_search(cursor.shown, index::fingerprint_of(hit.card->id()));
-  });
-  return {std::move(plan), std::move(hits)};
+struct Placed {
+  const Ranking* ranking;
+  const index::Hit* hit;
+  bool explored = false;
+};
+
+using Page = boost::container::small_vector<Placed, 12>;
+
+// In each round a coin says who picks first, and each side then picks its best that is not yet on the page.
+Page team_draft(const Ranking& home, const Ranking& rival, std::size_t size, std::uint64_t seed) {
+  const std::array<const Ranking*, 2> sides{&home, &rival};
+  std::array<std::size_t, 2> next{};
+  std::array<std::size_t, 2> picks{};
+  std::minstd_rand coin(seed);
+  Page page;
+  const auto has_more = [&](std::size_t side) {
+    const index::Hits& hits = sides[side]->hits;
+    const auto is_taken = [&](const Placed& placed) {
+      return placed.hit->card->id() == hits[next[side]].card->id();
+    };
+    while (next[side] < hits.size() && std::ranges::any_of(page, is_taken)) ++next[side];
+    return next[side] < hits.size();
+  };
+  while (page.size() < size) {
+    std::size_t side =
+        picks[0] != picks[1] ? static_cast<std::size_t>(picks[1] < picks[0]) : coin() >> 20 & 1;
+    if (!has_more(side) && !has_more(side ^= 1)) break;
+    page.push_back({sides[side], &sides[side]->hits[next[side]]});
+    ++picks[side];
+  }
+  return page;
+}
+
+// Whoever is pushed off the page has not been shown, and so opens the next.
+void explore(const Ranking& ranking, std::size_t limit, std::uint64_t seed,
+             std::optional<index::Hit>& newcomer, Page& page) {
+  const std::optional<std::size_t> position = ranking.view.config->exploration_position;
+  if (!position || *position > limit || page.size() <= limit || ranking.request.sort != Sort::relevance)
+    return;
+  std::vector<const index::Card*> shown(limit);
+  for (std::size_t i = 0; i < limit; ++i) shown[i] = ranking.view.index.find(page[i].hit->card->id());
+  newcomer = ranking.draw_newcomer(seed, shown);
+  if (newcomer)
+    page.insert(page.begin() + static_cast<std::ptrdiff_t>(*position - 1), {&ranking, &*newcomer, true});
+}
+
+void report_served(const Ranking& ranking, const Page& page, std::size_t shown_before,
+                   const SearchResponse& response, const Context& context) {
+  const auto [category, subcategory] = ranking.plan.trade(ranking.request);
+  Impression impression{.time = context.now,
+                        .cell = ranking.features().user_cell(),
+                        .model = ranking.model,
+                        .category = category,
+                        .subcategory = subcategory,
+                        .radius_km = response.radius_km,
+                        .notice = response.notice.transform([](const Notice& notice) { return notice.code; }),
+                        .first_position = static_cast<std::uint32_t>(shown_before + 1)};
+  impression.shown.reserve(page.size());
+  for (const auto& [side, hit, explored] : page) {
+    impression.shown.push_back(
+        {hit->card->id(), side != &ranking, explored, static_cast<float>(hit->score), hit->model_score,
+         hit->idle_hours == index::kInfinity ? NAN : static_cast<float>(hit->idle_hours),
+         static_cast<float>(hit->signals.distance), static_cast<float>(hit->signals.reputation),
+         side->features().of(*hit)});
+  }
+  context.on_served(impression);
+}
+
+std::uint64_t seed_for(const SearchRequest& request, Time now) {
+  return text::stable_hash(request.user_id, static_cast<std::uint64_t>(now.time_since_epoch().count()) ^
+                                                std::bit_cast<std::uint64_t>(request.near.lat)) >>
+         32;
 }
 
 }  // namespace
 
-std::pair<Plan, index::Hits> first_page(const View& view, const SearchRequest& request, Time now,
-                                        std::size_t depth) {
-  const config::Config& config = *view.config;
-  for (double radius_km = request.radius_km.value_or(config.radius_km);;) {
-    Plan plan = make_plan(view, request, request.at.value_or(now), radius_km);
-    index::Hits hits = best_by_formula(view, plan, depth);
-    const bool is_full =
-        std::ssize(hits) >= request.limit || (!plan.named.empty() && hits.size() == plan.named.size());
-    if (!request.widen || is_full || radius_km >= config.widen_max_km)
-      return {std::move(plan), std::move(hits)};
-    radius_km = std::min(2 * radius_km, config.widen_max_km);
-  }
-}
-
-void describe(const View& view, const Plan& plan, const SearchRequest& request, const index::Hit& hit,
-              SearchResult& result) {
-  const index::Card& card = *hit.card;
-  const index::Spelling& spelling = view.index.spelling_of(*hit.entry);
-  const stats::History& history = card.standing->history;
-  result.id = card.id();
-  result.name = card.name();
-  result.score = hit.score;
-  result.distance_km = hit.distance_km;
-  result.category = spelling.category;
-  result.subcategory = spelling.subcategory;
-  result.match = hit.match;
-  if (hit.entry->price != index::kInfinity) result.price = hit.entry->price;
-  if (history.count > 0) result.rating = history.mean;
-  result.rating_count = history.count;
-  if (!card.attributes().empty()) result.attributes = card.attributes();
-  if (request.coordinates) result.place = geo::to_place(hit.entry->point);
-  if (request.explain)
-    result.explanation = {hit.signals, plan.query.formula.weights, card.standing->reputation.gate};
-}
-
-SearchResponse search(const View& view, const SearchRequest& request, Time now, std::string_view secret) {
+SearchResponse search(const View& view, const SearchRequest& request, const Context& context) {
   check_request(request);
   const auto limit = static_cast<std::size_t>(request.limit);
   const bool is_first = request.cursor.empty();
-  Cursor cursor = is_first ? Cursor() : decode_cursor(request, secret);
+  Cursor cursor =
+      is_first ? Cursor{.at = request.at.value_or(context.now)} : decode_cursor(request, context.secret);
+  std::ranges::sort(cursor.shown);
+  const std::size_t shown_before = cursor.shown.size();
+  if (is_first && (context.rival != nullptr || view.config->exploration_position))
+    cursor.seed = seed_for(request, context.now);
+
   // One more than a page tells whether there is another.
-  auto [plan, hits] =
-      is_first ? first_page(view, request, now, limit + 1) : later_page(view, request, cursor, limit + 1);
-  const std::span<const index::Hit> page(hits.data(), std::min(hits.size(), limit));
+  Ranking ranking(view, request, cursor.at, limit + 1, is_first ? nullptr : &cursor, !is_first);
+  std::unique_ptr<Ranking> rival;
+  Page page;
+  if (context.rival != nullptr) {
+    rival = std::make_unique<Ranking>(*context.rival, request, cursor.at, limit + 1, &cursor);
+    page = team_draft(ranking, *rival, limit + 1, cursor.seed + shown_before * 0x9e3779b9);
+  } else {
+    for (std::size_t i = 0; i < std::min(ranking.hits.size(), limit + 1); ++i)
+      page.push_back({&ranking, &ranking.hits[i]});
+  }
+  std::optional<index::Hit> newcomer;
+  if (is_first) explore(ranking, limit, cursor.seed, newcomer, page);
+  const bool has_more = page.size() > limit;
+  if (has_more) page.resize(limit);
 
   SearchResponse response;
-  response.radius_km = plan.query.formula.radius_km;
+  response.radius_km = ranking.plan.query.formula.radius_km;
   response.results.reserve(page.size());
-  for (const index::Hit& hit : page) describe(view, plan, request, hit, response.results.emplace_back());
-  if (hits.size() > limit && cursor.shown.size() + limit <= kMaxPagingDepth) {
-    cursor.at = plan.query.at;
-    cursor.radius_km = response.radius_km;
-    cursor.weights = plan.query.formula.weights;
-    for (const index::Hit& hit : page) cursor.shown.push_back(index::fingerprint_of(hit.card->id()));
-    response.next_cursor = encode_cursor(cursor, request, secret);
+  for (const auto& [side, hit, explored] : page) {
+    side->describe(*hit, request.explain, response.results.emplace_back());
+    response.results.back().explored = explored;
   }
-  if (request.facets) response.facets = count_facets(view, plan);
-  if (is_first) response.notice = notice_for(view, plan, request, page);
-  response.understood = std::move(plan.understood);
+  if (has_more && shown_before + limit <= kMaxPagingDepth) {
+    cursor.radius_km = response.radius_km;
+    cursor.weights = ranking.plan.query.formula.weights;
+    cursor.model = ranking.model;
+    for (const Placed& placed : page) cursor.shown.push_back(index::fingerprint_of(placed.hit->card->id()));
+    response.next_cursor = encode_cursor(cursor, request, context.secret);
+  }
+  if (request.facets) response.facets = count_facets(view, ranking.plan);
+  if (is_first) response.notice = notice_for(view, ranking.plan, request, response.results);
+  if (context.model_failures != nullptr && (ranking.model_failed || (rival && rival->model_failed)))
+    ++*context.model_failures;
+  if (context.on_served) report_served(ranking, page, shown_before, response, context);
+  response.understood = std::move(ranking.plan.understood);
   return response;
 }
 
 std::vector<Suggestion> suggest(const View& view, const SuggestRequest& request) {
   text::check_text("q", request.prefix, text::kMaxNameBytes);
   text::check_range("limit", request.limit, 1, 100);
-  SearchRequest probe{.near = request.near, .radius_km = request.radius_km, .strict = true};
+  SearchRequest probe{
+      .near = request.near, .radius_km = request.radius_km, .sort = Sort::nearest, .strict = true};
   check_request(probe);
   std::vector<Suggestion> suggestions;
   view.lexicon().complete(request.prefix, [&](const Suggestion& suggestion) {
     probe.category = suggestion.category;
     probe.subcategory = suggestion.subcategory;
-    if (!first_page(view, probe, Time(), 1).second.empty()) suggestions.push_back(suggestion);
+    if (!Ranking(view, probe, Time(), 1).hits.empty()) suggestions.push_back(suggestion);
     return std::ssize(suggestions) < request.limit;
   });
   return suggestions;

@@ -1,11 +1,22 @@
 #pragma once
 
+#include <atomic>
+
+#include "search/impression.h"
 #include "search/plan.h"
 
 namespace cerca::search {
 
-// `secret` signs cursors.
-SearchResponse search(const View& view, const SearchRequest& request, Time now, std::string_view secret);
+struct Context {
+  Time now;
+  std::string_view secret;      // Signs cursors.
+  const View* rival = nullptr;  // Interleaved with the view, by team draft.
+  // Is given the page as served, unless empty.
+  std::function<void(Impression&)> on_served;
+  std::atomic<std::uint64_t>* model_failures = nullptr;
+};
+
+SearchResponse search(const View& view, const SearchRequest& request, const Context& context);
 
 // Trades that start with a prefix and that someone serves near the user.
 std::vector<Suggestion> suggest(const View& view, const SuggestRequest& request);
@@ -14,18 +25,13 @@ std::vector<Suggestion> suggest(const View& view, const SuggestRequest& request)
 Diagnosis diagnose(const View& view, const index::Card& card, const SearchRequest& request, Time now);
 
 ReferencePrice reference_price(const View& view, const PriceRequest& request);
+// Returns how many prices it took, as a measure of the work.
+std::size_t refresh_mean_price(View& view, index::Id trade);
 
-// The parts of a search that the others share.
-
-// The request's first page: its plan, after any widening, and at least `depth` of its ranking.
-std::pair<Plan, index::Hits> first_page(const View& view, const SearchRequest& request, Time now,
-                                        std::size_t depth);
-void describe(const View& view, const Plan& plan, const SearchRequest& request, const index::Hit& hit,
-              SearchResult& result);
 Facets count_facets(const View& view, const Plan& plan);
 // What the user should know of a first page: why it is empty, or that it is not of the trade asked for.
 std::optional<Notice> notice_for(const View& view, const Plan& plan, const SearchRequest& request,
-                                 std::span<const index::Hit> page);
+                                 std::span<const SearchResult> page);
 std::optional<Notice> unknown_trade(const View& view, std::string_view category,
                                     std::string_view subcategory);
 

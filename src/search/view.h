@@ -6,6 +6,7 @@
 
 #include "cerca/price.h"
 #include "config/config.h"
+#include "forest/forest.h"
 #include "index/index.h"
 #include "words/lexicon.h"
 
@@ -28,11 +29,27 @@ class Derived {
   std::unordered_map<index::Id, std::pair<std::uint64_t, ReferencePrice>> prices_;
 };
 
+struct Model {
+  std::int64_t id = 0;
+  std::unique_ptr<const forest::Scorer> scorer;  // Null if this program cannot run it.
+};
+
+using ModelPtr = std::shared_ptr<const Model>;
+
+// A trade's marketplace-wide mean price, as of one of its price stamps.
+struct MeanPrice {
+  std::uint64_t stamp = 0;
+  double mean = 0;
+};
+
 // One way of ranking the marketplace, at one moment.
 struct View {
   config::ConfigPtr config;
   index::Index index;
   std::shared_ptr<Derived> derived = std::make_shared<Derived>();
+  index::CopyOnWrite<std::vector<MeanPrice>> mean_prices;  // By trade. They may lag the index.
+  ModelPtr model;                                          // Null: the formula alone.
+  std::vector<ModelPtr> other_models;                      // Those that a cursor may still name.
 
   const words::Lexicon& lexicon() const { return derived->lexicon(*config, index.trades()); }
 };

@@ -14,7 +14,8 @@ namespace {
 
 Routes all_routes() {
   Routes routes;
-  for (const auto group : {search_routes, provider_routes, settings_routes, operations_routes})
+  for (const auto group : {search_routes, provider_routes, learning_routes, settings_routes,
+                           marketplace_routes, operations_routes})
     routes.append_range(group());
   return routes;
 }
@@ -40,7 +41,8 @@ bool matches(std::string_view pattern, std::string_view path, std::string_view& 
 }  // namespace
 
 struct Api::Workers {
-  boost::asio::thread_pool pool{4};
+  boost::asio::thread_pool quick{4};
+  boost::asio::thread_pool lengthy{4};
 };
 
 Api::Api(Engine engine, AccessOptions access)
@@ -51,7 +53,9 @@ Api::Api(Engine engine, AccessOptions access)
       workers_(std::make_unique<Workers>()) {}
 
 Api::~Api() {
-  workers_->pool.join();
+  is_stopping_ = true;
+  workers_->quick.join();
+  workers_->lengthy.join();
   // So that no write calls back later.
 
   engine_.core().finish_queued_jobs();
@@ -103,7 +107,8 @@ void Api::answer(Call& call) {
     access_.admit_anonymous(request, snapshot->state->keys);
   }
   if (!parameter.empty()) call.parameter = formats::decode_url_part(parameter, false);
-  route.runs == Route::Runs::on_worker ? call.on_worker(route.answer) : route.answer(call);
+  route.runs == Route::Runs::at_once ? route.answer(call)
+                                     : call.on_worker(route.answer, route.runs == Route::Runs::at_length);
 }
 
 void Api::answer_unrouted(Call& call) const {
@@ -128,7 +133,7 @@ void Api::add_cors_headers(Exchange& exchange) const {
   const std::string& origin = exchange.request.origin;
   if (origin.empty() || !access_.allows_origin(origin)) return;
   exchange.response.add_header("Access-Control-Allow-Origin", origin);
-  exchange.response.add_header("Access-Control-Expose-Headers", "ETag, Retry-After");
+  exchange.response.add_header("Access-Control-Expose-Headers", "Cerca-Notice, ETag, Retry-After");
   exchange.response.add_header("Vary", "Origin");
 }
 
@@ -169,8 +174,8 @@ void Call::require(Role least, const std::string& field) const {
                 field};
 }
 
-void Call::on_worker(std::function<void(Call&)> work) {
-  boost::asio::post(api.workers_->pool,
+void Call::on_worker(std::function<void(Call&)> work, bool is_lengthy) {
+  boost::asio::post(is_lengthy ? api.workers_->lengthy : api.workers_->quick,
                     [later = *this, work = std::move(work), alive = exchange.shared_from_this()]() mutable {
                       later.api.run_and_send(later, work);
                     });

@@ -17,6 +17,7 @@ class Api final : public Handler {
   void refuse(Exchange& exchange, int status, const std::string& detail) override;
 
   const Metrics& metrics() const { return metrics_; }
+  bool is_stopping() const { return is_stopping_; }
 
  private:
   friend Call;
@@ -34,6 +35,7 @@ class Api final : public Handler {
   Routes routes_;
   Metrics metrics_;
   std::atomic<std::int64_t> last_logged_second_ = 0;
+  std::atomic<bool> is_stopping_ = false;
   std::unique_ptr<Workers> workers_;
 };
 

@@ -14,7 +14,9 @@ x-pieces:
   - &write_responses {"200": *written, "201": *written, default: *problem}
   - &config
     description: The whole configuration
-    headers: {ETag: {description: Its version, schema: {type: string}}}
+    headers:
+      ETag: {description: Its version, schema: {type: string}}
+      Cerca-Notice: {description: What whoever saved it should know, schema: {type: string}}
     content: {application/json: {schema: {$ref: "#/components/schemas/Config"}}}
   - &config_responses {"200": *config, default: *problem}
   - &config_body {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Config"}}}}
@@ -51,6 +53,19 @@ x-pieces:
   - &bands {type: array, items: {$ref: "#/components/schemas/Band"}}
   - &named_counts {type: array, items: {type: object, required: [name, providers], properties: {name: *text, providers: *count}}}
   - &priors {type: object, required: [mean, weight], properties: {mean: *number, weight: *number}}
+  - &cell {cell: *text, lat: *lat, lon: *lon, boundary: {description: "Corners, as [lat, lon]", type: array, items: *range}}
+  - &estimate {type: object, required: [mean, margin], properties: {mean: *number, margin: *number}}
+  - &estimated {type: object, required: [value, low, high], properties: {value: *number, low: *number, high: *number}}
+  - &difference {type: object, required: [estimate, low, high], properties: {estimate: *number, low: *number, high: *number}}
+  - &funnel {searches: *count, click: *count, contact: *count, hire: *count, empty: *count, ndcg5: *number_or_null}
+  - &changed {created: *count, updated: *count, unchanged: *count, stale: *count, kept_ratings: *count, kept_last_active: *count, kept_deleted: *count, set_priors: *flag}
+  - &experiment
+    name: *text
+    kind: {enum: [split, interleave]}
+    metric: {enum: [click, contact, hire]}
+    variants: {description: Two configuration patches by name, type: object, additionalProperties: {$ref: "#/components/schemas/Config"}}
+    started_at: {type: string, format: date-time, readOnly: true}
+    stopped_at: {type: [string, "null"], format: date-time, readOnly: true}
 
 paths:
   /v1/search:
@@ -196,6 +211,174 @@ paths:
       responses:
         "200": {description: How many, content: {application/json: {schema: {type: object, required: [neighborhoods], properties: {neighborhoods: *count}}}}}
         default: *problem
+  /v1/events:
+    post:
+      operationId: recordEvents
+      summary: Report clicks and contacts; hires and `at` need a write key
+      x-key: search
+      requestBody: {required: true, content: {application/json: {schema: {anyOf: [{$ref: "#/components/schemas/Event"}, {type: array, maxItems: 1000, items: {$ref: "#/components/schemas/Event"}}]}}}}
+      responses:
+        "202": {description: Queued for the log, content: {application/json: {schema: {type: object, required: [accepted], properties: {accepted: *count}}}}}
+        default: *problem
+  /v1/users/{id}:
+    parameters: [*id]
+    delete:
+      operationId: eraseUser
+      summary: Erase a user from the log and from ratings
+      x-key: admin
+      responses:
+        "200": {description: How many records, content: {application/json: {schema: {type: object, required: [erased], properties: {erased: *count}}}}}
+        default: *problem
+  /v1/training:
+    get:
+      operationId: countTrainingData
+      summary: How much there is to train on
+      x-key: admin
+      responses:
+        "200": {description: Only the counts, content: {application/json: {schema: {$ref: "#/components/schemas/TrainReport"}}}}
+        default: *problem
+    post:
+      operationId: train
+      summary: Train a model, and answer when it is done
+      x-key: admin
+      requestBody: {required: true, content: {application/json: {schema: {type: object, properties: {promote: *flag, exclude_providers: *texts, exclude_users: *texts, exclude_dates: *texts, trees: *count, depth: *count}}}}}
+      responses:
+        "200": {description: The report, content: {application/json: {schema: {$ref: "#/components/schemas/TrainReport"}}}}
+        default: *problem
+  /v1/models:
+    get:
+      operationId: listModels
+      summary: List the models
+      x-key: admin
+      responses:
+        "200": {description: Every model, content: {application/json: {schema: {$ref: "#/components/schemas/Models"}}}}
+        default: *problem
+    post:
+      operationId: importModel
+      summary: Store an ONNX model, without promoting it
+      x-key: admin
+      requestBody: {required: true, content: {application/octet-stream: {schema: *text}}}
+      responses:
+        "201": {description: Its id, content: {application/json: {schema: {type: object, required: [id], properties: {id: *count}}}}}
+        default: *problem
+  /v1/models/rollback:
+    post:
+      operationId: rollBack
+      summary: Undo the last promotion
+      x-key: admin
+      responses:
+        "200": {description: Every model, content: {application/json: {schema: {$ref: "#/components/schemas/Models"}}}}
+        default: *problem
+  /v1/models/{id}/onnx:
+    parameters: [*id]
+    get:
+      operationId: exportModel
+      summary: Download a model
+      x-key: admin
+      responses: {"200": {description: ONNX, content: {application/octet-stream: {schema: *text}}}, default: *problem}
+  /v1/models/{id}/promote:
+    parameters: [*id]
+    post:
+      operationId: promote
+      summary: Make a model live; 0 is the formula
+      x-key: admin
+      responses:
+        "200": {description: Every model, content: {application/json: {schema: {$ref: "#/components/schemas/Models"}}}}
+        default: *problem
+  /v1/experiments:
+    get:
+      operationId: listExperiments
+      summary: List them, newest first
+      x-key: admin
+      responses:
+        "200": {description: Every experiment, content: {application/json: {schema: {type: object, required: [experiments], properties: {experiments: {type: array, items: {$ref: "#/components/schemas/Experiment"}}}}}}}
+        default: *problem
+    post:
+      operationId: startExperiment
+      summary: Start one; one runs at a time
+      x-key: admin
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Experiment"}}}}
+      responses:
+        "201": {description: Started, content: {application/json: {schema: {$ref: "#/components/schemas/ExperimentResult"}}}}
+        default: *problem
+  /v1/experiments/{name}:
+    parameters: [&name {name: name, in: path, required: true, schema: *text}]
+    get:
+      operationId: getExperiment
+      summary: Its figures; look as often as you like
+      x-key: admin
+      responses:
+        "200": {description: Its figures and verdict, content: {application/json: {schema: {$ref: "#/components/schemas/ExperimentResult"}}}}
+        default: *problem
+    delete:
+      operationId: stopExperiment
+      summary: Stop it; its figures stay
+      x-key: admin
+      responses:
+        "200": {description: Its figures and verdict, content: {application/json: {schema: {$ref: "#/components/schemas/ExperimentResult"}}}}
+        default: *problem
+  /v1/experiments/{name}/adopt:
+    parameters: [*name]
+    post:
+      operationId: adoptVariant
+      summary: Stop it, and give everyone its winner or a named variant
+      x-key: admin
+      requestBody: {required: false, content: {application/json: {schema: {type: object, properties: {variant: *text}}}}}
+      responses:
+        "200": {description: The variant's name, content: {application/json: {schema: {type: object, required: [adopted], properties: {adopted: *text}}}}}
+        default: *problem
+  /v1/calibration:
+    get:
+      operationId: calibrate
+      summary: Estimate constants from the log; PATCH /v1/config applies the patch
+      x-key: admin
+      responses:
+        "200": {description: The estimates, content: {application/json: {schema: {$ref: "#/components/schemas/Calibration"}}}}
+        default: *problem
+  /v1/report:
+    get:
+      operationId: report
+      summary: The funnel, unmet demand and exposure
+      x-key: admin
+      parameters: [{name: days, in: query, schema: {type: integer, default: 30}}, {name: provider_id, in: query, schema: *text}]
+      responses:
+        "200": {description: The report, content: {application/json: {schema: {$ref: "#/components/schemas/Report"}}}}
+        default: *problem
+  /v1/marketplace:
+    get:
+      operationId: getMarketplace
+      summary: What is on offer, and where
+      x-key: admin
+      responses:
+        "200": {description: The overview, content: {application/json: {schema: {$ref: "#/components/schemas/Marketplace"}}}}
+        default: *problem
+  /v1/cells:
+    get:
+      operationId: getCells
+      summary: The H3 cells that a circle touches
+      x-key: admin
+      parameters:
+        - {name: lat, in: query, required: true, schema: *lat}
+        - {name: lon, in: query, required: true, schema: *lon}
+        - {name: radius_km, in: query, schema: *radius}
+      responses:
+        "200": {description: For drawing, content: {application/json: {schema: {type: object, required: [cells], properties: {cells: {type: array, items: {type: object, required: [cell, lat, lon, boundary], properties: *cell}}}}}}}
+        default: *problem
+  /v1/import:
+    post:
+      operationId: importFile
+      summary: Import a file as `cerca import` does; a dry run answers 200 even with bad rows
+      x-key: admin
+      parameters:
+        - {name: map, in: query, description: "FIELD=COLUMN; with no column, the field is left out", schema: *texts}
+        - {name: set, in: query, description: FIELD=VALUE, schema: *texts}
+        - {name: skip_bad, in: query, schema: *flag}
+        - {name: dry_run, in: query, schema: *flag}
+        - {name: replace, in: query, schema: *flag}
+      requestBody: {required: true, content: {application/octet-stream: {schema: *text}}}
+      responses:
+        "200": {description: What was read and changed, content: {application/json: {schema: {$ref: "#/components/schemas/FileReport"}}}}
+        default: *problem
   /healthz:
     get: {operationId: health, summary: Whether the process is alive, security: [], responses: *health}
   /readyz:
@@ -232,7 +415,7 @@ components:
     ImportSummary:
       type: object
       required: [created, updated, unchanged, stale]
-      properties: {created: *count, updated: *count, unchanged: *count, stale: *count, kept_ratings: *count, kept_last_active: *count, kept_deleted: *count, set_priors: *flag}
+      properties: *changed
     Config:
       description: See docs/configuration.md
       type: object
@@ -304,6 +487,8 @@ components:
         facets: *flag
         explain: {type: boolean, description: Not with a search key}
         coordinates: {type: boolean, description: Only with an admin key}
+        preview: {description: "A configuration patch for this search alone, which is not logged; only with an admin key", $ref: "#/components/schemas/Config"}
+        log: *flag
     Signals:
       type: object
       required: [distance, reputation, activity, category, availability]
@@ -328,6 +513,9 @@ components:
         signals: *signals
         weights: *signals
         gate: *number
+        features: {description: The 15 of docs/learning.md, type: array, items: *number_or_null, minItems: 15, maxItems: 15}
+        model_score: *number
+        explored: *flag
     Meaning:
       type: object
       required: [category, subcategory, confidence]
@@ -338,8 +526,9 @@ components:
       properties: {from: *number, to: *number, providers: *count}
     SearchResponse:
       type: object
-      required: [next_cursor, radius_km, results]
+      required: [search_id, next_cursor, radius_km, results]
       properties:
+        search_id: *text_or_null
         next_cursor: *text_or_null
         radius_km: *number
         results: {type: array, items: *result}
@@ -389,3 +578,160 @@ components:
         premium: *number
         label: *text
         histogram: *bands
+    Event:
+      type: object
+      required: [provider_id, type]
+      properties: {search_id: *text, provider_id: *text, type: {enum: [click, contact, hire]}, user_id: *text, at: *time}
+    Models:
+      type: object
+      required: [models]
+      properties:
+        models:
+          type: array
+          items:
+            type: object
+            required: [id, created_at, origin, trees, depth, live]
+            properties: {id: *count, created_at: *time, origin: *text, trees: *count, depth: *count, live: *flag}
+    TrainReport:
+      type: object
+      required: [simulated, searches, results, results_needed, positives, verdict, trained, promoted]
+      properties:
+        simulated: *flag
+        searches: *count
+        results: *count
+        results_needed: *count
+        positives: *count
+        verdict: *text
+        trained: *flag
+        promoted: *flag
+        model: {type: [integer, "null"]}
+        trees: *count
+        depth: *count
+        held_out_searches: *count
+        held_out_without_positive: *count
+        quality:
+          type: array
+          items:
+            type: object
+            required: [ranker, ndcg3, ndcg5, ndcg10]
+            properties: {ranker: {enum: [formula, live, new]}, ndcg3: *estimate, ndcg5: *estimate, ndcg10: *estimate}
+        importance: {type: object, additionalProperties: *number}
+        z_raw: *number
+        z_centered: *number
+        z_needed: *number
+        passed: *flag
+    Experiment:
+      type: object
+      required: [name, variants]
+      properties: *experiment
+    ExperimentResult:
+      type: object
+      required: [name, kind, metric, variants, started_at, stopped_at, simulated, verdict, warnings, results, differences, timeline]
+      properties:
+        <<: *experiment
+        simulated: *flag
+        verdict: {type: string, description: "A variant's name, or undecided"}
+        warnings: *texts
+        results:
+          description: The control first. Rates are means over users.
+          type: array
+          items:
+            type: object
+            required: [variant, users, searches, click, contact, hire, ndcg5]
+            properties: {variant: *text, users: *count, searches: *count, click: *number, contact: *number, hire: *number, ndcg5: *number}
+        differences:
+          description: The other variant less the control, with always-valid intervals; absent while users are too few.
+          type: object
+          properties: {click: *difference, contact: *difference, hire: *difference, ndcg5: *difference}
+        timeline:
+          type: array
+          items: {type: object, required: [at, users, estimate, low, high], properties: {at: *time, users: *count, estimate: *number, low: *number, high: *number}}
+    Calibration:
+      description: In each part, `missing` says what an estimate would take.
+      type: object
+      required: [simulated, affinities, half_life, star_values, patch]
+      properties:
+        simulated: *flag
+        affinities:
+          type: object
+          required: [users, missing, pairs]
+          properties:
+            users: *count
+            missing: *text_or_null
+            pairs:
+              type: array
+              items:
+                type: object
+                required: [categories, value, low, high, users, proposed]
+                properties: {categories: *texts, value: *number, low: *number, high: *number, users: *count, proposed: *flag}
+        half_life: {type: object, required: [searches, missing], properties: {searches: *count, missing: *text_or_null, hours: *estimated}}
+        star_values: {type: object, required: [occasions, missing], properties: {occasions: *count, missing: *text_or_null, values: {type: array, items: *estimated}}}
+        patch: {$ref: "#/components/schemas/Config"}
+    Report:
+      type: object
+      required: [simulated, since, total, days, unmet_demand, unmatched_words, exposure, inflated_clicks, changes]
+      properties:
+        simulated: *flag
+        since: *time
+        total: {type: object, required: [searches, click, contact, hire, empty, ndcg5], properties: *funnel}
+        days: {type: array, items: {type: object, required: [date, searches, click, contact, hire, empty, ndcg5], properties: {<<: *funnel, date: *text}}}
+        unmet_demand:
+          type: array
+          items:
+            type: object
+            required: [category, subcategory, searches, cell, lat, lon, boundary]
+            properties: {<<: *cell, category: *text_or_null, subcategory: *text_or_null, searches: *count}
+        unmatched_words: {type: array, items: {type: object, required: [words, searches], properties: {words: *text, searches: *count}}}
+        exposure:
+          type: object
+          required: [active_providers, providers_shown, top_tenth_share, gini]
+          properties: {active_providers: *count, providers_shown: *count, top_tenth_share: *number, gini: *number}
+        inflated_clicks:
+          type: array
+          items:
+            type: object
+            required: [provider_id, clicks, expected_clicks, users, contacts]
+            properties: {provider_id: *text, clicks: *count, expected_clicks: *number, users: *count, contacts: *count}
+        provider_weeks:
+          type: array
+          items:
+            type: object
+            required: [monday, impressions, click, contact, hire, mean_position]
+            properties: {monday: *text, impressions: *count, click: *count, contact: *count, hire: *count, mean_position: *number}
+        changes: {type: array, items: {type: object, required: [at, what], properties: {at: *time, what: *text}}}
+    Marketplace:
+      type: object
+      required: [providers, center, coarse_places, live_model, simulated, categories]
+      properties:
+        providers: *count
+        center: {description: "[lat, lon] of the busiest cell", anyOf: [*range, {type: "null"}]}
+        coarse_places: *flag
+        live_model: {type: [integer, "null"]}
+        simulated: *flag
+        categories:
+          type: array
+          items:
+            type: object
+            required: [name, listings, subcategories]
+            properties:
+              name: *text
+              listings: *count
+              subcategories: {type: array, items: {type: object, required: [name, listings], properties: {name: *text, listings: *count}}}
+    FileReport:
+      type: object
+      required: [format, locale, time_zone, rows, header, columns, unused_columns, notices, bad_row_count, bad_rows, refusal]
+      properties:
+        <<: *changed
+        format: *text
+        locale: *text
+        time_zone: *text
+        rows: *count
+        header: *texts
+        columns: {description: Each field's column, type: object, additionalProperties: *text}
+        unused_columns: *texts
+        notices: *texts
+        bad_row_count: *count
+        bad_rows:
+          type: array
+          items: {type: object, required: [row, column, value, cause], properties: {row: *count, column: *text_or_null, value: *text, cause: *text}}
+        refusal: {type: [string, "null"], description: Why nothing would be stored}

@@ -18,8 +18,18 @@ void openapi(Call& call) { call.out().value(formats::Raw{kOpenApi}); }
 
 void metrics(Call& call) {
   const engine::SnapshotPtr snapshot = call.engine.core().snapshot();
-  const index::Index& index = snapshot->view.index;
+  const index::Index& index = snapshot->view().index;
+  const engine::LogWriter& log = call.engine.core().log();
   const Reading readings[] = {
+      {"cerca_log_dropped_total", "Searches that the log could not keep.",
+       static_cast<double>(log.dropped(store::LogKind::searches))},
+      {"cerca_events_dropped_total", "Events that the log could not keep.",
+       static_cast<double>(log.dropped(store::LogKind::events))},
+      {"cerca_log_bytes", "The log's size.", static_cast<double>(log.size_bytes())},
+      {"cerca_live_model", "The live model; 0 is the formula.",
+       snapshot->view().model ? static_cast<double>(snapshot->view().model->id) : 0},
+      {"cerca_model_failures_total", "Searches that the formula answered because the model failed.",
+       static_cast<double>(call.engine.core().model_failures)},
       {"cerca_providers", "Active providers in the index.", static_cast<double>(index.provider_count)},
       {"cerca_config_version", "The configuration in use.",
        static_cast<double>(snapshot->state->current.version)},

@@ -78,7 +78,7 @@ Routes provider_routes() {
            .role = Role::write,
            .answer = delete_provider,
            .reads_query = true},
-          {"POST", "/v1/providers", Role::write, put_many, on_worker, Route::kLargeBody},
+          {"POST", "/v1/providers", Role::write, put_many, at_length, Route::kLargeBody},
           {"POST", "/v1/ratings", Role::write, rate},
           {"PUT", "/v1/ratings/{id}", Role::write, rate},
           {"DELETE", "/v1/ratings/{id}", Role::write, withdraw_rating}};

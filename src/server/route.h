@@ -33,12 +33,13 @@ struct Call {
   void require(Role least, const std::string& field) const;
 
   // For work that reads the store or takes milliseconds, which would hold up the searches on this thread.
-  void on_worker(std::function<void(Call&)> work);
+  void on_worker(std::function<void(Call&)> work, bool is_lengthy = false);
   void write(Write change, std::string id);
 };
 
 struct Route {
-  enum class Runs { at_once, on_worker };
+  // Work that can take seconds has threads of its own, so that it holds up no price or facet.
+  enum class Runs { at_once, on_worker, at_length };
   static constexpr std::size_t kSmallBody = 256 << 10;
   static constexpr std::size_t kLargeBody = 64 << 20;
 
@@ -56,6 +57,8 @@ using Routes = std::vector<Route>;
 Routes search_routes();
 Routes provider_routes();
 Routes settings_routes();
+Routes learning_routes();
+Routes marketplace_routes();
 Routes operations_routes();
 
 }  // namespace cerca::server

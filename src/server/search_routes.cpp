@@ -14,6 +14,7 @@ SearchRequest read_allowed_search(const Call& call) {
   if (request.explain) call.require(Role::write, "explain");
   if (request.at) call.require(Role::write, "at");
   if (request.coordinates) call.require(Role::admin, "coordinates");
+  if (!request.preview.empty()) call.require(Role::admin, "preview");
   return request;
 }
 
@@ -41,7 +42,7 @@ void answer_search(Call& call, const SearchRequest& request) {
 
 void search(Call& call) {
   SearchRequest request = read_allowed_search(call);
-  if (!request.facets) return answer_search(call, request);
+  if (!request.facets && request.preview.empty()) return answer_search(call, request);
   call.on_worker([request = std::move(request)](Call& later) { answer_search(later, request); });
 }
 

@@ -14,6 +14,7 @@ using formats::Value;
 
 void send_config(Call& call, const ConfigVersion& config) {
   call.response().add_header("ETag", fmt::format("\"{}\"", config.version));
+  if (!config.notice.empty()) call.response().add_header("Cerca-Notice", config.notice);
   call.out().value(formats::Raw{config.json});
 }
 
@@ -64,14 +65,14 @@ void put_neighborhoods(Call& call) {
 Routes settings_routes() {
   using enum Route::Runs;
   return {{"GET", "/v1/config", Role::admin, get_config, on_worker},
-          {"PUT", "/v1/config", Role::admin, put_config, on_worker, config::kMaxDocumentBytes},
-          {"PATCH", "/v1/config", Role::admin, patch_config, on_worker, config::kMaxDocumentBytes},
+          {"PUT", "/v1/config", Role::admin, put_config, at_length, config::kMaxDocumentBytes},
+          {"PATCH", "/v1/config", Role::admin, patch_config, at_length, config::kMaxDocumentBytes},
           {"GET", "/v1/config/versions", Role::admin, list_versions, on_worker},
           {"GET", "/v1/config/versions/{version}", Role::admin, get_version, on_worker},
-          {"POST", "/v1/config/versions/{version}/restore", Role::admin, restore_version, on_worker},
+          {"POST", "/v1/config/versions/{version}/restore", Role::admin, restore_version, at_length},
           {"GET", "/v1/priors", Role::admin, get_priors, on_worker},
           {"GET", "/v1/neighborhoods", Role::admin, get_neighborhoods, on_worker},
-          {"PUT", "/v1/neighborhoods", Role::admin, put_neighborhoods, on_worker, Route::kLargeBody, true}};
+          {"PUT", "/v1/neighborhoods", Role::admin, put_neighborhoods, at_length, Route::kLargeBody, true}};
 }
 
 }  // namespace cerca::server

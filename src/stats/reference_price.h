@@ -17,6 +17,8 @@ struct PriceModel {
   bool clip_interval = false;
   double split_cv = 0;
   std::size_t min_segment_prices = 0;
+
+  bool operator==(const PriceModel&) const = default;
 };
 
 // One provider's lowest price in a subcategory.

@@ -23,7 +23,8 @@ Rows::~Rows() { sqlite3_reset(statement_); }
 bool Rows::next() {
   const int status = sqlite3_step(statement_);
   if (status != SQLITE_ROW && status != SQLITE_DONE) database_.check(status);
-  return status == SQLITE_ROW;
+  is_done_ = status == SQLITE_DONE;
+  return !is_done_;
 }
 
 std::int64_t Rows::integer(int column) const { return sqlite3_column_int64(statement_, column); }

@@ -27,6 +27,7 @@ class Rows {
   ~Rows();
 
   bool next();
+  bool is_done() const { return is_done_; }
   std::int64_t integer(int column) const;
   std::string_view bytes(int column) const;
 
@@ -36,6 +37,7 @@ class Rows {
 
   Database& database_;
   sqlite3_stmt* statement_;
+  bool is_done_ = false;
 };
 
 class Database {
@@ -56,7 +58,10 @@ class Database {
   template <class... Values>
   std::int64_t run(const char* sql, const Values&... values) {
     Rows rows = query(sql, values...);
-    return rows.next() ? rows.integer(0) : 0;
+    const std::int64_t first = rows.next() ? rows.integer(0) : 0;
+    // A write commits, or fails to, only at its last step.
+    while (!rows.is_done()) rows.next();
+    return first;
   }
 
   void rollback() noexcept;

@@ -5,9 +5,11 @@
 #include <atomic>
 #include <cstring>
 #include <filesystem>
+#include <mutex>
 
 #include "cerca/error.h"
-#include "store/sqlite.h"
+#include "codec/secrets.h"
+#include "store/sqlite_log.h"
 #include "store/store.h"
 
 namespace cerca::store {
@@ -108,10 +110,42 @@ class SqliteBackend final : public Backend {
 
   std::unique_ptr<Store> connect() override { return std::make_unique<SqliteStore>(uri_, name_); }
 
+  std::unique_ptr<Log> connect_log(bool create) override {
+    const std::lock_guard lock(mutex_);
+    const bool is_backup = first_.run("SELECT count(*) FROM sqlite_schema WHERE name = 'log'") != 0;
+    if (is_backup && !create) return open_sqlite_log(uri_, name_);
+    const bool is_in_memory = name_ == ":memory:";
+    const std::string uri = is_in_memory ? "file:/log-" + uri_.substr(6) : uri_ + "-log";
+    if (!log_keeper_) {
+      if (!create && (is_in_memory || !std::filesystem::exists(uri))) return nullptr;
+      auto keeper =
+          std::make_unique<sqlite::Database>(is_in_memory ? uri : uri_of_file(uri, true), name_ + "-log");
+      // Large pages take fewer system calls for each megabyte.
+      keeper->execute(fmt::format("PRAGMA page_size = 32768; PRAGMA journal_mode = WAL; {}", kLogSchema));
+      log_keeper_ = std::move(keeper);
+    }
+    if (is_backup) move_log_out();
+    return open_sqlite_log(uri, name_ + "-log");
+  }
+
+  std::unique_ptr<Log> connect_log_in_same_file() {
+    first_.execute(kLogSchema);
+    return open_sqlite_log(uri_, name_);
+  }
+
  private:
   static std::string new_memory_uri() {
     static std::atomic<int> count = 0;
     return fmt::format("file:/cerca-{}?vfs=memdb", ++count);
+  }
+
+  // Batches keep their ids, so doing this again after a crash adds none twice.
+  void move_log_out() {
+    for (auto row = first_.query("SELECT id, kind, first_ms, last_ms, body FROM log"); row.next();) {
+      log_keeper_->run("INSERT OR IGNORE INTO log VALUES (?, ?, ?, ?, ?)", row.integer(0), row.integer(1),
+                       row.integer(2), row.integer(3), row.bytes(4));
+    }
+    first_.execute("PRAGMA secure_delete = ON; DROP TABLE IF EXISTS log");
   }
 
   bool is_blank() {
@@ -130,9 +164,44 @@ class SqliteBackend final : public Backend {
   std::string name_;
   std::string uri_;
   sqlite::Database first_;  // A store in memory lasts as long as a connection to it.
+  std::mutex mutex_;
+  std::unique_ptr<sqlite::Database> log_keeper_;
 };
 
+void copy_into(Backend& source, SqliteBackend& target) {
+  {
+    const auto from = source.connect();
+    const auto to = target.connect();
+    const Transaction reading(*from, Access::read);
+    Transaction writing(*to, Access::write);
+    from->scan_since(0, [&](const Record& record) { to->put(record.kind, record.key, record.body); });
+    writing.commit();
+  }
+  const auto log = source.connect_log(false);
+  if (!log) return;
+  const auto copied = target.connect_log_in_same_file();
+  // Events first, so that each one's search is copied too.
+  for (const LogKind kind : {LogKind::events, LogKind::searches})
+    log->scan(kind, Time::min(), [&](const LogBatch& batch) { copied->append(batch); });
+}
+
 }  // namespace
+
+void copy(Backend& source, const std::string& location) {
+  if (std::filesystem::exists(location))
+    throw Error(Error::Kind::conflict, location + " already exists, and a backup never overwrites");
+  // Under another name until it is whole, so that a backup cut short is never taken for a good one.
+  const std::string partial = location + ".partial-" + codec::to_base64url(codec::random_bytes(6));
+  try {
+    copy_into(source, *std::make_unique<SqliteBackend>(partial, true));
+    if (std::filesystem::exists(partial + "-wal"))
+      throw Error(Error::Kind::unavailable, "could not finish writing " + location + "; is the disk full?");
+    std::filesystem::rename(partial, location);
+  } catch (...) {
+    for (const char* suffix : {"", "-wal", "-shm"}) std::filesystem::remove(partial + suffix);
+    throw;
+  }
+}
 
 std::unique_ptr<Backend> open(const std::string& location, bool create) {
   return std::make_unique<SqliteBackend>(location, create);

@@ -6,13 +6,25 @@
 #include <string>
 #include <string_view>
 
+#include "store/log.h"
+
 // The durable record: (kind, key) → body, each with the sequence number of its last write. "Everything after
 // seq N" is the change feed. A store knows nothing of what bodies mean, and never removes a key: an empty
 // body is a tombstone. Failures are Error::Kind::unavailable.
 namespace cerca::store {
 
 // The numbers are stored.
-enum class Kind { provider = 1, rating = 2, setting = 3, config = 4, priors = 5, key = 6 };
+enum class Kind {
+  provider = 1,
+  rating = 2,
+  setting = 3,
+  config = 4,
+  priors = 5,
+  key = 6,
+  model = 7,
+  model_body = 8,
+  experiment = 9
+};
 
 using Seq = std::int64_t;
 
@@ -66,7 +78,12 @@ class Backend {
  public:
   virtual ~Backend() = default;
   virtual std::unique_ptr<Store> connect() = 0;
+  // With `create` false, null if there is no log yet.
+  virtual std::unique_ptr<Log> connect_log(bool create) = 0;
 };
+
+// Makes a new store at `location` with all of `source`'s records and log, in one file.
+void copy(Backend& source, const std::string& location);
 
 // A file's path, or ":memory:". What is not a store of a known version is refused untouched.
 std::unique_ptr<Backend> open(const std::string& location, bool create);

@@ -105,9 +105,9 @@ class Server:
     def send(self, method, target, body=None, headers=None, connection=None):
         link = connection or self.connect()
         payload = body if body is None or isinstance(body, str) else json.dumps(body)
-        link.request(method, target, payload and payload.encode(), headers or {})
+        link.request(method, target, payload and payload.encode(errors="surrogateescape"), headers or {})
         response = link.getresponse()
-        text = response.read().decode()
+        text = response.read().decode(errors="surrogateescape")
         if not connection:
             link.close()
         is_json = text and response.headers["Content-Type"].endswith("json")
@@ -122,7 +122,9 @@ class Server:
                 responses = item[method.lower()]["responses"]
                 content = responses[str(answer.status) if answer.status < 400 else "default"]["content"]
                 schema = content[answer.headers.get_content_type()]["schema"]
-                jsonschema.Draft202012Validator(schema | {"components": self.document["components"]}).validate(answer.body)
+                jsonschema.Draft202012Validator(schema | {"components": self.document["components"]}).validate(
+                    answer.body
+                )
         return answer
 
     def ok(self, method, path, body=None, **options):

@@ -30,9 +30,18 @@ def test_every_route_with_every_kind_of_key_and_with_none(store):
 
 @pytest.mark.parametrize(
     "headers",
-    [{"Host": "evil.example"}, {"Host": "127.0.0.1.evil.example"}, {"Origin": "https://evil.example"}, {"Origin": "null"},
-     {"Origin": "http://localhost:1"}, {"X-Forwarded-For": "192.0.2.1"}, {"Forwarded": "for=x"}, {"Via": "1.1 proxy"},
-     {"X-Forwarded-Proto": "https"}, {"Sec-Fetch-Site": "cross-site"}],
+    [
+        {"Host": "evil.example"},
+        {"Host": "127.0.0.1.evil.example"},
+        {"Origin": "https://evil.example"},
+        {"Origin": "null"},
+        {"Origin": "http://localhost:1"},
+        {"X-Forwarded-For": "192.0.2.1"},
+        {"Forwarded": "for=x"},
+        {"Via": "1.1 proxy"},
+        {"X-Forwarded-Proto": "https"},
+        {"Sec-Fetch-Site": "cross-site"},
+    ],
 )
 def test_with_no_keys_neither_a_page_nor_a_proxy_gets_in(server, headers):
     assert server.call("GET", "/v1/config", headers={"Origin": f"http://127.0.0.1:{server.port}"}).status == 200

@@ -9,7 +9,11 @@ def test_a_providers_life(server):
     assert server.search()["notice"]["code"] == "no_providers"
     assert server.call("PUT", path, plumber(version=2, attributes={"n": [1]}, rating=4.5, rating_count=2)).status == 201
     assert server.ids() == ["a/b ñ"]
-    assert server.ok("PATCH", path, {"name": "old", "version": 1}) == {"id": "a/b ñ", "outcome": "stale", "applied": False}
+    assert server.ok("PATCH", path, {"name": "old", "version": 1}) == {
+        "id": "a/b ñ",
+        "outcome": "stale",
+        "applied": False,
+    }
     assert server.ok("PATCH", path, {"availability": 0.5, "hours": "24/7", "attributes": None})["applied"]
     stored = server.ok("GET", path)
     assert (stored["name"], stored["availability"], stored["rating"], stored["attributes"]) == ("", 0.5, 4.5, {})
@@ -47,7 +51,9 @@ def test_search_by_query_string_equals_search_by_json(server):
     assert server.ok("GET", "/v1/providers/p3/why", **USER, limit=2)["rank"] == 4
     assert server.ok("POST", "/v1/providers/p3/why", USER | {"tags": ["c"]})["excluded_by"] == "tags"
     assert server.ok("GET", "/v1/suggest", **USER, q="plo")["suggestions"][0]["category"] == "plomería"
-    assert server.ok("GET", "/v1/price", category="plomeria", subcategory="destapes", histogram=True)["label"] == "$45.000"
+    assert (
+        server.ok("GET", "/v1/price", category="plomeria", subcategory="destapes", histogram=True)["label"] == "$45.000"
+    )
 
 
 def test_configuration_edits_are_guarded_and_can_be_restored(server):

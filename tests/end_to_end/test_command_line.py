@@ -53,7 +53,11 @@ def test_a_workbook_with_a_title_typed_cells_and_another_sheet(store):
     book = openpyxl.Workbook()
     book.active.append(["Notas"])
     sheet = book.create_sheet("Lista")
-    for row in (["Proveedores"], [], ["ID", "Latitud", "Longitud", "Categoría", "Precio", "Última actividad", "Activo"]):
+    for row in (
+        ["Proveedores"],
+        [],
+        ["ID", "Latitud", "Longitud", "Categoría", "Precio", "Última actividad", "Activo"],
+    ):
         sheet.append(row)
     sheet.append([1, 3.451, -76.532, "aseo", "10.000", datetime.datetime(2026, 4, 3, 14, 30), True])
     sheet.append([])
@@ -83,8 +87,17 @@ def test_nothing_is_created_by_a_search_or_a_dry_run(store):
 
 @pytest.mark.parametrize(
     "arguments",
-    [[], ["serch"], ["search"], ["search", "--near", "3,4,5"], ["search", *NEAR, "--limit", "0"], ["config"],
-     ["search", *NEAR, "--sort", "best"], ["import", "x", "--map", "colour=y"], ["serve", "--port", "70000"]],
+    [
+        [],
+        ["serch"],
+        ["search"],
+        ["search", "--near", "3,4,5"],
+        ["search", *NEAR, "--limit", "0"],
+        ["config"],
+        ["search", *NEAR, "--sort", "best"],
+        ["import", "x", "--map", "colour=y"],
+        ["serve", "--port", "70000"],
+    ],
 )
 def test_wrong_usage_exits_with_2(store, arguments):
     done = store.run(*arguments, status=2)
@@ -94,7 +107,9 @@ def test_wrong_usage_exits_with_2(store, arguments):
 def test_a_bad_line_of_a_batch_does_not_stop_the_rest(store):
     store.load([plumber(id="p")])
     lines = json_lines([USER]) + "{oops\n\n" + json_lines([USER | {"catgory": "x"}, USER])
-    answers = [json.loads(line) for line in store.run("search", "--batch", "-", input=lines, status=1).stdout.splitlines()]
+    answers = [
+        json.loads(line) for line in store.run("search", "--batch", "-", input=lines, status=1).stdout.splitlines()
+    ]
     assert [answer.get("line") for answer in answers] == [None, 2, 4, None]
     assert 'did you mean "category"' in answers[2]["error"] and answers[3]["results"][0]["id"] == "p"
 
@@ -139,4 +154,5 @@ def test_the_configuration_can_be_set_listed_and_restored(store):
 
 def test_the_demo(store):
     assert "plomería / destapes" in store.run("demo", "--keep", "cerca.db").stdout
+    assert store.json("experiment", "show", "model-against-formula")["verdict"] == "model"
     assert "never mixes" in store.run("demo", "--keep", "cerca.db", status=1).stderr

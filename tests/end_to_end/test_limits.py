@@ -41,7 +41,9 @@ def test_chunks_pipelines_and_100_continue(server):
     start = b"POST /v1/search HTTP/1.1\r\nHost: localhost\r\n"
     link = connect(server, start + b"Expect: 100-continue\r\nTransfer-Encoding: chunked\r\n\r\n")
     assert link.recv(100).startswith(b"HTTP/1.1 100")
-    link.sendall(b"%x\r\n%s\r\n0\r\n\r\n" % (len(body), body) + HEALTH * 50 + HEALTH[:-2] + b"Connection: close\r\n\r\n")
+    link.sendall(
+        b"%x\r\n%s\r\n0\r\n\r\n" % (len(body), body) + HEALTH * 50 + HEALTH[:-2] + b"Connection: close\r\n\r\n"
+    )
     assert read_to_end(link).count("HTTP/1.1 200") == 52
 
 

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cerca/engine.h"
+
+// Learning to rank from the log. Link cerca::learn, which brings LightGBM and ONNX Runtime.
+namespace cerca {
+
+struct TrainOptions {
+  bool promote = false;     // Go live if the new model beats what is live.
+  bool keep_losers = true;  // Store the model even if it does not.
+  // Left out, besides those that the configuration leaves out. Dates are like "2026-12-01..2026-12-07".
+  std::vector<std::string> exclude_providers;
+  std::vector<std::string> exclude_users;
+  std::vector<std::string> exclude_dates;
+  // With neither, the shallowest model that validation does not clearly beat.
+  std::optional<int> trees;
+  std::optional<int> depth;
+  std::string parameters;  // LightGBM's own, as "key=value key=value", over cerca's.
+  int threads = 0;         // 0 is one for each core.
+  // Returning false gives up, with nothing stored.
+  std::function<bool(double share_done)> on_progress;
+};
+
+// A mean, give or take `margin` with 95% confidence.
+struct Estimate {
+  double mean = 0;
+  double margin = 0;
+};
+
+inline constexpr std::array<int, 3> kNdcgDepths{3, 5, 10};
+
+struct RankerQuality {
+  std::string ranker;  // "formula", "live" or "new".
+  std::array<Estimate, kNdcgDepths.size()> ndcg;
+};
+
+struct TrainReport {
+  bool simulated = false;
+  std::size_t searches = 0;
+  std::size_t results = 0;
+  std::size_t results_needed = 0;
+  std::size_t positives = 0;
+  std::string verdict;  // In words.
+
+  // The rest is set only if there was enough to train on.
+  bool trained = false;
+  std::optional<std::int64_t> model;
+  int trees = 0;
+  int depth = 0;
+  std::size_t held_out_searches = 0;
+  std::size_t held_out_without_positive = 0;  // NDCG leaves these out.
+  std::vector<RankerQuality> quality;
+  Features importance{};  // Shares of the total gain.
+  // How many standard errors the new model is ahead of what is live, at equal positions.
+  double z_raw = 0;
+  double z_centered = 0;
+  double z_needed = 0;
+  bool passed = false;
+  bool promoted = false;
+};
+
+TrainReport train(Engine& engine, const TrainOptions& options = {});
+
+// Only the counts and the verdict: whether there is enough to train on.
+TrainReport count_training_data(const Engine& engine);
+
+struct ModelInfo {
+  std::int64_t id = 0;
+  Time created_at;
+  std::string origin;
+  std::size_t trees = 0;  // 0 if it is not a plain tree ensemble.
+  int depth = 0;
+  bool live = false;
+};
+
+std::vector<ModelInfo> list_models(const Engine& engine);
+// As ONNX, with one float input [N, 15] and one score output. The live model, unless another is named.
+std::string export_model(const Engine& engine, std::optional<std::int64_t> id = {});
+// Stores it, but does not promote it. Refused unless it gives a finite score for each row of features.
+std::int64_t import_model(Engine& engine, std::string onnx);
+void promote_model(Engine& engine, std::int64_t id);
+// Undoes the last promotion, and pauses scheduled training. Returns what is then live; 0 is the formula.
+std::int64_t roll_back_model(Engine& engine);
+
+// For OpenOptions::onnx_runtime.
+decltype(OpenOptions::onnx_runtime) onnx_runtime();
+
+}  // namespace cerca

@@ -1,0 +1,148 @@
+// calibrate and report
+#include <fmt/format.h>
+
+#include <ranges>
+
+#include "cli/command.h"
+#include "cli/output.h"
+#include "formats/learning.h"
+
+namespace cerca::cli {
+namespace {
+
+constexpr std::size_t kRowsShown = 10;
+
+void print_calibration(const learn::Calibration& calibration) {
+  const auto& [simulated, affinities, half_life, stars, patch] = calibration;
+  TextTable table({simulated ? "From simulated customers" : "Setting", ">Estimate", "95% interval", "From"});
+  const auto add = [&](const std::string& name, const learn::Estimated& e, const std::string& from) {
+    table.add({name, fmt::format("{:.2f}", e.value), fmt::format("{:.2f} to {:.2f}", e.low, e.high), from});
+  };
+  for (const learn::AffinityEstimate& pair : affinities.pairs) {
+    if (pair.is_clear)
+      add(fmt::format("affinity of {} and {}", pair.categories[0], pair.categories[1]), pair.affinity,
+          grouped(pair.users) + " users");
+  }
+  if (half_life.hours)
+    add("half-life, in hours", *half_life.hours, grouped(half_life.searches) + " searches");
+  for (std::size_t star = 1; stars.values && star < 4; ++star)
+    add(fmt::format("value of {} stars", star + 1), (*stars.values)[star],
+        grouped(stars.occasions) + " occasions");
+  if (patch != "{}") table.print();
+  for (const auto& [name, missing] : {std::pair{"Affinities need", affinities.missing},
+                                      {"The half-life needs", half_life.missing},
+                                      {"The stars' values need", stars.missing}}) {
+    if (!missing.empty()) print(fmt::format("{} {}.", name, missing));
+  }
+  print("\n" + patch);
+}
+
+int run_calibrate(const Arguments& arguments) {
+  Engine engine = arguments.open_to_read();
+  const std::int64_t version = engine.config().version;
+  const learn::Calibration calibration = learn::calibrate(engine);
+  arguments.wants_json() ? print_json(calibration) : print_calibration(calibration);
+  if (calibration.patch == "{}") {
+    notice("There is nothing to propose yet, and nothing was changed.");
+  } else if (arguments.has("--apply")) {
+    notice(fmt::format("Applied: the configuration is now version {}.",
+                       engine.configure({.json = calibration.patch, .if_version = version}).version));
+  } else {
+    notice("Nothing was changed. Add --apply to save this patch.");
+  }
+  return 0;
+}
+
+void print_section(std::string_view title, std::vector<std::string> headings, auto&& rows, auto&& cells_of) {
+  if (std::ranges::empty(rows)) return;
+  print(fmt::format("\n{}", title));
+  TextTable table(std::move(headings));
+  for (const auto& row : rows) table.add(cells_of(row));
+  table.print();
+}
+
+std::vector<std::string> funnel_cells(std::string label, const learn::Funnel& funnel) {
+  std::vector<std::string> cells{std::move(label), grouped(funnel.reached[0])};
+  for (std::size_t step = 1; step < funnel.reached.size(); ++step) {
+    cells.push_back(fmt::format("{:.1f}%", 100.0 * static_cast<double>(funnel.reached[step]) /
+                                               static_cast<double>(std::max(1UZ, funnel.reached[0]))));
+  }
+  return cells;
+}
+
+void print_report(const learn::Report& report) {
+  using Cells = std::vector<std::string>;
+  print(fmt::format("{} {}searches since {}.", grouped(report.total.searches.reached[0]),
+                    report.simulated ? "simulated " : "", to_the_second(report.since)));
+  if (report.days.empty()) return;
+  std::vector<learn::Day> days = report.days;
+  days.push_back(report.total);
+  print_section(
+      "The funnel", {"Day", ">Searches", ">Click", ">Contact", ">Hire", ">Found no one", ">NDCG@5"}, days,
+      [&](const learn::Day& day) {
+        Cells cells = funnel_cells(&day == &days.back() ? "all" : formats::date_text(day.date), day.searches);
+        cells.insert(cells.end(),
+                     {grouped(day.empty), day.ndcg.count > 0 ? fmt::format("{:.3f}", day.ndcg.mean()) : ""});
+        return cells;
+      });
+  print_section("Where to recruit: searches that found no one",
+                {"Category", "Subcategory", "H3 cell", "Around", ">Searches"},
+                report.unmet_demand | std::views::take(kRowsShown), [](const learn::UnmetDemand& d) {
+                  return Cells{
+                      d.category, d.subcategory, geo::name_of(d.cell),
+                      fmt::format("{:.4f},{:.4f}", geo::center_of(d.cell).lat, geo::center_of(d.cell).lon),
+                      grouped(d.searches)};
+                });
+  print_section("Words that matched nothing", {"Words", ">Searches"},
+                report.unmatched_words | std::views::take(kRowsShown),
+                [](const learn::UnmatchedWords& w) { return Cells{w.words, grouped(w.searches)}; });
+  const learn::Exposure& exposure = report.exposure;
+  print(
+      fmt::format("\n{} of {} active providers were shown. The most shown tenth had {:.0f}% of the "
+                  "impressions (Gini {:.2f}).",
+                  grouped(exposure.providers_shown), grouped(exposure.active_providers),
+                  100 * exposure.top_tenth_share, exposure.gini));
+  print_section("Clicks that look inflated", {"Provider", ">Clicks", ">Expected", ">Users", ">Contacts"},
+                report.suspects | std::views::take(kRowsShown), [](const learn::Suspect& s) {
+                  return Cells{s.provider_id, grouped(s.clicks), fmt::format("{:.0f}", s.expected_clicks),
+                               grouped(s.users), grouped(s.contacts)};
+                });
+  if (!report.provider_weeks) return;
+  if (report.provider_weeks->empty()) print("\nThis provider was never shown.");
+  print_section("This provider", {"Week of", ">Impressions", ">Click", ">Contact", ">Hire", ">Mean position"},
+                *report.provider_weeks, [](const learn::ProviderWeek& week) {
+                  Cells cells = funnel_cells(formats::date_text(week.monday), week.impressions);
+                  cells.push_back(fmt::format("{:.1f}", week.position.mean()));
+                  return cells;
+                });
+  print_section("Changes meanwhile", {"When", "What"}, report.changes,
+                [](const learn::SettingsChange& c) { return Cells{to_the_second(c.at), c.what}; });
+}
+
+const std::vector<Option> kReportFields{{"--days", "N", "How far back (30)"},
+                                        {"--provider-id", "ID", "Add one provider's weeks"}};
+
+int run_report(const Arguments& arguments) {
+  const auto request = as_usage(
+      [&] { return formats::read_report_request(formats::Value::pairs(arguments.fields(kReportFields))); });
+  const learn::Report report = learn::make_report(arguments.open_to_read(), request);
+  arguments.wants_json() ? print_json(report) : print_report(report);
+  return 0;
+}
+
+}  // namespace
+
+Command calibrate_command() {
+  return {"calibrate",
+          "Estimate affinities, the half-life and the stars' values from the log",
+          "cerca calibrate --apply",
+          {{"--apply", "", "Save the patch that it proposes"}},
+          run_calibrate};
+}
+
+Command report_command() {
+  return {"report", "Show the funnel, unmet demand and who gets seen", "cerca report --days 7", kReportFields,
+          run_report};
+}
+
+}  // namespace cerca::cli

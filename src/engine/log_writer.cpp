@@ -1,0 +1,161 @@
+#include "engine/log_writer.h"
+
+#include <fmt/compile.h>
+#include <fmt/format.h>
+
+#include <charconv>
+#include <utility>
+
+#include "codec/secrets.h"
+
+namespace cerca::engine {
+namespace {
+
+using namespace std::chrono_literals;
+using store::LogKind;
+
+constexpr auto kWriteInterval = 250ms;
+constexpr std::size_t kBatchBytes = 1 << 20;
+constexpr std::size_t kMaxQueuedBatches = 128;
+
+}  // namespace
+
+LogWriter::LogWriter(store::Backend& backend, const OpenOptions& options,
+                     std::function<config::Log()> read_settings)
+    : backend_(backend),
+      options_(options),
+      read_settings_(std::move(read_settings)),
+      serial_secret_(codec::random_bytes(16)),
+      thread_([this] { run(); }) {}
+
+LogWriter::~LogWriter() {
+  const std::lock_guard lock(mutex_);
+  stopping_ = true;
+  changed_.notify_all();
+}
+
+std::uint64_t LogWriter::next_serial() {
+  const std::uint64_t count = searches_.fetch_add(1, std::memory_order_relaxed);
+  return codec::signature(serial_secret_, {reinterpret_cast<const char*>(&count), sizeof count});
+}
+
+bool LogWriter::push(LogKind kind, Time time, std::string_view records, std::size_t count) {
+  const std::lock_guard lock(mutex_);
+  std::deque<Batch>& batches = lane(kind).batches;
+  if (batches.empty() || batches.back().body.size() + records.size() > kBatchBytes) {
+    if (batches.size() == kMaxQueuedBatches) {
+      lane(kind).dropped += count;
+      return false;
+    }
+    if (!batches.empty()) changed_.notify_all();
+    batches.push_back({time, time});
+    if (!spare_bodies_.empty()) {
+      batches.back().body = std::move(spare_bodies_.back());
+      spare_bodies_.pop_back();
+    }
+  }
+  Batch& batch = batches.back();
+  batch.first = std::min(batch.first, time);
+  batch.last = std::max(batch.last, time);
+  batch.count += count;
+  batch.body += records;
+  return true;
+}
+
+void LogWriter::flush() {
+  std::unique_lock lock(mutex_);
+  const std::uint64_t mine = ++flushes_wanted_;
+  changed_.notify_all();
+  changed_.wait(lock, [&] { return flushes_done_ >= mine; });
+}
+
+void LogWriter::run() {
+  std::unique_lock lock(mutex_);
+  for (bool is_last_round = false; !is_last_round;) {
+    const auto must_drain = [&] { return stopping_ || flushes_wanted_ > flushes_done_; };
+    const bool is_woken = changed_.wait_for(
+        lock, kWriteInterval, [&] { return must_drain() || lane(LogKind::searches).batches.size() > 1; });
+    // A batch that is still filling is left to fill, unless it is time.
+    const std::size_t left_to_fill = is_woken && !must_drain() ? 1 : 0;
+    const std::uint64_t flushes = flushes_wanted_;
+    is_last_round = stopping_;
+    for (const LogKind kind : {LogKind::searches, LogKind::events}) {
+      std::deque<Batch>& batches = lane(kind).batches;
+      for (std::size_t due = batches.size() - (kind == LogKind::searches ? left_to_fill : 0); due > 0;
+           --due) {
+        Batch batch = std::move(batches.front());
+        batches.pop_front();
+        lock.unlock();
+        write(kind, batch);
+        batch.body.clear();
+        lock.lock();
+        if (spare_bodies_.size() < 4) spare_bodies_.push_back(std::move(batch.body));
+      }
+    }
+    lock.unlock();
+    keep_house();
+    lock.lock();
+    flushes_done_ = flushes;
+    changed_.notify_all();
+  }
+}
+
+void LogWriter::write(LogKind kind, Batch& batch) {
+  try {
+    if (!log_) {
+      settings_ = read_settings_();
+      log_ = backend_.connect_log(true);
+    }
+    if (log_->free_bytes() < settings_.min_free_disk_bytes) {
+      throw Error(Error::Kind::unavailable,
+                  "the disk has less free than log.min_free_disk_mb, which is kept for providers' writes");
+    }
+    log_->append({kind, batch.first, batch.last, batch.body});
+  } catch (const std::exception& error) {
+    lane(kind).dropped += batch.count;
+    warn(fmt::format("searches and events are not being logged: {}", error.what()));
+  }
+}
+
+void LogWriter::keep_house() {
+  const auto now = std::chrono::steady_clock::now();
+  if (now < kept_house_at_ + 1s) return;
+  kept_house_at_ = now;
+  try {
+    settings_ = read_settings_();
+    if (!log_ && !backend_.connect_log(false)) return;
+    if (!log_) log_ = backend_.connect_log(true);
+    if (log_->size_bytes() > settings_.max_bytes / 10 * 8)
+      warn("the log is over 80% of log.max_mb; at 100% its oldest searches go. Export them, or raise it");
+    if (log_->evict(options_.clock() - settings_.retention, settings_.max_bytes))
+      warn("the log has reached log.max_mb, and its oldest searches are going");
+    size_bytes_ = log_->size_bytes();
+  } catch (const std::exception& error) {
+    warn(fmt::format("the log could not be tidied: {}", error.what()));
+  }
+}
+
+void LogWriter::warn(const std::string& message) {
+  const auto now = std::chrono::steady_clock::now();
+  const auto [warned, is_new] = warned_at_.emplace(message, now);
+  if (!is_new && now < warned->second + 1h) return;
+  warned->second = now;
+  if (options_.on_trouble) options_.on_trouble(Error(Error::Kind::unavailable, message));
+}
+
+std::string SearchId::text() const {
+  return fmt::format(FMT_COMPILE("{:012x}{:016x}"), time.time_since_epoch().count(), serial);
+}
+
+std::optional<SearchId> SearchId::parse(std::string_view text) {
+  const auto hexadecimal = [](std::string_view digits, std::uint64_t& number) {
+    return std::from_chars(digits.begin(), digits.end(), number, 16).ptr == digits.end();
+  };
+  std::uint64_t ms = 0;
+  std::uint64_t serial = 0;
+  if (text.size() != 28 || !hexadecimal(text.substr(0, 12), ms) || !hexadecimal(text.substr(12), serial))
+    return std::nullopt;
+  return SearchId{Time(std::chrono::milliseconds(ms)), serial};
+}
+
+}  // namespace cerca::engine

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <thread>
+
+#include "cerca/engine.h"
+#include "config/config.h"
+#include "store/store.h"
+
+namespace cerca::engine {
+
+// A bounded queue in front of the log, and the thread that empties it in batches and enforces retention.
+class LogWriter {
+ public:
+  LogWriter(store::Backend& backend, const OpenOptions& options, std::function<config::Log()> read_settings);
+  // Drains the queue.
+  ~LogWriter();
+
+  // Never waits for the disk. False, and counted, if the queue is full.
+  bool push(store::LogKind kind, Time time, std::string_view records, std::size_t count);
+  // Returns when all that was pushed before has been written or dropped.
+  void flush();
+
+  // Different for each search of this process, and not to be guessed.
+  std::uint64_t next_serial();
+
+  std::uint64_t dropped(store::LogKind kind) const { return lane(kind).dropped; }
+  std::int64_t size_bytes() const { return size_bytes_; }
+
+ private:
+  struct Batch {
+    Time first;
+    Time last;
+    std::size_t count = 0;
+    std::string body;
+  };
+
+  // Each kind has room of its own, so that a flood of searches costs no hire.
+  struct Lane {
+    std::deque<Batch> batches;
+    std::atomic<std::uint64_t> dropped = 0;
+  };
+
+  Lane& lane(store::LogKind kind) { return lanes_[static_cast<std::size_t>(kind) - 1]; }
+  const Lane& lane(store::LogKind kind) const { return lanes_[static_cast<std::size_t>(kind) - 1]; }
+  void run();
+  void write(store::LogKind kind, Batch& batch);
+  void keep_house();
+  void warn(const std::string& message);
+
+  store::Backend& backend_;
+  const OpenOptions& options_;
+  std::function<config::Log()> read_settings_;
+  const std::string serial_secret_;
+  std::atomic<std::uint64_t> searches_ = 0;
+  std::atomic<std::int64_t> size_bytes_ = 0;
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::array<Lane, 2> lanes_;
+  std::vector<std::string> spare_bodies_;
+  std::uint64_t flushes_wanted_ = 0;
+  std::uint64_t flushes_done_ = 0;
+  bool stopping_ = false;
+
+  // The thread's own.
+  std::unique_ptr<store::Log> log_;
+  config::Log settings_;
+  std::chrono::steady_clock::time_point kept_house_at_;
+  text::Map<std::chrono::steady_clock::time_point> warned_at_;
+  std::jthread thread_;
+};
+
+// What a search's id is made of.
+struct SearchId {
+  Time time;
+  std::uint64_t serial;
+
+  std::string text() const;
+  static std::optional<SearchId> parse(std::string_view text);
+};
+
+// Throws, naming the field.
+void check_event(const Event& event, Time now);
+
+}  // namespace cerca::engine

@@ -1,0 +1,88 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "engine/core.h"
+#include "files/log_files.h"
+#include "files/row_reader.h"
+#include "text/fold.h"
+
+namespace cerca::files {
+namespace {
+
+enum Column : std::uint8_t { kUser, kProvider, kDate, kStars, kCategory, kColumns };
+
+// Each column's name, then its other headers.
+constexpr std::string_view kHeaders[kColumns] = {
+    "user_id user usuario id_usuario cliente id_cliente customer_id",
+    "provider_id provider proveedor id_proveedor", "at date fecha time hired_at",
+    "stars estrellas rating calificacion", "category categoria oficio"};
+
+std::optional<std::size_t> column_of(std::string_view header) {
+  for (std::size_t column = 0; column < kColumns; ++column) {
+    if (std::ranges::contains(text::split(kHeaders[column], " "), header_key(header), header_key))
+      return column;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::size_t import_hires(Engine& engine, std::string bytes) {
+  const Table table = read_table(std::move(bytes), [](auto cells) {
+    return static_cast<std::size_t>(
+        std::ranges::count_if(cells, [](const std::string& cell) { return column_of(cell).has_value(); }));
+  });
+  std::array<std::optional<std::size_t>, kColumns> places;
+  for (std::size_t place = 0; place < table.header.size(); ++place) {
+    const auto column = column_of(table.header[place]);
+    if (column && places[*column])
+      throw Error(Error::Kind::invalid, fmt::format("columns {} and {} mean the same; remove one",
+                                                    *places[*column] + 1, place + 1));
+    if (column) places[*column] = place;
+  }
+  if (!places[kUser] || !places[kProvider] || !places[kDate]) {
+    throw Error(Error::Kind::invalid,
+                fmt::format("the file needs the columns user_id, provider_id and at, and has: {}",
+                            fmt::join(table.header, ", ")));
+  }
+  for (const auto& [row, cause] : table.unreadable_rows)
+    throw Error(Error::Kind::invalid, fmt::format("row {}: {}", row, cause));
+
+  const auto cell = [&](std::size_t row, Column column) {
+    return std::string(places[column] ? table.cell(row, *places[column]).value_or("") : "");
+  };
+  DateStyle dates(config::patched(*config::defaults(), engine.config().json)->market);
+  for (std::size_t row = 0; row < table.size(); ++row) dates.observe(cell(row, kDate));
+  std::vector<Event> hires;
+  for (std::size_t row = 0; row < table.size(); ++row) {
+    const auto reading = [&](Column column, auto&& read) {
+      try {
+        return read(cell(row, column));
+      } catch (const Error& error) {
+        throw Error(error.kind(),
+                    fmt::format("column {}, value {}: it {}", text::quote(table.header[*places[column]]),
+                                text::quote(cell(row, column)), error.what()));
+      }
+    };
+    try {
+      Event& hire = hires.emplace_back(Event::Type::hire, cell(row, kProvider), "", cell(row, kUser));
+      hire.at = reading(kDate, [&](const std::string& text) { return dates.read(text); });
+      hire.category = cell(row, kCategory);
+      if (!is_blank(cell(row, kStars))) hire.stars = reading(kStars, read_measure);
+      if (hire.user_id.empty()) throw Error::invalid("user_id", "is empty");
+      engine::check_event(hire, engine.core().now());
+    } catch (const Error& error) {
+      throw Error(error.kind(),
+                  fmt::format("row {}: {}. Nothing was stored", table.number(row), error.what()));
+    }
+  }
+
+  std::string batch;
+  for (const Event& hire : hires) batch += codec::encode(hire);
+  // One batch, so that it is all or nothing; dated today, so that it is kept as long as today's searches.
+  engine.core().backend().connect_log(true)->append(
+      {store::LogKind::events, engine.core().now(), engine.core().now(), batch});
+  return hires.size();
+}
+
+}  // namespace cerca::files

@@ -1,0 +1,87 @@
+#include "learn/dataset.h"
+
+#include <algorithm>
+#include <deque>
+#include <unordered_set>
+
+namespace cerca::learn {
+namespace {
+
+constexpr std::uint32_t kAlwaysSeen = 10;
+
+struct Candidate {
+  Group group;
+  std::vector<std::uint64_t>
+      votes;  // For each example: who, for whom and on what day; 0 if that is no concern.
+};
+
+Candidate candidate_from(const Served& served, const std::unordered_set<std::string_view>& excluded_providers,
+                         const text::TimeZone& zone) {
+  const search::Impression& impression = served.impression;
+  Candidate candidate{{impression.time, impression.serial, served.request.sort}};
+  for (std::size_t i = 0; i < served.labels.size(); ++i) {
+    const auto position = static_cast<std::uint32_t>(impression.first_position + i);
+    if (position > kAlwaysSeen && std::ranges::none_of(served.labels.subspan(i), std::identity())) break;
+    const search::Shown& shown = impression.shown[i];
+    if (excluded_providers.contains(shown.provider_id)) continue;
+    candidate.group.examples.push_back({shown, position, served.labels[i]});
+    candidate.group.examples.back().shown.provider_id = {};
+    std::uint64_t& vote = candidate.votes.emplace_back();
+    if (served.labels[i] == kShown || served.request.user_id.empty()) continue;
+    const auto day = floor<std::chrono::days>(zone.to_local(impression.time)).time_since_epoch().count();
+    vote = text::stable_hash(shown.provider_id,
+                             text::stable_hash(served.request.user_id, static_cast<std::uint64_t>(day)));
+  }
+  return candidate;
+}
+
+// A repeat is removed rather than set to 0, which would teach that the result was passed over.
+void count_each_vote_once(std::deque<Candidate>& candidates) {
+  std::unordered_map<std::uint64_t, const Example*> highest;
+  for (const Candidate& candidate : candidates) {
+    for (std::size_t i = 0; i < candidate.votes.size(); ++i) {
+      if (candidate.votes[i] == 0) continue;
+      const Example*& best = highest[candidate.votes[i]];
+      if (best == nullptr || candidate.group.examples[i].label > best->label)
+        best = &candidate.group.examples[i];
+    }
+  }
+  for (Candidate& candidate : candidates) {
+    std::vector<Example>& examples = candidate.group.examples;
+    for (std::size_t i = examples.size(); i-- > 0;) {
+      if (candidate.votes[i] != 0 && highest[candidate.votes[i]] != &examples[i])
+        examples.erase(examples.begin() + static_cast<std::ptrdiff_t>(i));
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Group> collect_examples(const History& history, const config::Exclusions& exclusions) {
+  const std::unordered_set<std::string_view> providers(exclusions.providers.begin(),
+                                                       exclusions.providers.end());
+  const std::unordered_set<std::string_view> users(exclusions.users.begin(), exclusions.users.end());
+  std::deque<Candidate> candidates;
+  std::size_t results = 0;
+  history.for_each([&](const Served& served) {
+    const auto covers = [time = served.impression.time](const auto& period) {
+      return time >= period.first && time < period.second;
+    };
+    if (users.contains(served.request.user_id) || std::ranges::any_of(exclusions.periods, covers)) return;
+    Candidate candidate = candidate_from(served, providers, history.config().market.time_zone);
+    if (candidate.votes.empty()) return;
+    results += candidates.emplace_back(std::move(candidate)).votes.size();
+    for (; results > history.config().learning.max_results; candidates.pop_front())
+      results -= candidates.front().votes.size();
+  });
+  std::ranges::sort(candidates, {},
+                    [](const Candidate& c) { return std::pair(c.group.time, c.group.serial); });
+  count_each_vote_once(candidates);
+  std::vector<Group> groups;
+  for (Candidate& candidate : candidates) {
+    if (!candidate.group.examples.empty()) groups.push_back(std::move(candidate.group));
+  }
+  return groups;
+}
+
+}  // namespace cerca::learn

@@ -1,0 +1,103 @@
+// Starting, stopping and adopting experiments.
+#include "learn/experiments.h"
+
+#include <fmt/format.h>
+
+#include "engine/core.h"
+#include "engine/writes.h"
+#include "learn/models.h"
+#include "text/check.h"
+#include "text/fold.h"
+
+namespace cerca::learn {
+namespace {
+
+using engine::Session;
+using store::Kind;
+
+Experiment load_experiment(store::Store& store, const std::string& name) {
+  auto found = engine::load<Experiment>(store, Kind::experiment, name);
+  if (!found) throw Error(Error::Kind::not_found, "there is no experiment " + text::quote(name), "name");
+  return *std::move(found);
+}
+
+void stop(Session& session, Experiment& experiment) {
+  if (experiment.stopped_at) return;
+  experiment.stopped_at = session.now;
+  save(session.store, Kind::experiment, experiment.name, experiment);
+  session.store.put(Kind::setting, engine::kRunningExperimentKey, "");
+}
+
+}  // namespace
+
+std::vector<std::string> start_experiment(Engine& engine, Experiment experiment) {
+  text::check_id("name", experiment.name);
+  for (const engine::Variant& variant : experiment.variants) text::check_id("variants", variant.name);
+  if (experiment.variants[0].name == experiment.variants[1].name ||
+      std::ranges::contains(experiment.variants, std::string("undecided"), &engine::Variant::name)) {
+    throw Error::invalid("variants", "must have two different names, neither of them \"undecided\"");
+  }
+  return engine.core().commit([&](Session& session) {
+    if (const auto running = engine::load_running_experiment(session.store)) {
+      throw Error(Error::Kind::conflict,
+                  fmt::format("the experiment {} is running, and one runs at a time; stop it first",
+                              text::quote(running->name)),
+                  "name");
+    }
+    if (!session.store.get(Kind::experiment, experiment.name).empty())
+      throw Error(Error::Kind::conflict, "an earlier experiment has this name; choose another", "name");
+    std::vector<std::string> warnings;
+    for (const engine::Variant& variant : experiment.variants) {
+      std::string warning = check_ranking(session, *config::varied(session.config, variant.patch));
+      if (!warning.empty()) warnings.push_back(fmt::format("in {}, {}", variant.name, warning));
+    }
+    experiment.started_at = session.now;
+    save(session.store, Kind::experiment, experiment.name, experiment);
+    session.store.put(Kind::setting, engine::kRunningExperimentKey, experiment.name);
+    return warnings;
+  });
+}
+
+void stop_experiment(Engine& engine, const std::string& name) {
+  engine.core().commit([&](Session& session) {
+    Experiment experiment = load_experiment(session.store, name);
+    stop(session, experiment);
+  });
+}
+
+std::string adopt_variant(Engine& engine, const std::string& name, std::string variant) {
+  if (variant.empty()) variant = evaluate_experiment(engine, name).verdict;
+  engine.core().commit([&](Session& session) {
+    Experiment experiment = load_experiment(session.store, name);
+    const auto chosen = std::ranges::find(experiment.variants, variant, &engine::Variant::name);
+    if (chosen == experiment.variants.end()) {
+      throw Error(Error::Kind::conflict,
+                  fmt::format("{}; wait, or name {} or {} to adopt it anyway",
+                              variant == "undecided" ? "there is no winner yet" : "there is no such variant",
+                              experiment.variants[0].name, experiment.variants[1].name),
+                  "variant");
+    }
+    stop(session, experiment);
+    config::ConfigPtr adopted = config::varied(session.config, chosen->patch);
+    // A model that won is promoted rather than pinned, so that training and rollback go on working.
+    if (adopted->learning.model && !session.config.learning.model) {
+      make_live(session, *adopted->learning.model);
+      adopted = config::patched(*adopted, R"({"learning": {"model": null}})");
+    }
+    configure(session, {adopted->json, true});
+  });
+  return variant;
+}
+
+Experiment find_experiment(const Engine& engine, const std::string& name) {
+  return engine.core().read([&](store::Store& store) { return load_experiment(store, name); });
+}
+
+std::vector<Experiment> list_experiments(const Engine& engine) {
+  auto all = engine.core().read(
+      [](store::Store& store) { return engine::load_all<Experiment>(store, Kind::experiment); });
+  std::ranges::sort(all, std::greater(), &Experiment::started_at);
+  return all;
+}
+
+}  // namespace cerca::learn

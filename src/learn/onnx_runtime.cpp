@@ -1,0 +1,111 @@
+#include <fmt/format.h>
+#include <onnxruntime/core/session/onnxruntime_cxx_api.h>
+
+#include <algorithm>
+#include <random>
+
+#include "cerca/learning.h"
+#include "learn/onnx.h"
+
+namespace cerca::learn {
+namespace {
+
+constexpr std::int64_t kColumns = kFeatureNames.size();
+
+[[noreturn]] void refuse(const std::string& cause) {
+  throw Error(Error::Kind::invalid, "the model " + cause);
+}
+
+Ort::Session open_session(std::string_view onnx) {
+  // Never destroyed: a session may outlive main.
+  static const Ort::Env& environment =
+      (new Ort::Env(ORT_LOGGING_LEVEL_FATAL, "cerca"))->DisableTelemetryEvents();
+  Ort::SessionOptions options;
+  options.SetIntraOpNumThreads(1).SetLogSeverityLevel(ORT_LOGGING_LEVEL_FATAL);
+  return {environment, onnx.data(), onnx.size(), options};
+}
+
+class RuntimeScorer final : public forest::Scorer {
+ public:
+  explicit RuntimeScorer(std::string_view onnx) : session_(open_session(onnx)) {
+    if (session_.GetInputCount() != 1 || session_.GetOutputCount() != 1)
+      refuse("must have one input and one output");
+    const Ort::TypeInfo type = session_.GetInputTypeInfo(0);
+    const std::vector<std::int64_t> shape = type.GetTensorTypeAndShapeInfo().GetShape();
+    if (type.GetTensorTypeAndShapeInfo().GetElementType() != ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT ||
+        shape.size() != 2 || shape[0] > 0 || shape[1] != kColumns) {
+      refuse("must take float32 features of shape [N, 15], with N left open");
+    }
+    input_ = session_.GetInputNames()[0];
+    output_ = session_.GetOutputNames()[0];
+  }
+
+  void score(std::span<const Features> rows, std::span<float> scores) const override {
+    const std::int64_t shape[] = {std::ssize(rows), kColumns};
+    const Ort::Value features = Ort::Value::CreateTensor<float>(
+        memory_, const_cast<float*>(rows.data()->data()), rows.size() * kColumns, shape, 2);
+    const char* input = input_.c_str();
+    const char* output = output_.c_str();
+    const auto results = session_.Run(Ort::RunOptions(nullptr), &input, &features, 1, &output, 1);
+    const auto info = results[0].GetTensorTypeAndShapeInfo();
+    if (info.GetElementType() != ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT || info.GetElementCount() != rows.size())
+      refuse("must give one float32 score for each row");
+    std::copy_n(results[0].GetTensorData<float>(), rows.size(), scores.begin());
+  }
+
+ private:
+  mutable Ort::Session session_;  // Run is safe from many threads, but not const.
+  Ort::MemoryInfo memory_ = Ort::MemoryInfo::CreateCpu(OrtArenaAllocator, OrtMemTypeDefault);
+  std::string input_;
+  std::string output_;
+};
+
+// Values of each feature's usual size, missing wherever it can be.
+std::vector<Features> probe_rows() {
+  constexpr Features kLargest{8, 4, 1, 5, 200, 1, 0.05F, 1, 120, 1, 1, 3, 23, 6, 1};
+  constexpr std::size_t kMayBeMissing[] = {1, 2, 8, 9, 11};
+  std::mt19937 random(1);
+  std::vector<Features> rows(500);
+  for (Features& row : rows) {
+    std::ranges::transform(kLargest, row.begin(), [&](float largest) {
+      return std::uniform_real_distribution(0.0F, largest)(random);
+    });
+    for (const std::size_t feature : kMayBeMissing) row[feature] = random() % 5 == 0 ? NAN : row[feature];
+  }
+  return rows;
+}
+
+}  // namespace
+
+std::unique_ptr<forest::Scorer> runtime_scorer(std::string_view onnx) {
+  try {
+    return std::make_unique<RuntimeScorer>(onnx);
+  } catch (const Ort::Exception& error) {
+    refuse(fmt::format("is not one that ONNX Runtime can load: {}", error.what()));
+  }
+}
+
+std::optional<forest::Forest> check_onnx(std::string_view onnx) {
+  if (onnx.size() > kMaxModelBytes) refuse("is over the limit of 64 MB");
+  const std::vector<Features> rows = probe_rows();
+  std::vector<float> scores(rows.size());
+  try {
+    runtime_scorer(onnx)->score(rows, scores);
+  } catch (const Ort::Exception& error) {
+    refuse(fmt::format("fails when it is run: {}", error.what()));
+  }
+  if (!std::ranges::all_of(scores, [](float score) { return std::isfinite(score); }))
+    refuse("gives a score that is not a number; it must take NaN for a missing feature");
+
+  auto forest = forest_in(onnx);
+  if (!forest) return std::nullopt;
+  std::vector<float> ours(rows.size());
+  forest::plain_scorer(*forest)->score(rows, ours);
+  const bool agrees = std::ranges::equal(
+      ours, scores, [](float a, float b) { return std::abs(a - b) <= 1e-5F * std::max(1.0F, std::abs(b)); });
+  return agrees ? forest : std::nullopt;
+}
+
+}  // namespace cerca::learn
+
+decltype(cerca::OpenOptions::onnx_runtime) cerca::onnx_runtime() { return learn::runtime_scorer; }

@@ -1,0 +1,49 @@
+#include "search/overview.h"
+
+#include <algorithm>
+
+#include "search/impression.h"
+#include "search/plan.h"
+
+namespace cerca::search {
+
+Overview overview(const View& view) {
+  const index::Trades& trades = view.index.trades();
+  std::vector<std::size_t> by_trade(trades.all().size());
+  std::unordered_map<geo::Cell, std::size_t> by_cell;
+  // A sample finds a busy cell as well as a count would.
+  const std::size_t sampling = view.index.provider_count / 5000 + 1;
+  std::size_t seen = 0;
+  index::for_each_candidate(view.index, query_everywhere(view, {.fit = 1}),
+                            [&](std::span<const index::Hit> hits) {
+                              for (const index::Hit& hit : hits) {
+                                ++by_trade[view.index.spelling_of(*hit.entry).trade];
+                                if (seen++ % sampling == 0)
+                                  ++by_cell[geo::cell_at(geo::to_place(hit.entry->point), kLogResolution)];
+                              }
+                            });
+
+  Overview result;
+  result.categories.resize(trades.categories().size());
+  for (std::size_t id = 0; id < by_trade.size(); ++id) {
+    const index::Trade& trade = trades.all()[id];
+    CategoryOverview& category = result.categories[trade.category];
+    category.name = trades.categories()[trade.category];
+    category.listings += by_trade[id];
+    const std::string& subcategory = trades.subcategories()[trade.subcategory];
+    if (by_trade[id] > 0 && !subcategory.empty())
+      category.subcategories.emplace_back(subcategory, by_trade[id]);
+  }
+  std::erase_if(result.categories, [](const CategoryOverview& category) { return category.listings == 0; });
+  std::ranges::stable_sort(result.categories, std::greater(), &CategoryOverview::listings);
+  for (CategoryOverview& category : result.categories)
+    std::ranges::stable_sort(category.subcategories, std::greater(),
+                             [](const auto& entry) { return entry.second; });
+  if (!by_cell.empty())
+    result.center = geo::center_of(std::ranges::max_element(by_cell, {}, [](const auto& entry) {
+                                     return std::pair(entry.second, entry.first);
+                                   })->first);
+  return result;
+}
+
+}  // namespace cerca::search

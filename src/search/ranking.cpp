@@ -1,0 +1,109 @@
+#include "search/ranking.h"
+
+#include <algorithm>
+
+namespace cerca::search {
+namespace {
+
+const Model* model_named(const View& view, std::int64_t id) {
+  if (id == 0) return nullptr;
+  const auto other = std::ranges::find(view.other_models, id, &Model::id);
+  return other != view.other_models.end() ? other->get() : view.model.get();
+}
+
+}  // namespace
+
+Ranking::Ranking(const View& of_view, const SearchRequest& of_request, Time at, std::size_t depth,
+                 const Cursor* cursor, bool is_pinned)
+    : view(of_view), request(of_request) {
+  const config::Config& config = *view.config;
+  const Model* by = request.sort != Sort::relevance ? nullptr
+                    : is_pinned                     ? model_named(view, cursor->model)
+                                                    : view.model.get();
+  if (cursor != nullptr) depth += cursor->shown.size();
+  if (by != nullptr) depth = std::max(depth, config.learning.window);
+
+  if (is_pinned) {
+    retrieve(at, cursor->radius_km, depth, &cursor->weights);
+  } else {
+    for (double radius_km = request.radius_km.value_or(config.radius_km);;
+         radius_km = std::min(2 * radius_km, config.widen_max_km)) {
+      retrieve(at, radius_km, depth, nullptr);
+      const bool is_full =
+          std::ssize(hits) >= request.limit || (!plan.named.empty() && hits.size() == plan.named.size());
+      if (!request.widen || is_full || radius_km >= config.widen_max_km) break;
+    }
+  }
+  if (by != nullptr) rerank(*by);
+  if (cursor != nullptr) {
+    erase_if(hits, [&](const index::Hit& hit) {
+      return std::ranges::binary_search(cursor->shown, index::fingerprint_of(hit.card->id()));
+    });
+  }
+}
+
+void Ranking::retrieve(Time at, double radius_km, std::size_t depth, const Signals* weights) {
+  make_plan(view, request, at, radius_km, plan);
+  if (weights != nullptr) plan.query.formula.weights = *weights;
+  hits = best_by_formula(view, plan, depth);
+}
+
+// A gated provider keeps its place: no model may lift one whom customers have rated badly.
+void Ranking::rerank(const Model& by) {
+  std::vector<std::uint32_t> places;
+  std::vector<Features> rows;
+  const std::size_t window = std::min(hits.size(), view.config->learning.window);
+  places.reserve(window);
+  rows.reserve(window);
+  for (std::uint32_t place = 0; place < window; ++place) {
+    if (hits[place].card->standing->reputation.gate < 1) continue;
+    places.push_back(place);
+    rows.push_back(features().of(hits[place]));
+  }
+  std::vector<float> scores(rows.size(), NAN);
+  try {
+    if (by.scorer && !rows.empty()) by.scorer->score(rows, scores);
+  } catch (const std::exception&) {
+    std::ranges::fill(scores, NAN);
+  }
+  model_failed = !std::ranges::all_of(scores, [](float score) { return std::isfinite(score); });
+  if (model_failed) return;
+
+  model = by.id;
+  std::vector<std::pair<float, std::uint32_t>> order(places.size());
+  for (std::size_t i = 0; i < places.size(); ++i) order[i] = {-scores[i], places[i]};
+  std::ranges::sort(order);
+  const std::vector<index::Hit> by_formula(hits.begin(), hits.begin() + static_cast<std::ptrdiff_t>(window));
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    hits[places[i]] = by_formula[order[i].second];
+    hits[places[i]].model_score = -order[i].first;
+  }
+}
+
+const FeatureMaker& Ranking::features() const {
+  return features_ ? *features_ : features_.emplace(view, request, plan.query.at);
+}
+
+void Ranking::describe(const index::Hit& hit, bool explain, SearchResult& result) const {
+  const index::Card& card = *hit.card;
+  const index::Spelling& spelling = view.index.spelling_of(*hit.entry);
+  const stats::History& history = card.standing->history;
+  result.id.append(card.id());
+  result.name.append(card.name());
+  result.score = hit.score;
+  if (!std::isnan(hit.model_score)) result.model_score = hit.model_score;
+  result.distance_km = hit.distance_km;
+  result.category.append(spelling.category);
+  result.subcategory.append(spelling.subcategory);
+  result.match = hit.match;
+  if (hit.entry->price != index::kInfinity) result.price = hit.entry->price;
+  if (history.count > 0) result.rating = history.mean;
+  result.rating_count = history.count;
+  if (!card.attributes().empty()) result.attributes = card.attributes();
+  if (request.coordinates) result.place = geo::to_place(hit.entry->point);
+  if (explain)
+    result.explanation = {hit.signals, plan.query.formula.weights, card.standing->reputation.gate,
+                          features().of(hit)};
+}
+
+}  // namespace cerca::search

@@ -1,0 +1,123 @@
+#include <mutex>
+
+#include "formats/fields.h"
+#include "formats/learning.h"
+#include "server/api.h"
+
+namespace cerca::server {
+namespace {
+
+using formats::Field;
+
+void record_events(Call& call) {
+  const std::vector<Event> events = formats::read_events(call.input());
+  for (const Event& event : events) {
+    if (event.type == Event::Type::hire) call.require(Role::write, "type");
+    if (event.at) call.require(Role::write, "at");
+  }
+  call.engine.record(events);
+  call.response().status = 202;
+  call.out().object([&] { call.out().field("accepted", events.size()); });
+}
+
+void erase_user(Call& call) {
+  call.out().object([&] { call.out().field("erased", call.engine.erase_user(call.parameter)); });
+}
+
+void get_training(Call& call) { call.out().value(count_training_data(call.engine)); }
+
+void start_training(Call& call) {
+  // Each would hold its examples in memory, and a worker for a minute.
+  static std::mutex one_at_a_time;
+  const std::unique_lock lock(one_at_a_time, std::try_to_lock);
+  if (!lock) throw Problem{409, "a training is under way; wait for it to end"};
+  TrainOptions options = formats::read_train_options(call.input());
+  options.threads = 1;
+  options.on_progress = [&](double) { return !call.api.is_stopping(); };
+  call.out().value(train(call.engine, options));
+}
+
+std::int64_t model_in_path(const Call& call) {
+  return formats::Value::untyped("id", call.parameter).integer();
+}
+
+void get_models(Call& call) {
+  call.out().object([&] { call.out().field("models", list_models(call.engine)); });
+}
+
+void post_model(Call& call) {
+  call.response().status = 201;
+  call.out().object([&] { call.out().field("id", import_model(call.engine, call.request().body)); });
+}
+
+void get_model(Call& call) {
+  call.response().other_body = export_model(call.engine, model_in_path(call));
+  call.response().content_type = "application/octet-stream";
+}
+
+void promote(Call& call) {
+  promote_model(call.engine, model_in_path(call));
+  get_models(call);
+}
+
+void roll_back(Call& call) {
+  roll_back_model(call.engine);
+  get_models(call);
+}
+
+void get_experiments(Call& call) {
+  call.out().object([&] { call.out().field("experiments", learn::list_experiments(call.engine)); });
+}
+
+void start_experiment(Call& call) {
+  const learn::Experiment experiment = formats::read_experiment(call.input());
+  const std::vector<std::string> warnings = learn::start_experiment(call.engine, experiment);
+  call.response().status = 201;
+  call.out().value(learn::ExperimentResult{.experiment = learn::find_experiment(call.engine, experiment.name),
+                                           .verdict = "undecided",
+                                           .warnings = warnings});
+}
+
+void get_experiment(Call& call) { call.out().value(learn::evaluate_experiment(call.engine, call.parameter)); }
+
+void stop_experiment(Call& call) {
+  learn::stop_experiment(call.engine, call.parameter);
+  get_experiment(call);
+}
+
+void adopt(Call& call) {
+  std::string variant;
+  if (!call.request().body.empty()) read_object(call.input(), Field{"variant", variant});
+  call.out().object(
+      [&] { call.out().field("adopted", learn::adopt_variant(call.engine, call.parameter, variant)); });
+}
+
+void get_calibration(Call& call) { call.out().value(learn::calibrate(call.engine)); }
+
+void get_report(Call& call) {
+  call.out().value(learn::make_report(call.engine, formats::read_report_request(call.input())));
+}
+
+}  // namespace
+
+Routes learning_routes() {
+  using enum Route::Runs;
+  return {{"POST", "/v1/events", Role::search, record_events},
+          {"DELETE", "/v1/users/{id}", Role::admin, erase_user, at_length},
+          {"GET", "/v1/training", Role::admin, get_training, at_length},
+          {"POST", "/v1/training", Role::admin, start_training, at_length},
+          {"GET", "/v1/models", Role::admin, get_models, on_worker},
+          {"POST", "/v1/models", Role::admin, post_model, at_length, Route::kLargeBody},
+          {"POST", "/v1/models/rollback", Role::admin, roll_back, on_worker},
+          {"GET", "/v1/models/{id}/onnx", Role::admin, get_model, on_worker},
+          {"POST", "/v1/models/{id}/promote", Role::admin, promote, on_worker},
+          {"GET", "/v1/experiments", Role::admin, get_experiments, on_worker},
+          {"POST", "/v1/experiments", Role::admin, start_experiment, at_length},
+          {"GET", "/v1/experiments/{name}", Role::admin, get_experiment, at_length},
+          {"DELETE", "/v1/experiments/{name}", Role::admin, stop_experiment, at_length},
+          {"POST", "/v1/experiments/{name}/adopt", Role::admin, adopt, at_length},
+          {"GET", "/v1/calibration", Role::admin, get_calibration, at_length},
+          {"GET", "/v1/report", Role::admin, get_report, at_length, Route::kSmallBody, true}};
+}
+
+}  // namespace cerca::server
