@@ -2,6 +2,8 @@
 
 #include <malloc.h>
 
+#include <utility>
+
 #include "search/search.h"
 
 namespace cerca::engine {
@@ -24,7 +26,6 @@ Follower::LiveIndex Follower::build(store::Store& store, const index::Settings& 
     if (!decoded.deleted) live.writer.load(decoded.provider);
   });
   live.writer.finish_loading();
-  malloc_trim(0);
   return live;
 }
 
@@ -60,6 +61,8 @@ void Follower::build_in_background(const index::Settings& settings) {
 
 bool Follower::catch_up(store::Store& store) {
   retired_.remove_if([](const SnapshotPtr& snapshot) { return snapshot.use_count() == 1; });
+  // The allocator would keep a replaced index's memory for good.
+  if (retired_.empty() && std::exchange(should_trim_, false)) malloc_trim(0);
   std::optional<LiveIndex> built;
   if (next_.valid() && next_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
     built = next_.get();
@@ -103,10 +106,12 @@ bool Follower::catch_up(store::Store& store) {
   publish(fits ? latest_state_ : last->state);
   if (fits) {
     const auto settings = [&](const Arm& arm) { return settings_of(*latest_state_, arm); };
-    live_.remove_if([&](const LiveIndex& live) {
+    should_trim_ |= 0 < live_.remove_if([&](const LiveIndex& live) {
       return !std::ranges::contains(latest_state_->arms, live.settings(), settings);
     });
   }
+  if (start_again) malloc_trim(0);
+  should_trim_ |= start_again && last;
   seq_ = seq;
   return fits;
 }

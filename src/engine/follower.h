@@ -63,6 +63,7 @@ class Follower {
   store::Seq seq_ = -1;
   bool state_is_stale_ = true;
   bool prices_lag_ = false;
+  bool should_trim_ = false;
   std::shared_ptr<const State> latest_state_ = std::make_shared<State>();
   std::list<LiveIndex>
       live_;  // More than one only while arms differ in their index's settings, or these are changing.

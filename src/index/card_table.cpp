@@ -9,47 +9,36 @@ namespace {
 constexpr std::size_t kBucketSize = 384;
 
 // Doubling would waste a quarter of the table.
-template <class T>
-void append_frugally(std::vector<T>& values, T value) {
-  if (values.size() == values.capacity()) values.reserve(values.size() + values.size() / 8 + 8);
-  values.push_back(value);
+void append_frugally(std::vector<std::uint64_t>& keys, std::uint64_t key) {
+  if (keys.size() == keys.capacity()) keys.reserve(keys.size() + keys.size() / 8 + 8);
+  keys.push_back(key);
 }
 
 }  // namespace
 
-std::pair<CardTable::Node*, int> CardTable::own_bucket(std::uint32_t hash, const Card* card) {
+std::pair<CardTable::Node*, int> CardTable::own_bucket(Key key) {
   if (!root_) root_ = new Node;
   Ref<Node>* slot = &root_;
   for (int depth = 0;; ++depth) {
     if ((*slot)->is_shared()) *slot = new Node(**slot);
     if ((*slot)->children.empty()) return {slot->get(), depth};
-    slot = &(*slot)->children[digit(hash, card, depth)];
+    slot = &(*slot)->children[digit(key, depth)];
   }
 }
 
 void CardTable::insert(std::uint32_t hash, const Card* card) {
-  const auto [bucket, depth] = own_bucket(hash, card);
-  append_frugally(bucket->hashes, hash);
-  append_frugally(bucket->cards, card);
-  if (bucket->cards.size() <= kBucketSize || (depth + 1) * kDigitBits > 64) return;
-
-  const auto hashes = std::exchange(bucket->hashes, {});
-  const auto cards = std::exchange(bucket->cards, {});
+  const auto [bucket, depth] = own_bucket(key_of(hash, card));
+  append_frugally(bucket->keys, key_of(hash, card));
+  if (bucket->keys.size() <= kBucketSize) return;
   for (int i = 0; i < 1 << kDigitBits; ++i) bucket->children.emplace_back(new Node);
-  for (std::size_t i = 0; i < cards.size(); ++i) {
-    Node& child = *bucket->children[digit(hashes[i], cards[i], depth)];
-    append_frugally(child.hashes, hashes[i]);
-    append_frugally(child.cards, cards[i]);
-  }
+  for (const Key key : std::exchange(bucket->keys, {}))
+    append_frugally(bucket->children[digit(key, depth)]->keys, key);
 }
 
 void CardTable::erase(std::uint32_t hash, const Card* card) {
-  Node& bucket = *own_bucket(hash, card).first;
-  const auto at = std::ranges::find(bucket.cards, card) - bucket.cards.begin();
-  bucket.cards[at] = bucket.cards.back();
-  bucket.hashes[at] = bucket.hashes.back();
-  bucket.cards.pop_back();
-  bucket.hashes.pop_back();
+  std::vector<Key>& keys = own_bucket(key_of(hash, card)).first->keys;
+  *std::ranges::find(keys, key_of(hash, card)) = keys.back();
+  keys.pop_back();
 }
 
 }  // namespace cerca::index

@@ -7,50 +7,59 @@
 
 namespace cerca::index {
 
-// Cards by a 32-bit hash, in a trie whose copies share what neither has changed. It does not own the cards:
-// the tree of the same snapshot does.
+// Cards by a hash, in a trie whose copies share what neither has changed. It does not own the cards: the tree
+// of the same snapshot does.
 class CardTable {
  public:
   void insert(std::uint32_t hash, const Card* card);
   void erase(std::uint32_t hash, const Card* card);
 
+  // Visits each card that was inserted with this hash, and perhaps a few others.
   template <class Visit>
   void for_each(std::uint32_t hash, Visit&& visit) const {
-    if (root_) visit_matches(*root_, 0, hash, visit);
+    if (root_) visit_matches(*root_, 0, key_of(hash, nullptr), visit);
   }
 
  private:
+  // A key is a card's address, which has 44 bits that matter, above some bits of its hash. The trie goes by
+  // its digits from the lowest, so past the hash the address keeps many equal names in small buckets.
+  using Key = std::uint64_t;
+  static constexpr int kHashBits = 20;
   static constexpr int kDigitBits = 4;
-  // Past the hash's digits the card's address goes on, so that many equal names still make small buckets.
-  static constexpr int kHashDigits = 32 / kDigitBits;
+  static constexpr Key kHashMask = (Key{1} << kHashBits) - 1;
+  static constexpr std::size_t kAlignment = __STDCPP_DEFAULT_NEW_ALIGNMENT__;
 
   struct Node : Counted<Node> {
     Node() = default;
     static void destroy(const Node* node) { delete node; }
 
     std::vector<Ref<Node>> children;  // Empty in a bucket.
-    std::vector<std::uint32_t> hashes;
-    std::vector<const Card*> cards;
+    std::vector<Key> keys;
   };
 
-  static std::size_t digit(std::uint32_t hash, const Card* card, int depth) {
-    const std::uint64_t key = reinterpret_cast<std::uintptr_t>(card) / 16 << 32 | hash;
+  static Key key_of(std::uint32_t hash, const Card* card) {
+    return reinterpret_cast<std::uintptr_t>(card) / kAlignment << kHashBits | (hash & kHashMask);
+  }
+  static const Card& card_of(Key key) {
+    return *reinterpret_cast<const Card*>((key >> kHashBits) *
+                                          kAlignment);  // NOLINT(performance-no-int-to-ptr)
+  }
+  static std::size_t digit(Key key, int depth) {
     return key >> (depth * kDigitBits) & ((1U << kDigitBits) - 1);
   }
 
   template <class Visit>
-  static void visit_matches(const Node& node, int depth, std::uint32_t hash, Visit& visit) {
-    for (std::size_t i = 0; i < node.hashes.size(); ++i) {
-      if (node.hashes[i] == hash) visit(*node.cards[i]);
+  static void visit_matches(const Node& node, int depth, Key hash, Visit& visit) {
+    for (const Key key : node.keys) {
+      if ((key & kHashMask) == hash) visit(card_of(key));
     }
-    if (depth < kHashDigits && !node.children.empty()) {
-      return visit_matches(*node.children[digit(hash, nullptr, depth)], depth + 1, hash, visit);
-    }
+    if (depth < kHashBits / kDigitBits && !node.children.empty())
+      return visit_matches(*node.children[digit(hash, depth)], depth + 1, hash, visit);
     for (const Ref<Node>& child : node.children) visit_matches(*child, depth + 1, hash, visit);
   }
 
-  // The bucket for a card, private to this table, and its depth.
-  std::pair<Node*, int> own_bucket(std::uint32_t hash, const Card* card);
+  // The bucket for a key, private to this table, and its depth.
+  std::pair<Node*, int> own_bucket(Key key);
 
   Ref<Node> root_;
 };

@@ -90,6 +90,12 @@ class Traversal {
   HWY_INLINE void open(const Node& node) {
     const std::size_t frame = frame_count_++;
     nodes_[frame] = &node;
+    // Which lane is best takes a while to work out, and meanwhile what the lanes point to can be on its way.
+    const auto* pointers = static_cast<const char*>(
+        node.is_leaf ? static_cast<const void*>(&static_cast<const Leaf&>(node).cards)
+                     : &static_cast<const Branch&>(node).children);
+    hwy::Prefetch(pointers);
+    hwy::Prefetch(pointers + 64);
     Keys best = hn::Zero(Words());
     for (std::size_t at = 0; at < kLanes; at += kWidth) {
       const Keys keys =

@@ -66,6 +66,7 @@ void Writer::load(const Provider& provider) {
 }
 
 void Writer::finish_loading() {
+  standings_ = std::make_unique<Standings>();  // Few of those histories will be met again.
   const auto cards = std::exchange(loaded_, {});
   std::vector<Item> items;
   items.reserve(cards.size());

@@ -27,7 +27,7 @@ class SqliteStore final : public Store {
  public:
   SqliteStore(const std::string& uri, const std::string& name) : database_(uri, name) {
     database_.execute(
-        "PRAGMA synchronous = FULL; PRAGMA cache_size = -8000; PRAGMA journal_size_limit = 67108864");
+        "PRAGMA synchronous = FULL; PRAGMA cache_size = -4000; PRAGMA journal_size_limit = 67108864");
   }
 
   void begin(Access access) override {

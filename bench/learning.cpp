@@ -1,0 +1,108 @@
+// Trees, training and reports, and the simulation studies in full.
+#include "cerca/learning.h"
+
+#include <fmt/format.h>
+
+#include "bench.h"
+#include "learn/experiments.h"
+#include "learn/onnx.h"
+#include "learn/report.h"
+#include "studies/studies.h"
+
+namespace cerca::bench {
+
+using learn::Taste;
+
+void time_trees(Arguments /*arguments*/) {
+  const std::vector<learn::Group> groups = studies::random_groups(3000, 1);
+  const forest::Forest forest =
+      learn::Booster(groups, {.trees = 500, .depth = 6, .parameters = "min_data_in_leaf=5"}).forest();
+  std::vector<Features> rows;
+  for (const learn::Group& group : groups) {
+    for (const learn::Example& example : group.examples) rows.push_back(example.shown.features);
+  }
+  std::vector<float> scores(100);
+  const auto cost_of = [&](const std::unique_ptr<forest::Scorer>& scorer) {
+    return microseconds_each(
+        200, [&](std::size_t i) { scorer->score(std::span(rows).subspan(i * 100, 100), scores); });
+  };
+  report("vector_us", cost_of(vector_scorer(forest)));
+  report("onnx_runtime_us", cost_of(learn::runtime_scorer(learn::to_onnx(forest))));
+}
+
+// DB, which it makes.
+void time_log(Arguments arguments) {
+  using std::chrono::days;
+  learn::Simulation simulation(arguments[0], 1, Taste::interacting, studies::kEnd - days(20), studies::kEnd);
+  Engine& engine = simulation.engine();
+  learn::start_experiment(engine, {.name = "same", .variants = {{{"control", "{}"}, {"treatment", "{}"}}}});
+  simulation.run(100'000, days(2), 100'000);
+  report("train_s",
+         seconds_for([&] { report("train_results", static_cast<double>(train(engine).results)); }));
+  simulation.run(900'000, days(18), 100'000);
+  report("verdict_s", seconds_for([&] { learn::evaluate_experiment(engine, "same"); }));
+  report("report_s", seconds_for([&] { learn::make_report(engine, {}); }));
+}
+
+void study_learning(Arguments /*arguments*/) {
+  for (const Taste taste : {Taste::thrifty, Taste::careful, Taste::interacting, Taste::neighborly}) {
+    stats::Moments possible;
+    stats::Moments first;
+    stats::Moments second;
+    for (std::uint64_t seed = 1; seed <= 10; ++seed) {
+      const studies::LearningRun run = studies::learn_once(taste, seed, 3000, true);
+      possible.add(run.possible_ratio);
+      first.add(run.share_of_gain);
+      second.add(run.second_share_of_gain);
+    }
+    report(fmt::format("{}: best order's hires over the formula's", learn::kTasteNames[taste]),
+           possible.mean());
+    report(fmt::format("{}: share of that gain after 3,000 searches", learn::kTasteNames[taste]),
+           first.mean());
+    report(fmt::format("{}: and after a second round", learn::kTasteNames[taste]), second.mean());
+  }
+  for (const Taste taste : {Taste::position, Taste::formula}) {
+    int promotions = 0;
+    for (std::uint64_t seed = 1; seed <= 100; ++seed)
+      promotions += studies::learn_once(taste, seed, 3000, false).promoted ? 1 : 0;
+    report(fmt::format("{}: promotions in 100 seeds", learn::kTasteNames[taste]), promotions);
+  }
+}
+
+void study_experiments(Arguments /*arguments*/) {
+  report("A/A: share that ever name a winner", studies::share_decided(1000, 10'000, {0.35, 0.35}, false));
+  report("A/A, a few users searching most: the same",
+         studies::share_decided(1000, 10'000, {0.35, 0.35}, true));
+  report("35% against 45%: share named within 2,500 users",
+         studies::share_decided(1000, 2500, {0.35, 0.45}, false));
+  for (const bool interleave : {false, true}) {
+    stats::Moments searches;
+    for (std::uint64_t seed = 1; seed <= 5; ++seed)
+      searches.add(static_cast<double>(studies::searches_to_verdict(interleave, seed, 300'000)));
+    report(fmt::format("searches to a verdict: {}", interleave ? "interleaved" : "split"), searches.mean());
+  }
+
+  const auto report_coverage = [](const std::string& name, studies::Coverage coverage) {
+    report(name + ": intervals of 100 that cover the truth", coverage.covered);
+    report(name + ": mean width", coverage.mean_width);
+  };
+  report_coverage("affinity", studies::affinity_coverage(100));
+  for (int stars = 2; const studies::Coverage& coverage : studies::star_value_coverage(100))
+    report_coverage(fmt::format("value of {} stars", stars++), coverage);
+  report_coverage("half-life (as a factor)", studies::half_life_coverage(100));
+
+  for (const bool explores : {false, true}) {
+    studies::NewcomerRun mean;
+    for (std::uint64_t seed = 1; seed <= 5; ++seed) {
+      const studies::NewcomerRun run = studies::follow_newcomers(explores, seed, 20'000);
+      mean = {mean.share_hired + run.share_hired / 5,
+              mean.mean_days_to_first_hire + run.mean_days_to_first_hire / 5, mean.hires + run.hires};
+    }
+    const std::string name = explores ? "with exploration: " : "without exploration: ";
+    report(name + "share of the unrated hired in 60 days", mean.share_hired);
+    report(name + "their mean days to a first hire, at most 60", mean.mean_days_to_first_hire);
+    report(name + "all hires", static_cast<double>(mean.hires) / 5);
+  }
+}
+
+}  // namespace cerca::bench

@@ -1,0 +1,51 @@
+#include <fmt/format.h>
+
+#include <chrono>
+#include <ctime>
+#include <map>
+#include <vector>
+
+#include "bench.h"
+
+namespace cerca::bench {
+
+void report(const std::string& name, double value) {
+  fmt::println("{}\t{}", name, value);
+  std::fflush(stdout);
+}
+
+double microseconds_each(std::size_t count, const std::function<void(std::size_t)>& action, int rounds) {
+  double best = INFINITY;
+  for (; rounds > 0; --rounds) {
+    const std::clock_t start = std::clock();
+    for (std::size_t i = 0; i < count; ++i) action(i);
+    best = std::min(
+        best, static_cast<double>(std::clock() - start) * 1e6 / CLOCKS_PER_SEC / static_cast<double>(count));
+  }
+  return best;
+}
+
+double seconds_for(const std::function<void()>& action) {
+  const auto start = std::chrono::steady_clock::now();
+  action();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+}  // namespace cerca::bench
+
+int main(int argc, char** argv) {
+  using namespace cerca::bench;
+  const std::map<std::string, void (*)(Arguments)> parts{{"city", write_city},
+                                                         {"search", time_search},
+                                                         {"features", time_features},
+                                                         {"trees", time_trees},
+                                                         {"log", time_log},
+                                                         {"learning", study_learning},
+                                                         {"experiments", study_experiments}};
+  const std::vector<std::string> arguments(argv + 1, argv + argc);
+  if (arguments.empty() || !parts.contains(arguments[0])) {
+    fmt::println(stderr, "This is run by ./run bench.");
+    return 2;
+  }
+  parts.at(arguments[0])(Arguments(arguments).subspan(1));
+}

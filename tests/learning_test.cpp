@@ -1,0 +1,136 @@
+// Training, promotion, and serving under a model.
+#include "learn/models.h"
+#include "learn/onnx.h"
+#include "logged.h"
+#include "search/features.h"
+#include "studies/studies.h"
+
+namespace cerca::test {
+namespace {
+
+using learn::Taste;
+
+class Served : public Logged {
+ protected:
+  // The farther, the better, by steps of 100 m, and always below 0.
+  std::int64_t promote_farthest_first() {
+    forest::Forest forest{.base = -100};
+    for (int step = 0; step < 30; ++step) {
+      forest.trees.push_back({{search::kDistanceKm, 0.05F + 0.1F * static_cast<float>(step), true, 1, 2},
+                              {.value = 0},
+                              {.value = 1}});
+    }
+    const std::int64_t id = import_model(engine, learn::to_onnx(forest));
+    promote_model(engine, id);
+    return id;
+  }
+};
+
+TEST_F(Served, AModelReordersItsWindowButMovesNoGatedProvider) {
+  configure(R"({"learning": {"window": 5}, "weights": {"relevance": {"distance": 0.55, "reputation": 0}}})");
+  engine.write(Patch{{.id = "p00", .stars = Stars{1.21, 0, 0, 0, 0}}});
+  EXPECT_EQ(found({.near = kUser, .limit = 6}), (Ids{"p01", "p00", "p02", "p03", "p04", "p05"}));
+  promote_farthest_first();
+  for (const char* scorer : {"auto", "onnxruntime"}) {
+    configure(fmt::format(R"({{"learning": {{"scorer": "{}"}}}})", scorer));
+    const SearchResponse response = engine.search({.near = kUser, .limit = 6});
+    EXPECT_EQ(ids_of(response), (Ids{"p04", "p00", "p03", "p02", "p01", "p05"}));
+    EXPECT_EQ(response.results[0].model_score, -96);
+    EXPECT_FALSE(response.results[1].model_score || response.results[5].model_score);
+  }
+  EXPECT_EQ(found({.near = kUser, .sort = Sort::nearest, .limit = 1}), Ids{"p00"});
+  const Diagnosis diagnosis = engine.diagnose("p01", {.near = kUser, .limit = 3});
+  EXPECT_EQ(std::pair(diagnosis.rank, diagnosis.formula_rank),
+            std::pair(std::optional(5UZ), std::optional(1UZ)));
+  EXPECT_TRUE(diagnosis.message.contains("model 1 set the order"));
+  EXPECT_TRUE(engine.configure({R"({"weights": {"relevance": null}})"})
+                  .notice.contains("only choose its 5 candidates"));
+}
+
+TEST_F(Served, PagingPastTheWindowSurvivesARollback) {
+  configure(R"({"learning": {"window": 10}})");
+  promote_farthest_first();
+  const Ids whole = found({.near = kUser, .limit = 30});
+  Ids paged;
+  for (SearchRequest request{.near = kUser, .limit = 4}; paged.empty() || !request.cursor.empty();) {
+    const SearchResponse page = engine.search(request);
+    if (paged.empty()) roll_back_model(engine);
+    paged.append_range(ids_of(page));
+    request.cursor = page.next_cursor;
+  }
+  EXPECT_EQ(paged, whole);
+  EXPECT_EQ(found({.near = kUser, .limit = 1}), Ids{"p00"});
+  EXPECT_REFUSED(roll_back_model(engine), "nothing to roll back");
+}
+
+TEST_F(Served, WhenScoringFailsTheFormulaAnswersAndItIsCounted) {
+  // Finite for every usual price, and so accepted, but not for a free one.
+  promote_model(engine,
+                import_model(engine, learn::to_onnx({.trees = {{{search::kPriceRatio, 1e-9F, false, 1, 2},
+                                                                {.value = NAN},
+                                                                {.value = 1}}}})));
+  EXPECT_TRUE(engine.search({kUser}).results[0].model_score);
+  engine.write(Patch{{.id = "p05", .listings = {{{"plomería", "destapes", 1e-9}}}}});
+  const SearchResponse response = engine.search({.near = kUser, .limit = 2});
+  EXPECT_EQ(ids_of(response), (Ids{"p00", "p01"}));
+  EXPECT_FALSE(response.results[0].model_score);
+  EXPECT_EQ(engine.core().model_failures, 1U);
+}
+
+TEST_F(Served, TooLittleDataSaysSoAndNothingGoesLive) {
+  for (int i = 0; i < 2; ++i) record({click, "p01", search_as("", 10)});
+  EXPECT_EQ(train(engine, {.promote = true}).verdict,
+            "there are 20 shown results, and training needs 10000: 9980 more");
+  for (int i = 0; i < 1000; ++i) search_as("", 10);
+  EXPECT_TRUE(train(engine, {.promote = true, .exclude_providers = {"p01"}}).verdict.contains("982 more"));
+  for (int i = 0; i < 200; ++i) search_as("", 10);
+  EXPECT_TRUE(train(engine, {.promote = true, .exclude_providers = {"p01"}})
+                  .verdict.starts_with("no result has a click"));
+  EXPECT_FALSE(train(engine, {.promote = true}).trained);
+  EXPECT_TRUE(list_models(engine).empty());
+}
+
+TEST(Learning, ThreeThousandSimulatedSearchesGiveMostOfThePossibleGain) {
+  const studies::LearningRun run = studies::learn_once(Taste::thrifty, 1, 3000, false);
+  EXPECT_GT(run.possible_ratio, 1.5);
+  EXPECT_TRUE(run.promoted);
+  EXPECT_GT(run.share_of_gain, 0.75);
+}
+
+TEST(Learning, NothingIsPromotedWhereThereIsNothingToLearn) {
+  for (const Taste taste : {Taste::position, Taste::formula})
+    EXPECT_FALSE(studies::learn_once(taste, 1, 3000, false).promoted);
+}
+
+TEST(Learning, AScheduleTrainsOnceInItsPeriodUntilARollbackPausesIt) {
+  learn::Simulation simulation(":memory:", 1, Taste::thrifty, kNow - 99h, kNow);
+  Engine& engine = simulation.engine();
+  simulation.run(1500, 1h, 1000);
+  EXPECT_FALSE(learn::retrain_if_due(engine, {}));
+  engine.configure({R"({"learning": {"retrain_days": 1}})"});
+  EXPECT_TRUE(learn::retrain_if_due(engine, {.trees = 50, .threads = 1}).value().promoted);
+  EXPECT_FALSE(learn::retrain_if_due(engine, {}));
+
+  // The logged features replay to the scores that were served.
+  simulation.run(50, 25h, 1000);
+  const auto scorer = learn::runtime_scorer(export_model(engine));
+  int replayed = 0;
+  learn::History(engine).for_each([&](const learn::Served& served) {
+    for (const search::Shown& shown : served.impression.shown) {
+      if (std::isnan(shown.model_score)) continue;
+      float score = 0;
+      scorer->score(std::span(&shown.features, 1), std::span(&score, 1));
+      ASSERT_NEAR(score, shown.model_score, 1e-5);
+      replayed += std::isnan(shown.features[search::kResponseMinutes]) ? 1 : 0;
+    }
+  });
+  EXPECT_GT(replayed, 0);
+
+  roll_back_model(engine);
+  EXPECT_FALSE(learn::retrain_if_due(engine, {}));
+  EXPECT_REFUSED(train(engine, {.on_progress = [](double) { return false; }}), "stopped");
+  EXPECT_EQ(list_models(engine).size(), 1U);
+}
+
+}  // namespace
+}  // namespace cerca::test

@@ -1,0 +1,208 @@
+// The log, events and labels.
+#include <fmt/ranges.h>
+
+#include <sstream>
+#include <thread>
+
+#include "files/log_files.h"
+#include "files/table.h"
+#include "logged.h"
+#include "search/features.h"
+#include "store/sqlite.h"
+
+namespace cerca::test {
+namespace {
+
+using Log = Logged;
+using namespace search;
+
+TEST_F(Log, KeepsFeaturesAsServedWithNaNForWhatIsMissing) {
+  engine.write(Patch{{.id = "p00",
+                      .neighborhood = "San Pedro",
+                      .stars = Stars{0, 0, 0, 0, 7},
+                      .last_active = kNow - 48h,
+                      .completion_rate = 0.9}});
+  const SearchResponse response = engine.search(
+      {.near = kUser, .limit = 30, .user_id = "ana", .neighborhood = "san pedro", .explain = true});
+  engine.search({.near = kUser, .log = false});
+  const Features& x = response.results[0].explanation->features;
+  const double mean = (7 * 60000 + 29 * 45000) / 36.0;
+  const Features expected{0,
+                          0,
+                          1,
+                          4.55F,
+                          7,
+                          x[kBetaQuantile],
+                          static_cast<float>(9.1 * 0.9 / 1100),
+                          0.5,
+                          NAN,
+                          0.9F,
+                          1,
+                          static_cast<float>(60000 / mean),
+                          10,
+                          1,
+                          1};
+  EXPECT_EQ(fmt::format("{}", fmt::join(x, " ")), fmt::format("{}", fmt::join(expected, " ")));
+  EXPECT_EQ(response.results[29].explanation->features[kRing], 1);
+  EXPECT_TRUE(std::isnan(response.results[1].explanation->features[kSameNeighborhood]));
+
+  open();
+  int searches = 0;
+  learn::History(engine).for_each([&](const learn::Served& served) {
+    ++searches;
+    EXPECT_EQ(served.request.user_id, "ana");
+    EXPECT_EQ(served.request.near, Place());
+    EXPECT_EQ(served.impression.cell, geo::cell_at(kUser, 7));
+    EXPECT_EQ(served.impression.shown[0].idle_hours, 48);
+    EXPECT_EQ(codec::encode(served.impression.shown[0].features), codec::encode(x));
+  });
+  EXPECT_EQ(searches, 1);
+}
+
+TEST_F(Log, NeighbourhoodsComeFromTheirShapes) {
+  const auto square = [](double south, double north) {
+    return std::vector<Place>{{south, -76.6}, {south, -76.5}, {north, -76.5}, {north, -76.6}};
+  };
+  engine.set_neighborhoods(
+      {{"Ring", {square(3.44, 3.47), {{3.453, -76.54}, {3.453, -76.53}, {3.454, -76.53}, {3.454, -76.54}}}},
+       {"North", {square(3.47, 3.475)}}});
+  const auto results = engine.search({.near = kUser, .limit = 30, .explain = true}).results;
+  std::string same;
+  for (const int i : {0, 2, 3, 22, 29})
+    same += fmt::format("{} ", results[i].explanation->features[kSameNeighborhood]);
+  EXPECT_EQ(same, "1 nan 1 0 nan ");
+}
+
+TEST_F(Log, EventsJoinInAnyOrderLateOrTwiceButOnlyForWhatWasShown) {
+  const std::string id = search_as("ana");
+  Engine other = Engine::open(folder / "db", options());
+  const Event early[] = {{contact, "p01", id}, {click, "p01", id}, {click, "p01", id}, {hire, "p20", id}};
+  other.record(early);
+  other.core().flush_log();
+  advance(7 * 24h);
+  for (int i = 0; i < 2; ++i) engine.write(Rating{"r", "p02", 4, id});
+  EXPECT_EQ(labels(), (std::vector<Labels>{{0, 2, 4}}));
+  engine.write(Rating{"r", "p02", 3});
+  EXPECT_EQ(labels(), (std::vector<Labels>{{0, 2, 3}}));
+  engine.write(WithdrawRating{"r"});
+  EXPECT_EQ(labels(), (std::vector<Labels>{{0, 2, 0}}));
+  EXPECT_REFUSED(record({click, "p01", "made up"}), "search_id");
+  EXPECT_REFUSED(record({click, "p01"}), "search_id is required");
+}
+
+TEST_F(Log, AnEventWithOnlyAUserJoinsTheirLatestSearchThatShowedTheProvider) {
+  for (const auto& [user, limit] : {std::pair{"ana", 3}, {"ana", 3}, {"ana", 1}, {"luz", 3}}) {
+    search_as(user, limit);
+    advance(1h);
+  }
+  record({.type = hire, .provider_id = "p02", .user_id = "ana"});
+  advance(14 * 24h);
+  record({.type = hire, .provider_id = "p01", .user_id = "luz"});
+  record({.type = click, .provider_id = "p00", .user_id = "ana", .at = kNow + 1min});
+  EXPECT_EQ(labels(), (std::vector<Labels>{{1, 0, 0}, {0, 0, 3}, {0}, {0, 0, 0}}));
+  EXPECT_EQ(learn::History(engine).unjoined().size(), 1U);
+}
+
+TEST_F(Log, TrainingLeavesOutTheUnseenRepeatsAndWhatIsExcluded) {
+  const auto sizes = [&](const config::Exclusions& exclusions = {}) {
+    std::vector<std::size_t> all;
+    for (const learn::Group& group : collect_examples(learn::History(engine), exclusions))
+      all.push_back(group.examples.size());
+    return all;
+  };
+  using Sizes = std::vector<std::size_t>;
+  // Logged out of order, as from two servers.
+  for (const auto& [hour, user, provider, type] : {std::tuple{30h, "ana", "p00", click},
+                                                   {0h, "ana", "p00", click},
+                                                   {2h, "luz", "p14", click},
+                                                   {1h, "ana", "p00", hire}}) {
+    clock = kNow + hour;
+    record({type, provider, search_as(user, 20)});
+  }
+  EXPECT_EQ(sizes(), (Sizes{9, 10, 15, 10}));
+  EXPECT_EQ(sizes({.providers = {"p03"}, .users = {"luz"}}), (Sizes{8, 9, 9}));
+  EXPECT_EQ(sizes({.periods = {parse_period("2026-12-01", config::defaults()->market, "dates")}}), Sizes{10});
+}
+
+TEST_F(Log, ErasingAUserLeavesNoTraceInIt) {
+  const std::string id = search_as("forget-me");
+  record({click, "p00", id});
+  record({.type = hire, .provider_id = "p29", .user_id = "forget-me"});
+  engine.write(Rating{"r", "p00", 5, id, "forget-me"});
+  record({click, "p01", search_as("stays")});
+  EXPECT_EQ(engine.erase_user("forget-me"), 4U);
+  EXPECT_EQ(labels(), (std::vector<Labels>{{0, 1, 0}}));
+  EXPECT_EQ(rating_count(engine.provider("p00")->stars), 1);
+  engine = Engine::open(":memory:");
+  for (const auto& file : std::filesystem::directory_iterator(folder / ""))
+    EXPECT_FALSE(files::read_file(file.path()).contains("forget-me")) << file;
+}
+
+TEST_F(Log, ABackupIsOneFileThatGoesOnLogging) {
+  record({click, "p01", search_as("ana")});
+  engine.backup(folder / "copy");
+  open("copy");
+  EXPECT_EQ(labels(), (std::vector<Labels>{{0, 1, 0}}));
+  EXPECT_FALSE(std::filesystem::exists(folder / "copy-log"));
+  search_as("luz", 1);
+  EXPECT_EQ(labels(), (std::vector<Labels>{{0, 1, 0}, {0}}));
+}
+
+TEST_F(Log, OldSearchesGoAndSoDoTheOldestAtTheCapWithAWarningFirst) {
+  const auto wait_until = [](auto&& is_done) {
+    for (int i = 0; i < 3000 && !is_done(); ++i) std::this_thread::sleep_for(10ms);
+    ASSERT_TRUE(is_done());
+  };
+  search_as("old");
+  engine.core().flush_log();
+  advance(401 * 24h);
+  wait_until([&] { return labels().empty(); });
+
+  configure(R"({"log": {"max_mb": 2}})");
+  for (int i = 0; i < 2000; ++i) search_as("new", 30);
+  wait_until([&] { return labels().size() < 800; });
+  EXPECT_GT(labels().size(), 0U);
+  const std::lock_guard lock(mutex);
+  EXPECT_LT(troubles.find("over 80%"), troubles.find("has reached"));
+}
+
+TEST_F(Log, NeverTakesTheRoomThatProvidersNeed) {
+  configure(R"({"log": {"min_free_disk_mb": 1e9}})");
+  search_as("ana");
+  EXPECT_TRUE(labels().empty());
+  EXPECT_EQ(engine.core().log().dropped(store::LogKind::searches), 1U);
+  EXPECT_EQ(put(plumber("new")), Outcome::created);
+}
+
+TEST_F(Log, AFullQueueDropsAndCountsRatherThanWaits) {
+  search_as("ana");
+  engine.core().flush_log();
+  const std::string megabyte(1 << 20, 'x');
+  std::size_t refused = 0;
+  {
+    // Another process holds the log's lock, so nothing drains.
+    store::sqlite::Database blocker(folder / "db-log", "");
+    blocker.execute("BEGIN IMMEDIATE");
+    for (int i = 0; i < 140; ++i)
+      refused += engine.core().log().push(store::LogKind::searches, kNow, megabyte, 1) ? 0 : 1;
+    EXPECT_EQ(put(plumber("new")), Outcome::created);
+  }
+  EXPECT_GT(refused, 0U);
+  EXPECT_EQ(engine.core().log().dropped(store::LogKind::searches), refused);
+}
+
+TEST_F(Log, ExportsAsCsvAndLetor) {
+  record({contact, "p01", search_as("=cmd", 2)});
+  const auto lines = [&](files::LogFormat format) {
+    std::ostringstream out;
+    files::export_log(engine, format, out);
+    return out.str();
+  };
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, ",'=cmd,", lines(files::LogFormat::csv));
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, ",2,p01,2,", lines(files::LogFormat::csv));
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "\n2 qid:1 1:0.1 2:0 3:nan 4:3.5 5:0 ",
+                      lines(files::LogFormat::letor));
+}
+
+}  // namespace
+}  // namespace cerca::test
