@@ -11,13 +11,18 @@ OTHER_CONFIGS = [
         "reputation": {"estimator": "wilson"},
         "distance": {"curve": "linear"},
         "activity": {"curve": "step"},
-        "affinities": [{"categories": ["cat00", "cat03"], "value": 0.5}, {"categories": ["cat01", "cat00"], "value": 0.2}],
+        "affinities": [
+            {"categories": ["cat00", "cat03"], "value": 0.5},
+            {"categories": ["cat01", "cat00"], "value": 0.2},
+        ],
     },
     {
         "reputation": {"estimator": "bayes", "prior_mean": 2.2, "prior_weight": 9},
         "activity": {"half_life_hours": 6},
         "candidates": {"resolution": 8, "rings": 2},
-        "weights": {"relevance": {"distance": 0.05, "reputation": 0.3, "activity": 0.6, "category": 0, "availability": 0.05}},
+        "weights": {
+            "relevance": {"distance": 0.05, "reputation": 0.3, "activity": 0.6, "category": 0, "availability": 0.05}
+        },
     },
 ]
 

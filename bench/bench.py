@@ -17,7 +17,9 @@ from serving import bench_server
 @cache
 def probe(providers: int) -> tuple[float, float]:
     """Microseconds for a plain vector scan of the radius, and for the least that an exact search can cost."""
-    figures = re.findall(r"([\d.]+) us/query", run(REFERENCE_PYTHON, SHARED / "probes/search_limit.py", city(providers)))
+    figures = re.findall(
+        r"([\d.]+) us/query", run(REFERENCE_PYTHON, SHARED / "probes/search_limit.py", city(providers))
+    )
     return float(figures[0]), float(figures[2])
 
 
@@ -45,7 +47,11 @@ def bench_search() -> None:
         figures = measure("search", db, city(providers) / "queries.jsonl")
         show(f"{providers:,}: exact top 10 through the library, µs", figures["search_us"])
         if has_probe():
-            show(f"{providers:,}: over the probe's {probe(providers)[1]} µs", figures["search_us"] / probe(providers)[1], "≤ 3")
+            show(
+                f"{providers:,}: over the probe's {probe(providers)[1]} µs",
+                figures["search_us"] / probe(providers)[1],
+                "≤ 3",
+            )
         batch[providers] = batch_microseconds(db, city(providers) / "queries.jsonl")
         show(f"{providers:,}: through --batch, µs", batch[providers])
     show("--batch: a million over ten thousand", batch[SIZES[2]] / batch[SIZES[0]], "≤ 2.5")
@@ -61,7 +67,11 @@ def bench_peer() -> None:
         return
     postgis = json.loads(run(SHARED / "peers/postgis.sh", city(SIZES[2]).resolve()).splitlines()[-1])
     show("a million: tuned PostGIS, server CPU for a search, µs", postgis["tuned"]["cpu_us"])
-    show(f"a million: import over PostGIS's load of {postgis['load_s']} s", imported(city(SIZES[2]))[1] / postgis["load_s"], "≤ 0.33")
+    show(
+        f"a million: import over PostGIS's load of {postgis['load_s']} s",
+        imported(city(SIZES[2]))[1] / postgis["load_s"],
+        "≤ 0.33",
+    )
 
 
 def bench_features() -> None:

@@ -45,7 +45,8 @@ void time_log(Arguments arguments) {
 }
 
 void study_learning(Arguments /*arguments*/) {
-  for (const Taste taste : {Taste::thrifty, Taste::careful, Taste::interacting, Taste::neighborly}) {
+  for (const Taste taste :
+       {Taste::thrifty, Taste::careful, Taste::interacting, Taste::neighborly, Taste::exacting}) {
     stats::Moments possible;
     stats::Moments first;
     stats::Moments second;

@@ -34,7 +34,9 @@ def cpu_seconds(pid: int) -> float:
 
 def wrk(url: str, connections: int, script: str, *arguments: object) -> "subprocess.Popen[str]":
     options = ["-t1", f"-c{connections}", f"-d{SECONDS}", "--latency", "-s", f"bench/{script}.lua", url, "--"]
-    return subprocess.Popen(["taskset", "-c", "1", "wrk", *options, *map(str, arguments)], stdout=subprocess.PIPE, text=True)
+    return subprocess.Popen(
+        ["taskset", "-c", "1", "wrk", *options, *map(str, arguments)], stdout=subprocess.PIPE, text=True
+    )
 
 
 def outcome(process: "subprocess.Popen[str]") -> tuple[int, float]:
@@ -57,10 +59,22 @@ def bench_server() -> None:
         with serving(db, "0") as (pid, url):
             before = cpu_seconds(pid)
             searches, _ = outcome(wrk(url, 16, "search", paths))
-            show(f"{providers:,}: server CPU for a logged search over HTTP, µs", (cpu_seconds(pid) - before) / searches * 1e6, "≤ 17")
+            show(
+                f"{providers:,}: server CPU for a logged search over HTTP, µs",
+                (cpu_seconds(pid) - before) / searches * 1e6,
+                "≤ 17",
+            )
             metrics = urllib.request.urlopen(url + "/metrics").read().decode()
-            show(f"{providers:,}: searches that the log dropped", float(re.findall(r"\ncerca_log_dropped_total (\S+)", metrics)[0]), "0")
-            show(f"{providers:,}: durable presence updates a second, 64 connections", outcome(wrk(url, 64, "presence", ids, 0))[0] / SECONDS, "≥ 20,000")
+            show(
+                f"{providers:,}: searches that the log dropped",
+                float(re.findall(r"\ncerca_log_dropped_total (\S+)", metrics)[0]),
+                "0",
+            )
+            show(
+                f"{providers:,}: durable presence updates a second, 64 connections",
+                outcome(wrk(url, 64, "presence", ids, 0))[0] / SECONDS,
+                "≥ 20,000",
+            )
         # The writer and the log need a core to share with wrk here, or they would take turns with the searches.
         with serving(db, "0,1") as (pid, url):
             writes = wrk(url, 12, "presence", ids, 10)

@@ -262,7 +262,7 @@ Command simulate_command() {
           {{"--into", "FILE", "Run them in this new store, on a copy of --db's providers"},
            {"--searches", "N", "How many (3000)"},
            {"--users", "N", "Among how many users (half as many)"},
-           {"--taste", "TASTE", "thrifty, careful, interacting, neighborly, formula or position"},
+           {"--taste", "TASTE", "thrifty, careful, interacting, neighborly, exacting, formula or position"},
            {"--seed", "N", "The same seed gives the same customers (1)"}},
           run_simulate};
 }

@@ -36,6 +36,14 @@ std::string parameters_for(const BoostOptions& options) {
                                             {"force_col_wise", "true"},
                                             {"num_threads", std::to_string(options.threads)},
                                             {"verbosity", "-1"}};
+  // A deeper tree finds an interaction only if it sees both features, and with steep gains it learns the few
+  // hires by heart.
+  if (options.depth > 1) {
+    values["feature_fraction"] = "1";
+    values["learning_rate"] = "0.03";
+    values["label_gain"] = "0,1,2,3,4";
+    values["lambdarank_norm"] = "false";
+  }
   for (const std::string_view setting : text::split(options.parameters, " ")) {
     const auto parts = text::split(setting, "=");
     if (parts.size() != 2)

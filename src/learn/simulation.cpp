@@ -38,6 +38,10 @@ double utility(Taste taste, const SearchResult& result) {
     case Taste::neighborly:
       return common + 1.5 * known(kSameNeighborhood, 0) + (slowness < -0.5 ? 1.8 : 0) +
              (reliability > 0.03 ? 1.2 : 0) - 1.5 * std::max(0.0, dearness) - 1.6;
+    // They pay more only for a long record, and will not wait.
+    case Taste::exacting:
+      return common + 0.5 * std::log1p(x[kRatingCount]) - (x[kRatingCount] < 20 ? 3 : 1) * dearness -
+             1.2 * std::max(0.0, slowness + 0.5) + 6 * reliability - 1;
     case Taste::formula: return 9 * (result.score - 0.85);
     default: return -0.5;
   }

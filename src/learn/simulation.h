@@ -10,9 +10,9 @@ namespace cerca::learn {
 
 // What simulated customers care for. With `formula` it is just the formula's score, and with `position`
 // nothing.
-enum class Taste { thrifty, careful, interacting, neighborly, formula, position };
-inline constexpr text::Names<Taste, 6> kTasteNames{"thrifty",    "careful", "interacting",
-                                                   "neighborly", "formula", "position"};
+enum class Taste { thrifty, careful, interacting, neighborly, exacting, formula, position };
+inline constexpr text::Names<Taste, 7> kTasteNames{"thrifty",  "careful", "interacting", "neighborly",
+                                                   "exacting", "formula", "position"};
 
 struct Traffic {
   std::size_t searches = 0;

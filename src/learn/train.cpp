@@ -20,7 +20,8 @@ struct Size {
 };
 
 // Each is tried only if the one before it was clearly better than its own predecessor.
-constexpr Size kSizes[] = {{300, 1}, {300, 3}, {500, 6}};
+constexpr Size kSizes[] = {{300, 1}, {150, 5}, {500, 6}};
+constexpr double kDeeperZ = 1.28;  // In standard errors: nine chances in ten.
 
 struct Trial {
   Size size;
@@ -47,14 +48,14 @@ class Trainer {
     return trial;
   }
 
-  Trial choose(std::span<const Group> groups, double z_needed) {
+  Trial choose(std::span<const Group> groups) {
     if (options_.trees || options_.depth)
       return fit(groups,
                  {options_.trees.value_or(kSizes[0].trees), options_.depth.value_or(kSizes[0].depth)});
     Trial best = fit(groups, kSizes[0]);
     for (const Size size : std::span(kSizes).subspan(1)) {
       Trial deeper = fit(groups, size);
-      if (lead_at_equal_positions(held_out_, deeper.scores, best.scores).least() < z_needed) break;
+      if (lead_at_equal_positions(held_out_, deeper.scores, best.scores).least() < kDeeperZ) break;
       best = std::move(deeper);
       went_deeper = true;
     }
@@ -163,7 +164,7 @@ TrainReport train(Engine& engine, const TrainOptions& options) {
   if (!report.verdict.empty()) return report;
 
   Trainer trainer(options, held_out);
-  Trial trial = trainer.choose(training, settings.promotion_z);
+  Trial trial = trainer.choose(training);
   // The same searches chose the depth, so a deeper model has had a second chance, and must clear a higher
   // bar.
   report.z_needed = settings.promotion_z + (trainer.went_deeper ? 0.4 : 0);
