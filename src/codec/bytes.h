@@ -102,7 +102,7 @@ class Reader {
 
   std::string_view take(std::size_t size) {
     if (size > rest_.size()) fail();
-    const std::string_view bytes(rest_.data(), size);
+    const std::string_view bytes(rest_.begin(), rest_.begin() + size);
     rest_.remove_prefix(size);
     return bytes;
   }
@@ -115,7 +115,7 @@ class Reader {
     }
     fail();
   }
-  void get_raw(auto& value) { std::memcpy(&value, take(sizeof value).data(), sizeof value); }
+  void get_raw(auto& value) { take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value); }
 
   template <class T>
     requires std::unsigned_integral<T> || std::is_enum_v<T>

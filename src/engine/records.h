@@ -91,7 +91,7 @@ enum class Role { search = 1, write = 2, admin = 3 };
 // Kind::key, by the start of the hash.
 struct KeyRecord {
   std::string sha256;
-  Role role{};
+  Role role = Role::search;
   std::string name;
   Time created_at;
 };

@@ -41,8 +41,8 @@ class CardTable {
     return reinterpret_cast<std::uintptr_t>(card) / kAlignment << kHashBits | (hash & kHashMask);
   }
   static const Card& card_of(Key key) {
-    return *reinterpret_cast<const Card*>((key >> kHashBits) *
-                                          kAlignment);  // NOLINT(performance-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return *reinterpret_cast<const Card*>((key >> kHashBits) * kAlignment);
   }
   static std::size_t digit(Key key, int depth) {
     return key >> (depth * kDigitBits) & ((1U << kDigitBits) - 1);

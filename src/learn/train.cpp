@@ -39,7 +39,8 @@ class Trainer {
     // How many fits there will be is not known ahead, so each takes a third of what is left.
     const double step = (1 - done_) / 3 / size.trees;
     const auto advance = [&] {
-      if (options_.on_progress && !options_.on_progress(done_ += step))
+      done_ += step;
+      if (options_.on_progress && !options_.on_progress(done_))
         throw Error(Error::Kind::unavailable, "training was stopped, and nothing was stored");
     };
     const Booster booster(groups, {size.trees, size.depth, options_.threads, options_.parameters, advance});

@@ -35,7 +35,8 @@ Page team_draft(const Ranking& home, const Ranking& rival, std::size_t size, std
   while (page.size() < size) {
     std::size_t side =
         picks[0] != picks[1] ? static_cast<std::size_t>(picks[1] < picks[0]) : coin() >> 20 & 1;
-    if (!has_more(side) && !has_more(side ^= 1)) break;
+    if (!has_more(side)) side = 1 - side;
+    if (!has_more(side)) break;
     page.push_back({sides[side], &sides[side]->hits[next[side]]});
     ++picks[side];
   }

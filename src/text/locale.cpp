@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cmath>
 #include <memory>
+#include <span>
 
 #include "text/fold.h"
 
@@ -56,7 +57,8 @@ std::array<std::string, 12> month_names(const std::string& locale) {
   int count = 0;
   const icu::UnicodeString* months = symbols.getMonths(count);
   std::array<std::string, 12> names;
-  for (int i = 0; i < std::min(count, 12); ++i) names[i] = fold(to_utf8(months[i]));
+  std::ranges::transform(std::span(months, std::min(count, 12)), names.begin(),
+                         [](const auto& month) { return fold(to_utf8(month)); });
   return names;
 }
 
