@@ -48,6 +48,8 @@ TEST_F(Experiments, ASplitIsStableAndItsWinnerCanBeAdopted) {
   };
   const Ids before = firsts();
   EXPECT_EQ(std::set(before.begin(), before.end()), (std::set<std::string>{"p00", "p29"}));
+  for (int user = 0; user < 20; ++user)
+    EXPECT_EQ(engine.diagnose(before[user], {.near = kUser, .user_id = fmt::format("u{}", user)}).rank, 1U);
   open();
   EXPECT_EQ(firsts(), before);
   EXPECT_EQ(found({.near = kUser, .limit = 1}), Ids{"p00"});

@@ -191,6 +191,30 @@ TEST_F(Files, AFileChangesOnlyTheFieldsThatItHas) {
   EXPECT_TRUE(import("id,name\na,Ana\na,Luz\n").bad_rows.at(0).cause.contains("differs from row 2"));
 }
 
+TEST_F(Files, NoListingIsLostToASkippedRowOrAMissingColumn) {
+  import("id,lat,lon,category,subcategory,price\na,3.4,-76.5,x,one,10\na,3.4,-76.5,x,two,20\n");
+  const auto before = all_providers(engine);
+  import("id,lat,lon,category,subcategory,price\na,3.4,-76.5,x,one,10\na,3.4,-76.5,x,two,2OO\n",
+         {.skip_bad = true});
+  import("id,lat,lon,category\na,3.4,-76.5,x\n");
+  EXPECT_EQ(all_providers(engine), before);
+  import("id,category,subcategory\na,x,two\n");
+  EXPECT_EQ(engine.provider("a")->listings, (std::vector<Listing>{{"x", "two", 20}}));
+}
+
+TEST_F(Files, DamageThatStillParsesIsRefused) {
+  EXPECT_REFUSED(import("id,name\n1,José\n2,Mu\xf1oz\n"), "its line 3 is not");
+  EXPECT_TRUE(import("id,lat,lon,category,name\n1,3,4,x,\"Ana\n2,3,4,x,Bob\n3,3,4,x,\"Cid\n")
+                  .bad_rows.at(0)
+                  .cause.contains("swallowed"));
+  EXPECT_TRUE(import("id,lat,lon,category,price,notes\n1,3.4,-76.5,x,45,000,\n")
+                  .bad_rows.at(0)
+                  .cause.contains("7 cells"));
+  EXPECT_EQ(import("id,lat,lon,category,Precio (miles)\n1,3.4,-76.5,x,45,\n").unused_columns,
+            Ids{"Precio (miles)"});
+  EXPECT_EQ(import("# providers\n{\"id\": \"1\"}\n{\"id\": \"1\"}\n").bad_rows.at(0).row, 1U);
+}
+
 TEST_F(Files, ExportThenImportLosesNothingInAnyFormatOrLocale) {
   RandomWorld world(9);
   for (int i = 0; i < 100; ++i) put(world.provider(std::to_string(i)));

@@ -148,6 +148,20 @@ TEST_F(Log, ABackupIsOneFileThatGoesOnLogging) {
   EXPECT_EQ(labels(), (std::vector<Labels>{{0, 1, 0}, {0}}));
 }
 
+TEST_F(Log, AnotherStoresLogIsSetAsideWhole) {
+  search_as("ana", 2);
+  engine.backup(folder / "restored");
+  engine = Engine::open(":memory:");
+  for (const char* name : {"restored", "new"}) {
+    std::filesystem::copy(folder / "db-log", folder / name + "-log");
+    open(name);
+    search_as("luz", 1);
+    EXPECT_EQ(labels().size(), std::string(name) == "new" ? 1U : 2U);
+  }
+  const auto is_aside = [](const auto& file) { return file.path().string().contains("-old-log-"); };
+  EXPECT_EQ(std::ranges::count_if(std::filesystem::directory_iterator(folder / ""), is_aside), 2);
+}
+
 TEST_F(Log, OldSearchesGoAndSoDoTheOldestAtTheCapWithAWarningFirst) {
   const auto wait_until = [](auto&& is_done) {
     for (int i = 0; i < 3000 && !is_done(); ++i) std::this_thread::sleep_for(10ms);
@@ -171,6 +185,7 @@ TEST_F(Log, NeverTakesTheRoomThatProvidersNeed) {
   search_as("ana");
   EXPECT_TRUE(labels().empty());
   EXPECT_EQ(engine.core().log().dropped(store::LogKind::searches), 1U);
+  EXPECT_REFUSED(record({.type = hire, .provider_id = "p00", .user_id = "ana"}), "nearly full");
   EXPECT_EQ(put(plumber("new")), Outcome::created);
 }
 

@@ -202,6 +202,8 @@ TEST_F(Price, FollowsEachWriteThatAffectsIt) {
   EXPECT_EQ(with({}).mean, 175);
   engine.write(Patch{{.id = "two", .active = false}});
   EXPECT_EQ(with({}).mean, 100);
+  put({.id = "bare", .place = kUser, .listings = {{"plomería"}}});
+  EXPECT_REFUSED(engine.price({"plomería"}), "subcategory is required");
   EXPECT_REFUSED(engine.price({"plomería", "fugas"}), "closest names are \"destapes\"");
 }
 

@@ -79,7 +79,10 @@ TEST_F(Writes, ARatingCountsOnceAndCanBeCorrectedOrWithdrawn) {
   EXPECT_EQ(stars(), (Stars{0, 0, 0, 0.5, 0.5}));
   EXPECT_REFUSED(engine.write(Rating{"r", "q", 4.5}), "another provider");
   EXPECT_EQ(engine.write(Rating{"r", "p", 2}), Outcome::updated);
+  EXPECT_EQ(engine.write(Rating{"r", "p", 4.5}), Outcome::stale);
   EXPECT_EQ(stars(), (Stars{0, 1, 0, 0, 0}));
+  EXPECT_EQ(engine.write(Rating{.id = "r", .provider_id = "p", .stars = 4.5, .insists = true}),
+            Outcome::updated);
   EXPECT_EQ(engine.write(WithdrawRating{"r"}), Outcome::deleted);
   EXPECT_EQ(engine.write(WithdrawRating{"r"}), Outcome::unchanged);
   EXPECT_EQ(engine.write(Rating{"r", "p", 2}), Outcome::stale);

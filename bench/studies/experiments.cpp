@@ -40,7 +40,7 @@ std::size_t searches_to_verdict(bool interleave, std::uint64_t seed, std::size_t
           .name = "e" + std::to_string(seed),
           .kind = interleave ? Experiment::Kind::interleave : Experiment::Kind::split,
           .variants = {{{"control", "{}"},
-                        {"treatment", R"({"weights":{"relevance":{"distance":0.2,"reputation":0.35}}})"}}}});
+                        {"treatment", R"({"weights":{"relevance":{"distance":0.25,"reputation":0.3}}})"}}}});
   std::size_t searches = 0;
   while (searches < most &&
          learn::evaluate_experiment(simulation.engine(), "e" + std::to_string(seed)).verdict == "undecided") {

@@ -42,6 +42,8 @@ struct ProviderUpdate {
   Change<std::string> attributes;
   // With a version, the write applies only if it is above the stored one.
   std::optional<std::int64_t> version;
+  // In an import: `listings` is incomplete, so the stored ones that it does not match stay.
+  bool keeps_other_listings = false;
 };
 
 // The update that names every field of `provider`.
@@ -63,13 +65,15 @@ struct Delete {
   std::optional<std::int64_t> version;
 };
 
-// One customer's rating. The same `id` counts once; sent again with other stars, it is corrected.
+// One customer's rating. The same `id` counts once; sent again with other stars, it is corrected. Stars that
+// it had before are taken for a late copy of that write, and change nothing, unless the caller insists.
 struct Rating {
   std::string id;
   std::string provider_id;
   double stars = 0;
   std::string search_id;  // The search that led to the hire, if known.
   std::string user_id;
+  bool insists = false;
 };
 
 struct WithdrawRating {

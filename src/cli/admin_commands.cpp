@@ -62,6 +62,8 @@ int revoke_key(const Arguments& arguments) {
   if (arguments.wants_json())
     print_json([&](formats::JsonWriter& out) { out.field("revoked", arguments.text("ID")); });
   notice("The key is revoked.");
+  if (engine::list_keys(engine.core()).empty())
+    notice("It was the last. A running server now refuses everyone; a restarted one trusts this machine.");
   tell_of_places(engine);
   return 0;
 }

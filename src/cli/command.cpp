@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "cerca/learning.h"
+#include "cli/output.h"
 #include "text/check.h"
 #include "text/fold.h"
 
@@ -35,6 +36,13 @@ std::string Arguments::output_path() const {
 std::string Arguments::output_format(const std::string& otherwise) const {
   const std::string extension = std::filesystem::path(text("FILE")).extension();
   return text("--format", extension.empty() ? otherwise : extension.substr(1));
+}
+
+Engine Arguments::open_to_write() const {
+  const bool is_new = !std::filesystem::exists(db());
+  Engine engine = Engine::open(db(), {.create = true, .load_index = false});
+  if (is_new) notice("Made a new store, " + db() + ".");
+  return engine;
 }
 
 Engine Arguments::open_to_search() const { return Engine::open(db(), {.onnx_runtime = onnx_runtime()}); }

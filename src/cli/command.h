@@ -53,7 +53,7 @@ class Arguments {
 
   Engine open_to_search() const;
   Engine open_to_read() const { return Engine::open(db(), {.load_index = false}); }
-  Engine open_to_write() const { return Engine::open(db(), {.create = true, .load_index = false}); }
+  Engine open_to_write() const;
 
  private:
   std::map<std::string, std::vector<std::string>> given_;

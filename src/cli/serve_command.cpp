@@ -94,6 +94,7 @@ int serve(const Arguments& arguments) {
        .on_trouble = [](const Error& error) { server::log_event("warning", "background", error.what()); },
        .onnx_runtime = onnx_runtime()});
   const bool has_keys = !access.keys.empty() || !engine::list_keys(engine.core()).empty();
+  access.had_keys_at_start = has_keys;
   if (!has_keys && !access.is_on_loopback) {
     throw Error(Error::Kind::invalid,
                 fmt::format("with no key, anyone who reached {} would be an admin; make one with `cerca keys "

@@ -41,14 +41,6 @@ std::vector<Suggestion> Engine::suggest(const SuggestRequest& request) const {
   return search::suggest(core_->snapshot()->view(), request);
 }
 
-Diagnosis Engine::diagnose(std::string_view provider_id, const SearchRequest& request) const {
-  const engine::SnapshotPtr snapshot = core_->snapshot();
-  if (const index::Card* card = snapshot->view().index.find(provider_id))
-    return search::diagnose(snapshot->view(), *card, request, core_->now());
-  core_->read([&](Store& store) { engine::StoredProvider(store, provider_id).require_live("id"); });
-  return {Diagnosis::Rule::inactive, "it is not active"};
-}
-
 ReferencePrice Engine::price(const PriceRequest& request) const {
   return search::reference_price(core_->snapshot()->view(), request);
 }

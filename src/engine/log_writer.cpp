@@ -113,6 +113,7 @@ void LogWriter::write(LogKind kind, Batch& batch) {
     log_->append({kind, batch.first, batch.last, batch.body});
   } catch (const std::exception& error) {
     lane(kind).dropped += batch.count;
+    is_refusing_ = true;
     warn(fmt::format("searches and events are not being logged: {}", error.what()));
   }
 }
@@ -123,13 +124,16 @@ void LogWriter::keep_house() {
   kept_house_at_ = now;
   try {
     settings_ = read_settings_();
-    if (!log_ && !backend_.connect_log(false)) return;
-    if (!log_) log_ = backend_.connect_log(true);
-    if (log_->size_bytes() > settings_.max_bytes / 10 * 8)
+    // Until there is something to append, a backup keeps its log in its one file.
+    const auto existing = log_ ? nullptr : backend_.connect_log(false);
+    store::Log* log = log_ ? log_.get() : existing.get();
+    is_refusing_ = log != nullptr && log->free_bytes() < settings_.min_free_disk_bytes;
+    if (log == nullptr) return;
+    if (log->size_bytes() > settings_.max_bytes / 10 * 8)
       warn("the log is over 80% of log.max_mb; at 100% its oldest searches go. Export them, or raise it");
-    if (log_->evict(options_.clock() - settings_.retention, settings_.max_bytes))
+    if (log->evict(options_.clock() - settings_.retention, settings_.max_bytes))
       warn("the log has reached log.max_mb, and its oldest searches are going");
-    size_bytes_ = log_->size_bytes();
+    size_bytes_ = log->size_bytes();
   } catch (const std::exception& error) {
     warn(fmt::format("the log could not be tidied: {}", error.what()));
   }

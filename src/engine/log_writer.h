@@ -29,6 +29,8 @@ class LogWriter {
 
   std::uint64_t dropped(store::LogKind kind) const { return lane(kind).dropped; }
   std::int64_t size_bytes() const { return size_bytes_; }
+  // Whether what is pushed now would be dropped, because the disk is full or failing.
+  bool is_refusing() const { return is_refusing_; }
 
  private:
   struct Batch {
@@ -57,6 +59,7 @@ class LogWriter {
   const std::string serial_secret_;
   std::atomic<std::uint64_t> searches_ = 0;
   std::atomic<std::int64_t> size_bytes_ = 0;
+  std::atomic<bool> is_refusing_ = false;
 
   std::mutex mutex_;
   std::condition_variable changed_;

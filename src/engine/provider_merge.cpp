@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/provider_check.h"
 #include "text/fold.h"
 
 namespace cerca {
@@ -79,6 +80,8 @@ void engine::merge(const ProviderUpdate& update, Provider& provider) {
     provider.listings.clear();
     for (const ListingUpdate& listing : *update.listings) provider.listings.push_back(make_listing(listing));
   }
+  if (provider.listings.size() > kMaxListings)
+    throw Error::invalid("listings", "would be over the limit of 1000");
   if (provider.listings.empty())
     throw Error::invalid("listings", "must hold at least one listing with a category");
   for (std::string* value : {&provider.name, &provider.neighborhood, &provider.hours}) trim_in_place(*value);
@@ -90,6 +93,7 @@ void engine::merge(const ProviderUpdate& update, Provider& provider) {
 void engine::inherit_listings(ProviderUpdate& update, const Provider& stored) {
   if (!update.listings || update.listings->empty()) return;
   const bool edits_in_place = !update.listings->front().category;
+  const bool lacks_subcategories = !update.listings->front().subcategory;
   std::vector<ListingUpdate> edited(stored.listings.size());
   std::vector<const Listing*> unused;
   unused.reserve(stored.listings.size());
@@ -109,7 +113,19 @@ void engine::inherit_listings(ProviderUpdate& update, const Provider& stored) {
     edited[*match - stored.listings.data()] = given;
     unused.erase(match);
   }
-  if (!edits_in_place) return;
+  if (!edits_in_place) {
+    for (const Listing* listing : unused) {
+      // A row with no subcategory at all cannot be saying that one of them is gone.
+      const auto is_silent_on = [&](const ListingUpdate& given) {
+        return same_name(given.category, listing->category);
+      };
+      if (update.keeps_other_listings ||
+          (lacks_subcategories && std::ranges::any_of(*update.listings, is_silent_on))) {
+        for_each_listing_field(update.listings->emplace_back(), *listing, kFillIn);
+      }
+    }
+    return;
+  }
   for (const Listing* listing : unused)
     for_each_listing_field(edited[listing - stored.listings.data()], *listing, kFillIn);
   update.listings = std::move(edited);

@@ -42,6 +42,9 @@ Outcome apply(Session& session, const Rating& rating) {
         "id");
   }
   if (earlier && earlier->withdrawn) return Outcome::stale;
+  if (earlier && !rating.insists && earlier->stars != rating.stars &&
+      std::ranges::contains(earlier->earlier_stars, rating.stars))
+    return Outcome::stale;
   const bool adds_links = earlier && ((earlier->search_id.empty() && !rating.search_id.empty()) ||
                                       (earlier->user_id.empty() && !rating.user_id.empty()));
   if (earlier && earlier->stars == rating.stars && !adds_links) return Outcome::unchanged;
@@ -52,7 +55,11 @@ Outcome apply(Session& session, const Rating& rating) {
   RatingRecord record = earlier.value_or(RatingRecord{
       .provider_id = rating.provider_id, .generation = stored.record.generation, .at = session.now});
   if (record.stars != rating.stars) {
-    if (earlier) take_rating_back(stored.record.provider.stars, earlier->stars);
+    if (earlier) {
+      take_rating_back(stored.record.provider.stars, earlier->stars);
+      if (!std::ranges::contains(record.earlier_stars, earlier->stars))
+        record.earlier_stars.push_back(earlier->stars);
+    }
     add_rating(stored.record.provider.stars, rating.stars);
   }
   record.stars = rating.stars;

@@ -58,10 +58,11 @@ struct RatingRecord {
   Time at;
   std::string search_id;
   std::string user_id;
+  std::vector<double> earlier_stars;
 };
 
 void fields(auto& io, codec::Is<RatingRecord> auto& r) {
-  io(r.provider_id, r.generation, r.stars, r.withdrawn, r.at, r.search_id, r.user_id);
+  io(r.provider_id, r.generation, r.stars, r.withdrawn, r.at, r.search_id, r.user_id, r.earlier_stars);
 }
 
 // Kind::setting, under these keys. Kind::config holds each ConfigVersion, and Kind::priors each PriorsStep.

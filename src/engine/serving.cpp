@@ -2,6 +2,7 @@
 #include <unordered_set>
 
 #include "engine/core.h"
+#include "engine/writes.h"
 #include "search/search.h"
 #include "text/check.h"
 
@@ -11,8 +12,15 @@ namespace {
 using engine::Experiment;
 using store::LogKind;
 
-std::uint8_t variant_of(const Experiment& experiment, std::string_view user_id) {
-  return text::stable_hash(user_id, text::stable_hash(experiment.name)) >> 63;
+// Those with no user get the control, as does the home side of an interleaved page.
+std::uint8_t variant_of(const std::optional<Experiment>& experiment, std::string_view user_id) {
+  if (!experiment || experiment->kind != Experiment::Kind::split || user_id.empty()) return 0;
+  return text::stable_hash(user_id, text::stable_hash(experiment->name)) >> 63;
+}
+
+const search::View& view_for(const engine::Snapshot& snapshot, const SearchRequest& request) {
+  const std::optional<Experiment>& experiment = snapshot.state->experiment;
+  return snapshot.views[experiment && request.log ? 1 + variant_of(experiment, request.user_id) : 0];
 }
 
 search::View previewed(const engine::Snapshot& snapshot, const std::string& patch,
@@ -77,12 +85,9 @@ SearchResponse Engine::search(const SearchRequest& request) const {
     return search::search(previewed(*snapshot, request.preview, core_->options()), request, context);
   if (!logs) return search::search(snapshot->view(), request, context);
 
-  // Those with no user get the control, and are not counted.
   const Experiment* experiment = state.experiment && !request.user_id.empty() ? &*state.experiment : nullptr;
-  const bool interleaves = experiment != nullptr && experiment->kind == Experiment::Kind::interleave;
-  const std::uint8_t variant =
-      experiment != nullptr && !interleaves ? variant_of(*experiment, request.user_id) : 0;
-  if (interleaves) context.rival = &snapshot->views[2];
+  if (experiment != nullptr && experiment->kind == Experiment::Kind::interleave)
+    context.rival = &snapshot->views[2];
 
   engine::LogWriter& log = core_->log();
   const engine::SearchId id{context.now, log.next_serial()};
@@ -90,7 +95,7 @@ SearchResponse Engine::search(const SearchRequest& request) const {
     impression.serial = id.serial;
     impression.config_version = state.current.version;
     if (experiment != nullptr) impression.experiment = experiment->name;
-    impression.variant = variant;
+    impression.variant = variant_of(state.experiment, request.user_id);
     thread_local std::string bytes;
     bytes.clear();
     codec::Writer writer(bytes);
@@ -98,10 +103,19 @@ SearchResponse Engine::search(const SearchRequest& request) const {
     log.push(LogKind::searches, id.time, bytes, 1);
   };
   context.on_served = std::cref(keep);
-  SearchResponse response =
-      search::search(snapshot->views[state.experiment ? 1 + variant : 0], request, context);
+  SearchResponse response = search::search(view_for(*snapshot, request), request, context);
   response.search_id = id.text();
   return response;
+}
+
+Diagnosis Engine::diagnose(std::string_view provider_id, const SearchRequest& request) const {
+  const engine::SnapshotPtr snapshot = core_->snapshot();
+  const search::View view = request.preview.empty() ? view_for(*snapshot, request)
+                                                    : previewed(*snapshot, request.preview, core_->options());
+  if (const index::Card* card = view.index.find(provider_id))
+    return search::diagnose(view, *card, request, core_->now());
+  core_->read([&](store::Store& store) { engine::StoredProvider(store, provider_id).require_live("id"); });
+  return {Diagnosis::Rule::inactive, "it is not active"};
 }
 
 void Engine::record(std::span<const Event> events) {
@@ -112,6 +126,10 @@ void Engine::record(std::span<const Event> events) {
     if (!event.at) event.at = now;
     bytes += codec::encode(event);
   }
+  if (core_->log().is_refusing())
+    throw Error(
+        Error::Kind::unavailable,
+        "the log cannot be written, as its disk is nearly full or failing; send these events again later");
   if (!events.empty() && !core_->log().push(LogKind::events, now, bytes, events.size())) {
     throw Error(Error::Kind::unavailable, "the log's queue is full; send these events again shortly");
   }

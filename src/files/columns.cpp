@@ -66,7 +66,9 @@ std::optional<Alias> alias_of(std::string_view header) {
     return all;
   }();
   if (const auto found = aliases.find(header_key(header)); found != aliases.end()) return found->second;
-  // "Precio (COP)". A radius is left alone: its brackets may name another unit.
+  // "Precio (COP)", but not "Precio (miles)". A radius is left alone: its brackets may name another unit.
+  if (const std::string folded = text::fold(header); folded.contains("mil") || folded.contains("thousand"))
+    return std::nullopt;
   const auto found = aliases.find(header_key(header.substr(0, header.find_first_of("(["))));
   if (found == aliases.end() || found->second.field == Field::service_radius_km) return std::nullopt;
   return Alias{found->second.field, found->second.rank + 100};

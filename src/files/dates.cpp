@@ -152,6 +152,7 @@ year_month_day DateStyle::date_of(const Parts& parts) const {
 }
 
 Time DateStyle::read(std::string_view text) const {
+  if (text.empty()) refuse("is empty");
   if (const auto iso = text::parse_iso_time(text)) return zone_.to_utc(*iso);
   if (is_one_number(text)) return zone_.to_utc(from_number(text));
   const Parts parts = take_apart(text);

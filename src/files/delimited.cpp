@@ -42,6 +42,7 @@ Table read_delimited(std::string_view text, const HeaderScore& header_score) {
   }
 
   Table table;
+  table.separator = separator;
   table.description = separator == '\t' ? "TSV" : fmt::format("CSV separated by \"{}\"", separator);
   const MemoryFile whole(text, "whole.csv");
   const RowSource next = rows_of(whole, separator);

@@ -129,7 +129,7 @@ Table read_json(std::string_view text) {
   const std::string_view content = text::trim(text);
   const std::vector<std::string_view> start = text::split(content.substr(0, 1 << 20), "\r\n");
   const bool is_lines =
-      content.starts_with('{') &&
+      !content.starts_with('[') &&
       (is_whole_value(start[0]) || (start.size() > 1 && start[0] != "{" && start[1].starts_with('{') &&
                                     !start[0].ends_with('[') && is_whole_value(start[1])));
   std::size_t number = 0;

@@ -58,6 +58,8 @@ void settle_columns(const Table& table, Columns& columns, FileReport& report) {
         "the file has ratings but not how many each provider has, so each counts as one; add --map "
         "rating_count=COLUMN");
   }
+  if (!columns[Field::rating] && columns[Field::rating_count] && columns[Field::rating_count].was_chosen)
+    missing(Field::rating);
   if (!columns[Field::rating]) columns[Field::rating_count] = {};
 
   for (std::size_t i = 0; i < kFieldCount; ++i) {

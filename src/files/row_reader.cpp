@@ -128,7 +128,10 @@ void RowReader::take_value(Field field, std::string_view text, Draft& draft) con
   ProviderUpdate& update = draft.update;
   const bool is_empty = text.empty();
   switch (field) {
-    case id: refuse_if_rounded(update.id = text); return;
+    case id:
+      update.id = text;
+      if (table_.format != Table::Format::json) refuse_if_rounded(text);
+      return;
     case name: update.name.emplace(text); return;
     case neighborhood: update.neighborhood.emplace(text); return;
     case category: draft.listing.category.emplace(text); return;

@@ -20,6 +20,31 @@ namespace {
 
 bool has_text(const std::string& cell) { return !text::trim(cell).empty(); }
 
+// Why a row of a delimited file is not what its writer meant; empty if nothing shows that.
+std::string fault_in(std::span<const std::string> cells, std::size_t written_width, const Table& table) {
+  const std::size_t width = table.header.size();
+  const auto is_digits = [](std::string_view text) {
+    return !text.empty() && std::ranges::all_of(text, text::is_digit);
+  };
+  const auto is_split_number = [&](const std::string& a, const std::string& b) {
+    return !a.empty() && text::is_digit(a.back()) && b.size() == 3 && is_digits(b);
+  };
+  // Extra cells that are empty are harmless, unless 45,000 has pushed the others along.
+  if (cells.size() > width ||
+      (written_width > width && std::ranges::adjacent_find(cells, is_split_number) != cells.end())) {
+    return fmt::format("it has {} cells and the header has {}; a value that holds the separator needs quotes",
+                       written_width, width);
+  }
+  for (const std::string& cell : cells) {
+    const auto lines = cell.contains('\n') ? std::ranges::count(cell, '\n') : 0;
+    if (lines > 0 && width > 2 &&
+        std::ranges::count(cell, table.separator) == lines * (std::ssize(table.header) - 1)) {
+      return "it opens a quote that only a later row closes, so it has swallowed the rows between";
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
 void Table::add_cell(std::string_view text) {
@@ -57,6 +82,7 @@ void fill_table(const RowSource& next, const FoundHeader& header, Table& table) 
   std::vector<std::string> header_as_written;
   for (std::size_t number = 0; next(cells, number);) {
     if (number == header.number) header_as_written = cells;
+    const std::size_t written_width = cells.size();
     while (!cells.empty() && !has_text(cells.back())) cells.pop_back();
     if (number < header.number || cells.empty()) continue;
     if (cells.size() > kMaxColumns)
@@ -65,11 +91,10 @@ void fill_table(const RowSource& next, const FoundHeader& header, Table& table) 
     if (number == header.number) {
       for (const std::string& name : header_as_written) table.header.emplace_back(text::trim(name));
       header_as_written = cells;
-    } else if (cells.size() > table.header.size() && table.format == Table::Format::delimited) {
-      table.unreadable_rows.emplace_back(
-          number,
-          fmt::format("it has {} cells and the header has {}; a value that holds the separator needs quotes",
-                      cells.size(), table.header.size()));
+    } else if (std::string fault =
+                   table.format == Table::Format::delimited ? fault_in(cells, written_width, table) : "";
+               !fault.empty()) {
+      table.unreadable_rows.emplace_back(number, std::move(fault));
     } else if (cells != header_as_written) {
       table.add_row(number);
       for (const std::string& cell : cells) table.add_cell(text::trim(cell));
@@ -90,7 +115,10 @@ Table read_table(std::string bytes, const HeaderScore& header_score) {
   }
   const std::string_view content = text::trim(decoded.text);
   if (content.empty()) throw Error(Error::Kind::invalid, "the file is empty");
-  const bool is_json = content.starts_with('{') || (content.starts_with('[') && content.ends_with(']'));
+  // JSON under a comment is still JSON, and should be refused as such.
+  const std::string_view second_line = content.substr(content.find('\n') + 1);
+  const bool is_json = content.starts_with('{') || second_line.starts_with("{\"") ||
+                       second_line.starts_with("{\n") || (content.starts_with('[') && content.ends_with(']'));
   Table table = is_json ? read_json(decoded.text) : read_delimited(decoded.text, header_score);
   table.description += ", " + decoded.encoding;
   return table;

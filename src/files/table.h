@@ -33,6 +33,7 @@ class Table {
   std::optional<std::string_view> cell(std::size_t row, std::size_t column) const;
 
   Format format{};
+  char separator = ',';
   std::string description;  // "CSV, windows-1252, separated by ;"
   std::vector<std::string> header;
   std::vector<std::pair<std::size_t, std::string>> unreadable_rows;  // Number and cause.

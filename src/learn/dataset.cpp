@@ -19,6 +19,8 @@ Candidate candidate_from(const Served& served, const std::unordered_set<std::str
                          const text::TimeZone& zone) {
   const search::Impression& impression = served.impression;
   Candidate candidate{{impression.time, impression.serial, served.request.sort}};
+  std::string_view user = served.request.user_id;
+  for (const Deed* deed : served.deeds) user = user.empty() ? deed->user_id : user;
   for (std::size_t i = 0; i < served.labels.size(); ++i) {
     const auto position = static_cast<std::uint32_t>(impression.first_position + i);
     if (position > kAlwaysSeen && std::ranges::none_of(served.labels.subspan(i), std::identity())) break;
@@ -27,10 +29,9 @@ Candidate candidate_from(const Served& served, const std::unordered_set<std::str
     candidate.group.examples.push_back({shown, position, served.labels[i]});
     candidate.group.examples.back().shown.provider_id = {};
     std::uint64_t& vote = candidate.votes.emplace_back();
-    if (served.labels[i] == kShown || served.request.user_id.empty()) continue;
+    if (served.labels[i] == kShown || user.empty()) continue;
     const auto day = floor<std::chrono::days>(zone.to_local(impression.time)).time_since_epoch().count();
-    vote = text::stable_hash(shown.provider_id,
-                             text::stable_hash(served.request.user_id, static_cast<std::uint64_t>(day)));
+    vote = text::stable_hash(shown.provider_id, text::stable_hash(user, static_cast<std::uint64_t>(day)));
   }
   return candidate;
 }

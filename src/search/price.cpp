@@ -88,9 +88,14 @@ ReferencePrice reference_price(const View& view, const PriceRequest& request) {
   }
   const index::Trades& trades = view.index.trades();
   const index::Id trade = trades.find(trades.categories().find(request.category), request.subcategory);
-  if (trade == index::kNoId)
+  ReferencePrice price = trade == index::kNoId ? ReferencePrice() : price_of_trade(view, trade, request);
+  const auto is_sibling = [&](const index::Trade& other) {
+    return other.category == trades.categories().find(request.category) &&
+           !trades.subcategories()[other.subcategory].empty();
+  };
+  if (request.subcategory.empty() && price.count == 0 && std::ranges::any_of(trades.all(), is_sibling)) {
     throw Error::invalid("subcategory", "is required: prices are compared within one");
-  ReferencePrice price = price_of_trade(view, trade, request);
+  }
   if (!request.histogram) price.histogram.clear();
   return price;
 }

@@ -127,6 +127,7 @@ SearchResponse search(const View& view, const SearchRequest& request, const Cont
     for (const Placed& placed : page) cursor.shown.push_back(index::fingerprint_of(placed.hit->card->id()));
     response.next_cursor = encode_cursor(cursor, request, context.secret);
   }
+  if (rival) response.radius_km = std::max(response.radius_km, rival->plan.query.formula.radius_km);
   if (request.facets) response.facets = count_facets(view, ranking.plan);
   if (is_first) response.notice = notice_for(view, ranking.plan, request, response.results);
   if (context.model_failures != nullptr && (ranking.model_failed || (rival && rival->model_failed)))

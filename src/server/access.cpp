@@ -40,6 +40,11 @@ bool Access::allows_origin(std::string_view origin) const {
          std::ranges::contains(options_.cors_origins, std::string_view("*"));
 }
 
+bool Access::has_keys(const std::vector<engine::KeyRecord>& stored) const {
+  if (!saw_key_ && !stored.empty()) saw_key_ = true;
+  return saw_key_;
+}
+
 Role Access::trust_local_caller(const Request& request) const {
   const auto refuse = [](std::string_view what) {
     throw Problem{
@@ -86,7 +91,9 @@ void Access::limit_rate(const Request& request, std::chrono::steady_clock::time_
                     fmt::format("this address is over the limit of {} requests a second for a search key",
                                 options_.searches_per_second)};
     }
-    if (slot.compare_exchange_weak(rested, next, std::memory_order_relaxed)) return;
+    // Each kilobyte counts as another request, or one client could fill the log with a few large ones.
+    const auto kilobytes = static_cast<std::int64_t>((request.target.size() + request.body.size()) >> 10);
+    if (slot.compare_exchange_weak(rested, next + kilobytes * cost_ns, std::memory_order_relaxed)) return;
   }
 }
 

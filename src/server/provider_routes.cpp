@@ -59,7 +59,8 @@ void put_many(Call& call) {
 
 void rate(Call& call) {
   Rating rating = formats::read_rating(call.input());
-  if (!call.parameter.empty()) take_id_from_path(call, rating.id);
+  rating.insists = !call.parameter.empty();
+  if (rating.insists) take_id_from_path(call, rating.id);
   std::string id = rating.id;
   call.write(std::move(rating), std::move(id));
 }

@@ -27,7 +27,8 @@ class SqliteStore final : public Store {
  public:
   SqliteStore(const std::string& uri, const std::string& name) : database_(uri, name) {
     database_.execute(
-        "PRAGMA synchronous = FULL; PRAGMA cache_size = -4000; PRAGMA journal_size_limit = 67108864");
+        "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cache_size = -4000; PRAGMA "
+        "journal_size_limit = 67108864");
   }
 
   void begin(Access access) override {
@@ -118,6 +119,7 @@ class SqliteBackend final : public Backend {
     const std::string uri = is_in_memory ? "file:/log-" + uri_.substr(6) : uri_ + "-log";
     if (!log_keeper_) {
       if (!create && (is_in_memory || !std::filesystem::exists(uri))) return nullptr;
+      if (is_backup) set_log_aside();
       auto keeper =
           std::make_unique<sqlite::Database>(is_in_memory ? uri : uri_of_file(uri, true), name_ + "-log");
       // Large pages take fewer system calls for each megabyte.
@@ -139,7 +141,14 @@ class SqliteBackend final : public Backend {
     return fmt::format("file:/cerca-{}?vfs=memdb", ++count);
   }
 
-  // Batches keep their ids, so doing this again after a crash adds none twice.
+  // A log left by another store at this path is neither mixed with this one's nor destroyed.
+  void set_log_aside() const {
+    const std::string aside = uri_ + "-old-log-" + codec::to_base64url(codec::random_bytes(6));
+    std::error_code absent;
+    for (const char* suffix : {"", "-wal", "-shm"})
+      std::filesystem::rename(uri_ + "-log" + suffix, aside + suffix, absent);
+  }
+
   void move_log_out() {
     for (auto row = first_.query("SELECT id, kind, first_ms, last_ms, body FROM log"); row.next();) {
       log_keeper_->run("INSERT OR IGNORE INTO log VALUES (?, ?, ?, ?, ?)", row.integer(0), row.integer(1),
@@ -155,9 +164,11 @@ class SqliteBackend final : public Backend {
   void initialize() {
     first_.execute("PRAGMA journal_mode = WAL; BEGIN IMMEDIATE");
     // Another process may have got there first.
-    if (is_blank())
+    if (is_blank()) {
+      set_log_aside();
       first_.execute(fmt::format("{} PRAGMA application_id = {}; PRAGMA user_version = {}", kSchema,
                                  kApplicationId, kSchemaVersion));
+    }
     first_.execute("COMMIT");
   }
 

@@ -3,9 +3,26 @@
 #include <unicode/ucnv.h>
 #include <unicode/unistr.h>
 
+#include <algorithm>
+
+#include "cerca/error.h"
 #include "text/fold.h"
 
 namespace cerca::text {
+
+namespace {
+
+// Read as Windows-1252, the accents of its UTF-8 lines would all be garbled.
+void refuse_if_mixed(std::string_view bytes) {
+  const auto is_utf8_accent = [](char lead, char next) { return lead == '\xc3' && (next & 0xc0) == 0x80; };
+  if (std::ranges::adjacent_find(bytes, is_utf8_accent) == bytes.end()) return;
+  std::size_t line = 1;
+  for (; is_utf8(bytes.substr(0, bytes.find('\n'))); ++line) bytes.remove_prefix(bytes.find('\n') + 1);
+  throw Error(Error::Kind::invalid, "the file is UTF-8, but its line " + std::to_string(line) +
+                                        " is not; retype that line's accents");
+}
+
+}  // namespace
 
 // ICU's statistical detector is no use here: it takes UTF-8 with fewer than four accents for Windows-1252.
 Decoded decode(std::string bytes) {
@@ -15,6 +32,7 @@ Decoded decode(std::string bytes) {
       ucnv_detectUnicodeSignature(bytes.data(), static_cast<std::int32_t>(bytes.size()), &mark_size, &status);
   bytes.erase(0, static_cast<std::size_t>(mark_size));
   if (marked == nullptr && is_utf8(bytes)) return {std::move(bytes), "UTF-8"};
+  if (marked == nullptr) refuse_if_mixed(bytes);
   Decoded decoded{.encoding = marked == nullptr ? "windows-1252" : marked};
   icu::UnicodeString(bytes.data(), static_cast<std::int32_t>(bytes.size()), decoded.encoding.c_str())
       .toUTF8String(decoded.text);

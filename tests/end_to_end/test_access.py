@@ -60,6 +60,8 @@ def test_keys_come_and_go_while_it_runs(store, server):
     store.run("keys", "revoke", search["id"])
     eventually(lambda: server.call("GET", "/v1/search", key=search["key"], **USER).status == 401)
     assert server.call("GET", "/v1/config", key=admin).status == 200
+    assert "the last" in store.run("keys", "revoke", store.json("keys", "list")["keys"][0]["id"]).stderr
+    eventually(lambda: server.call("GET", "/v1/config", key=admin).status == 401)
 
 
 def test_what_a_search_key_sees(store):
@@ -110,6 +112,8 @@ def test_search_keys_are_limited_by_the_address_that_the_proxy_saw(store):
         got = statuses(search, address)
         assert got[0] == 200 and 429 in got
     assert set(statuses(write, "192.0.2.1")) == {200}
+    large = USER | {"exclude": ["x" * 200] * 500}
+    assert [server.call("POST", "/v1/search", large, key=search).status for _ in range(2)] == [200, 429]
 
 
 def test_cors(store):

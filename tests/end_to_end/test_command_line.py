@@ -124,7 +124,7 @@ def test_a_batch_answers_each_line_as_it_comes(store):
 
 def test_the_progress_bar_is_only_for_a_terminal(store):
     (store.folder / "p.jsonl").write_text(json_lines([plumber(id="p")]))
-    assert store.run("import", "p.jsonl").stderr == ""
+    assert store.run("import", "p.jsonl").stderr == "Made a new store, cerca.db.\n"
     ours, theirs = pty.openpty()
     subprocess.run([BINARY, "import", "p.jsonl"], cwd=store.folder, env=ENVIRONMENT, stderr=theirs, check=True)
     assert b"Importing [" in os.read(ours, 4096)
