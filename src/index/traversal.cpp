@@ -57,18 +57,16 @@ class Traversal {
     batch_size_ = std::min(top_->room(), kLanes);
     open(*index_.root);
     for (std::uint32_t key = best_key(); key >> kPlaceBits >= floor_; key = best_key()) {
-      const std::size_t frame = key >> kLaneBits & (kFrames - 1);
       const std::size_t lane = key & (kLanes - 1);
-      const Node& node = *nodes_[frame];
+      const Node& node = *nodes_[frame_of(key)];
+      strike(frame_of(key), key);
       if (node.is_leaf) {
         queue(static_cast<const Leaf&>(node), lane);
-      } else if (const Node& child = *static_cast<const Branch&>(node).children[lane];
-                 frame_count_ < kFrames) {
-        open(child);
-      } else {
-        scan(child);
+        continue;
       }
-      strike(frame, key);
+      const Node& child = *static_cast<const Branch&>(node).children[lane];
+      prefetch_child(best_key());
+      frame_count_ < kFrames ? open(child) : scan(child);
     }
     flush();
   }
@@ -86,6 +84,17 @@ class Traversal {
   static constexpr std::size_t kFrames = 1 << (kPlaceBits - kLaneBits);
   static constexpr std::size_t kWidth = hn::MaxLanes(Words());
   using Keys = hn::Vec<Words>;
+
+  static std::size_t frame_of(std::uint32_t key) { return key >> kLaneBits & (kFrames - 1); }
+
+  // Each step waits for memory, and the runner-up is usually opened soon, so it is fetched alongside.
+  HWY_INLINE void prefetch_child(std::uint32_t key) const {
+    if (key >> kPlaceBits < floor_ || nodes_[frame_of(key)]->is_leaf) return;
+    const auto* child = reinterpret_cast<const char*>(
+        static_cast<const Branch*>(nodes_[frame_of(key)])->children[key & (kLanes - 1)].get());
+    HWY_UNROLL(16)
+    for (std::size_t offset = 0; offset < sizeof(Leaf); offset += 64) hwy::Prefetch(child + offset);
+  }
 
   HWY_INLINE void open(const Node& node) {
     const std::size_t frame = frame_count_++;
