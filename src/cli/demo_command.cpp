@@ -32,7 +32,8 @@ void add_misses(Engine& engine) {
 // Six weeks: three under the formula, then a model that they trained, tested on half of the users.
 SearchResponse play_history(const std::string& db, std::size_t providers) {
   const Time now = text::now();
-  learn::Simulation simulation(db, 1, learn::Taste::thrifty, now - days(42), now, nullptr, providers);
+  // In memory, so that a slow disk is not waited for at each rating.
+  learn::Simulation simulation(":memory:", 1, learn::Taste::thrifty, now - days(42), now, nullptr, providers);
   Engine& engine = simulation.engine();
   notice(
       fmt::format("Made a synthetic marketplace of {} providers in Cali. Simulating six weeks of customers…",
@@ -52,6 +53,7 @@ SearchResponse play_history(const std::string& db, std::size_t providers) {
     notice("Tested it on half of the simulated users. The verdict: " +
            learn::evaluate_experiment(engine, "model-against-formula").verdict + ".");
   add_misses(engine);
+  engine.backup(db);
   return engine.search({.near = {3.4516, -76.532},
                         .text = "se me tapó el baño",
                         .widen = true,

@@ -3,6 +3,7 @@
 
 #include <cstring>
 #include <fstream>
+#include <iostream>
 
 #include "cli/command.h"
 #include "cli/output.h"
@@ -73,7 +74,10 @@ int run_batch(const Arguments& arguments) {
   if (arguments.has("TEXT") || !arguments.fields(kSearchFields).empty())
     throw UsageError("with --batch, each line says what to search for");
   const std::string path = arguments.text("--batch");
-  std::ifstream in(path == "-" ? "/dev/stdin" : path);
+  std::ios::sync_with_stdio(false);  // So that std::cin has a buffer, and can say whether more is waiting.
+  std::ifstream file;
+  if (path != "-") file.open(path);
+  std::istream& in = path == "-" ? std::cin : file;
   if (!in) throw Error(Error::Kind::not_found, fmt::format("cannot read {}: {}", path, std::strerror(errno)));
   const Engine engine = arguments.open_to_search();
   formats::JsonWriter out;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "codec/secrets.h"
+#include "engine/background.h"
 #include "engine/priors.h"
 
 namespace cerca::engine {
@@ -121,6 +122,7 @@ void Core::wake() {
 }
 
 void Core::run() {
+  yield_to_searches();
   while (auto batch = next_batch()) {
     const bool writes = !batch->empty() && batch->front().apply;
     if (writes || options_.maintain) move_priors_if_due();

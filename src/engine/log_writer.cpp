@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "codec/secrets.h"
+#include "engine/background.h"
 
 namespace cerca::engine {
 namespace {
@@ -70,6 +71,7 @@ void LogWriter::flush() {
 }
 
 void LogWriter::run() {
+  yield_to_searches();
   std::unique_lock lock(mutex_);
   for (bool is_last_round = false; !is_last_round;) {
     const auto must_drain = [&] { return stopping_ || flushes_wanted_ > flushes_done_; };

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <iostream>
 
 #include "cerca/error.h"
 #include "text/decode.h"
@@ -125,7 +126,9 @@ Table read_table(std::string bytes, const HeaderScore& header_score) {
 }
 
 std::string read_file(const std::string& path) {
-  std::ifstream in(path == "-" ? "/dev/stdin" : path, std::ios::binary);
+  std::ifstream file;
+  if (path != "-") file.open(path, std::ios::binary);
+  std::istream& in = path == "-" ? std::cin : file;
   std::string bytes;
   if (std::filesystem::is_regular_file(path)) {
     if (std::filesystem::file_size(path) > kMaxFileBytes) refuse_size();

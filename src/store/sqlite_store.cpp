@@ -27,7 +27,8 @@ class SqliteStore final : public Store {
  public:
   SqliteStore(const std::string& uri, const std::string& name) : database_(uri, name) {
     database_.execute(
-        "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cache_size = -4000; PRAGMA "
+        "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA wal_autocheckpoint = 8000; "
+        "PRAGMA cache_size = -4000; PRAGMA "
         "journal_size_limit = 67108864");
   }
 

@@ -3,6 +3,7 @@ import datetime
 import json
 import os
 import pty
+import socket
 import subprocess
 
 import openpyxl
@@ -156,3 +157,12 @@ def test_the_demo(store):
     assert "plomería / destapes" in store.run("demo", "--keep", "cerca.db").stdout
     assert store.json("experiment", "show", "model-against-formula")["verdict"] == "model"
     assert "never mixes" in store.run("demo", "--keep", "cerca.db", status=1).stderr
+
+
+def test_standard_input_may_be_a_socket(store):
+    ours, theirs = socket.socketpair()
+    with ours, theirs:
+        ours.sendall(json_lines([plumber(id="p")]).encode())
+        ours.shutdown(socket.SHUT_WR)
+        subprocess.run([BINARY, "import", "-"], cwd=store.folder, env=ENVIRONMENT, stdin=theirs, check=True)
+    assert exported(store)[0]["id"] == "p"
