@@ -50,7 +50,9 @@ add_custom_command(
   DEPENDS server/openapi.yaml
   VERBATIM)
 add_custom_target(cerca_openapi DEPENDS openapi.json)
-add_dependencies(cerca_server cerca_openapi)
+include("${PROJECT_SOURCE_DIR}/cmake/console.cmake")
+add_dependencies(cerca_server cerca_openapi cerca_console)
+set_source_files_properties(server/console_routes.cpp PROPERTIES OBJECT_DEPENDS "${console_files}")
 target_compile_options(cerca_server PRIVATE "--embed-dir=${CMAKE_CURRENT_BINARY_DIR}")
 
 file(GLOB cli_sources CONFIGURE_DEPENDS "cli/*.cpp")

@@ -395,6 +395,24 @@ paths:
       summary: This document
       security: []
       responses: {"200": {description: OpenAPI 3.1, content: {application/json: {schema: {type: object}}}}, default: *problem}
+  /:
+    get:
+      operationId: console
+      summary: The console
+      security: []
+      responses: {"200": {description: Built into the binary, content: {text/html: {schema: *text}}}, default: *problem}
+  /console.js:
+    get:
+      operationId: consoleScript
+      summary: The console's script
+      security: []
+      responses: {"200": {description: Built into the binary, content: {text/javascript: {schema: *text}}}, default: *problem}
+  /console.css:
+    get:
+      operationId: consoleStyles
+      summary: The console's styles
+      security: []
+      responses: {"200": {description: Built into the binary, content: {text/css: {schema: *text}}}, default: *problem}
 
 components:
   securitySchemes:

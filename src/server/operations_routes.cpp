@@ -1,5 +1,6 @@
 #include "engine/core.h"
 #include "server/api.h"
+#include "server/console_routes.h"
 
 namespace cerca::server {
 namespace {
@@ -42,10 +43,12 @@ void metrics(Call& call) {
 }  // namespace
 
 Routes operations_routes() {
-  return {{"GET", "/healthz", std::nullopt, say_ok},
-          {"GET", "/readyz", std::nullopt, say_ok},
-          {"GET", "/openapi.json", std::nullopt, openapi},
-          {"GET", "/metrics", Role::admin, metrics, Route::Runs::on_worker}};
+  Routes routes{{"GET", "/healthz", std::nullopt, say_ok},
+                {"GET", "/readyz", std::nullopt, say_ok},
+                {"GET", "/openapi.json", std::nullopt, openapi},
+                {"GET", "/metrics", Role::admin, metrics, Route::Runs::on_worker}};
+  routes.append_range(console_routes());
+  return routes;
 }
 
 }  // namespace cerca::server
