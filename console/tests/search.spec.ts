@@ -53,7 +53,8 @@ test("it says why a provider is missing", async ({ page, cerca, allowed }) => {
   await page.goto(`${cerca.address}/#/search?lat=${cali.lat}&lon=${cali.lon}&limit=1`);
   const why = card(page, "Why is someone missing?");
   await why.getByRole("combobox").fill("Zacarías Lejano");
-  await why.getByRole("option", { name: "Zacarías" }).click();
+  await expect(why.getByRole("option", { name: "Zacarías" })).toBeInViewport();
+  await why.getByRole("button", { name: "Ask" }).click();
   await expect(why).toContainText("Zacarías Lejano is outside the radius");
 
   await why.getByRole("combobox").fill("second");
@@ -78,4 +79,12 @@ test("the console's searches stay out of the log", async ({ page, cerca }) => {
   await cerca.stop();
   const report = JSON.parse(cerca.run(["report", "--json"])) as Schemas["Report"];
   expect(report.total.searches).toBe(1);
+});
+
+test("the gate's cut is drawn on a badly rated provider", async ({ page, cerca }) => {
+  cerca.load([plumber("good", { stars: [0, 0, 0, 5, 40] }), plumber("bad", { stars: [30, 5, 0, 5, 5] })]);
+  await cerca.serve();
+  await page.goto(cerca.address);
+  await expect(page.locator(".signal-bar .gate")).toHaveCount(1);
+  await expect(page.getByRole("listitem").filter({ hasText: "Plumber bad" })).toContainText(/Gate × 0\.\d\d/);
 });

@@ -1,4 +1,4 @@
-import { useId, useState } from "preact/hooks";
+import { useEffect, useId, useRef, useState } from "preact/hooks";
 
 import { useQuery } from "../state/use_query";
 import { Form } from "./fields";
@@ -20,6 +20,9 @@ interface Props {
   onSubmit: (typed: string) => void;
 }
 
+// A press that took the focus would close the list before the click.
+const keepFocus = (event: MouseEvent) => event.preventDefault();
+
 export function Combobox({ label, placeholder, button, value, onChange, suggest, onSubmit }: Props) {
   const id = useId();
   const [isOpen, setOpen] = useState(false);
@@ -28,6 +31,13 @@ export function Combobox({ label, placeholder, button, value, onChange, suggest,
   // Suggestions are an aid: if they fail, the box still works.
   const found = useQuery(async () => (isOpen && typed ? suggest(typed) : []), [isOpen, typed]);
   const options = isOpen ? (found.data ?? []) : [];
+
+  const list = useRef<HTMLUListElement>(null);
+  // At the foot of a page, the list would open out of sight.
+  useEffect(() => {
+    if (options.length > 0) list.current?.scrollIntoView({ block: "nearest" });
+  }, [options.length]);
+  const typedInFull = options.find(({ name }) => name.toLowerCase() === typed.toLowerCase());
 
   const setList = (open: boolean) => {
     setOpen(open);
@@ -50,7 +60,7 @@ export function Combobox({ label, placeholder, button, value, onChange, suggest,
   };
 
   return (
-    <Form class="combobox" onSubmit={() => finish(options[active])}>
+    <Form class="combobox" onSubmit={() => finish(options[active] ?? typedInFull)}>
       <div class="field">
         <label for={id}>{label}</label>
         <input
@@ -71,13 +81,13 @@ export function Combobox({ label, placeholder, button, value, onChange, suggest,
             setList(true);
           }}
         />
-        {/* A press on the list must not take the focus, which would close it before the click. */}
         <ul
+          ref={list}
           id={`${id}-list`}
           role="listbox"
           aria-label={label}
           hidden={options.length === 0}
-          onMouseDown={(event) => event.preventDefault()}
+          onMouseDown={keepFocus}
         >
           {options.map((option, index) => (
             <li
@@ -92,7 +102,9 @@ export function Combobox({ label, placeholder, button, value, onChange, suggest,
           ))}
         </ul>
       </div>
-      <button class="primary">{button}</button>
+      <button class="primary" onMouseDown={keepFocus}>
+        {button}
+      </button>
     </Form>
   );
 }

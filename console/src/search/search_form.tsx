@@ -4,7 +4,7 @@ import { api } from "../api/api";
 import type { Parameters } from "../api/http";
 import type { SearchRequest } from "../api/types";
 import { common } from "../language/common";
-import { kilometres, trade } from "../language/format";
+import { kilometres } from "../language/format";
 import { Combobox } from "../parts/combobox";
 import { optionsOf, Select } from "../parts/fields";
 import { useStore } from "../state/store";
@@ -29,7 +29,9 @@ export function SearchForm({
   const suggest = async (q: string) =>
     (await api.suggest({ q, lat, lon, radius_km })).suggestions.map((suggestion) => ({
       name: suggestion.text,
-      detail: trade(suggestion),
+      detail: [suggestion.category, suggestion.subcategory]
+        .filter((name) => name && name !== suggestion.text)
+        .join(" › "),
       choose: () => {
         setTyped("");
         onChange({ q: "", category: suggestion.category, subcategory: suggestion.subcategory ?? "" });

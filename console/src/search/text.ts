@@ -38,7 +38,7 @@ export const text = {
   prices: (used: number) => say(`from ${count(used)} prices`, `con ${count(used)} precios`),
   outliers: (left: number) => say(`outliers left out: ${count(left)}`, `atípicos excluidos: ${count(left)}`),
   mean: say("Mean", "Promedio"),
-  typical: say("Half charge", "La mitad cobra"),
+  typical: say("Middle half of prices", "Mitad central de precios"),
   economy: say("Economy", "Económico"),
   premium: say("Premium", "Prémium"),
   histogram: say("Providers by price", "Proveedores por precio"),
