@@ -44,6 +44,9 @@ cerca_part(files USES formats LINKS GDAL::GDAL)
 
 cerca_part(server USES files LINKS prometheus-cpp::core)
 
+# Asio has fences, which ThreadSanitizer says it cannot follow.
+target_compile_options(cerca_server PRIVATE -Wno-tsan)
+
 add_custom_command(
   OUTPUT openapi.json
   COMMAND Python3::Interpreter "${PROJECT_SOURCE_DIR}/scripts/yaml_to_json.py" "${CMAKE_CURRENT_SOURCE_DIR}/server/openapi.yaml" openapi.json

@@ -78,7 +78,7 @@ int run_demo(const Arguments& arguments) {
   if (std::filesystem::exists(db))
     throw Error(Error::Kind::conflict, db + " exists, and the demo never mixes its own data with any other");
   const SearchResponse response =
-      play_history(db, static_cast<std::size_t>(arguments.integer("--providers", 5000, 100, 100'000'000)));
+      play_history(db, static_cast<std::size_t>(arguments.integer("--providers", 5000, 100, 3'000'000)));
   if (arguments.wants_json()) {
     print_json(response);
   } else {
