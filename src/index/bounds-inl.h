@@ -47,7 +47,7 @@ class Bounds {
     const Filters& filters = query.filters;
     marks_ = filters.newcomers ? kNewcomerMark : 0;
     for (const Id tag : filters.sorted_tags) marks_ |= mark_of_tag(tag);
-    is_filtered_ = marks_ != 0 || filters.min_rating > 0 || filters.price || filters.available;
+    is_filtered_ = marks_ != 0 || filters.min_rating > 0 || filters.price;
   }
 
   // No listing that ranks with `hit` or before it is in a lane of lower merit than this.
@@ -55,6 +55,18 @@ class Bounds {
     if (query_.order == Order::score) return static_cast<std::uint32_t>(hit.score * kMeritPerScore) + 1;
     const double cost = query_.order == Order::price ? hit.entry->price : hit.distance_km * hit.distance_km;
     return kBestMerit - (std::bit_cast<std::uint32_t>(static_cast<float>(cost)) >> kCostShift);
+  }
+
+  // A range of prices says little of what is inside it, so under such a filter most leaves turn out to be
+  // empty.
+  bool filters_by_price() const { return query_.filters.price.has_value(); }
+
+  // Reads only the columns that the filters need.
+  HWY_INLINE bool any_passes_filters(const Node& node) const {
+    for (std::size_t at = 0; at < kLanes; at += hn::Lanes(Floats())) {
+      if (!hn::AllFalse(Floats(), passes_filters(node, at))) return true;
+    }
+    return false;
   }
 
   // For the lanes from `at` on.
@@ -73,7 +85,8 @@ class Bounds {
           query_.filters.available ? 0 : static_cast<float>(query_.opens_soon_availability);
       availability = hn::IfThenElse(open, availability, hn::Mul(availability, all(when_closed)));
     }
-    if (is_filtered_) live = hn::And(live, passes_filters(node, at, availability));
+    if (is_filtered_) live = hn::And(live, passes_filters(node, at));
+    if (query_.filters.available) live = hn::And(live, hn::Gt(availability, all(0)));
 
     hn::Vec<Words> merit;
     if (query_.order == Order::score) {
@@ -155,12 +168,14 @@ class Bounds {
   }
 
   // Rounding to float32 keeps order, so a value within a limit is still within the rounded limit.
-  HWY_INLINE M passes_filters(const Node& node, std::size_t at, V availability) const {
+  HWY_INLINE M passes_filters(const Node& node, std::size_t at) const {
     const Filters& filters = query_.filters;
-    M passes =
-        hn::RebindMask(Floats(), hn::Eq(hn::And(load(node.marks, at), all_words(marks_)), all_words(marks_)));
-    passes = hn::And(passes, hn::Ge(load(node.rating, at), all(static_cast<float>(filters.min_rating))));
-    if (filters.available) passes = hn::And(passes, hn::Gt(availability, all(0)));
+    M passes = hn::FirstN(Floats(), kLanes);
+    if (marks_ != 0)
+      passes = hn::RebindMask(Floats(),
+                              hn::Eq(hn::And(load(node.marks, at), all_words(marks_)), all_words(marks_)));
+    if (filters.min_rating > 0)
+      passes = hn::And(passes, hn::Ge(load(node.rating, at), all(static_cast<float>(filters.min_rating))));
     if (filters.price) {
       passes =
           hn::And(passes, hn::Le(load(node.low.price, at), all(static_cast<float>(filters.price->high))));

@@ -7,6 +7,7 @@ namespace cerca::index {
 namespace {
 
 constexpr double kUnit = 1U << 30;
+constexpr double kCityKm = 80;
 
 std::uint32_t fixed_point(double from_minus_one_to_one) {
   return static_cast<std::uint32_t>((from_minus_one_to_one + 1) * kUnit);
@@ -21,6 +22,9 @@ struct Box {
       }
     }
   }
+
+  double width(Axis axis) const { return (high[axis] - low[axis]) / kUnit; }
+  double width_km() const { return std::max({width(kX), width(kY), width(kZ)}) * geo::kEarthRadiusKm; }
 
   std::array<std::uint32_t, kAxes> low;
   std::array<std::uint32_t, kAxes> high;
@@ -77,7 +81,8 @@ class Builder {
   std::size_t divide(std::span<Item> items, std::size_t unit, Cut& cut) const {
     const Box box(items);
     for (const Axis axis : {kRegion, kCategory, kTrade}) {
-      if (box.low[axis] == box.high[axis]) continue;
+      // A city that a region's edge crosses stays whole, or each search there would walk two trees.
+      if (box.low[axis] == box.high[axis] || (axis == kRegion && box.width_km() < kCityKm)) continue;
       if (const std::size_t low_size = divide_between_values(items, axis, cut)) return low_size;
     }
     const std::size_t low_size = (items.size() + unit - 1) / unit / 2 * unit;
@@ -109,15 +114,15 @@ class Builder {
 
   // By about how much score the default configuration gives across each.
   Axis widest_axis(const Box& box) const {
-    constexpr double kScorePerKm = 0.1;
+    constexpr double kScorePerKm = 0.03;  // Near the user, where the best are and the curve is flat.
     constexpr double kHalfLifeTicks = 48 * 3600e3 / kTickMs;
-    const auto width = [&](Axis axis) { return (box.high[axis] - box.low[axis]) / kUnit; };
+
     const auto activity = [&](std::uint32_t tick) { return std::exp2((newest_ - tick) / -kHalfLifeTicks); };
     std::array<double, kAxes> score{};
-    for (const Axis axis : {kX, kY, kZ}) score[axis] = width(axis) * geo::kEarthRadiusKm * kScorePerKm;
-    score[kReputation] = 0.25 * width(kReputation);
+    for (const Axis axis : {kX, kY, kZ}) score[axis] = box.width(axis) * geo::kEarthRadiusKm * kScorePerKm;
+    score[kReputation] = 0.25 * box.width(kReputation);
     score[kActivity] = 0.2 * (activity(box.high[kActivity]) - activity(box.low[kActivity]));
-    score[kAvailability] = 0.1 * width(kAvailability);
+    score[kAvailability] = 0.1 * box.width(kAvailability);
     return static_cast<Axis>(std::max_element(score.begin() + kX, score.end()) - score.begin());
   }
 

@@ -1,6 +1,7 @@
 // The walk through the tree, compiled for each processor target and chosen at run time.
 #include "index/traversal.h"
 
+#include <algorithm>
 #include <utility>
 
 #undef HWY_TARGET_INCLUDE
@@ -112,8 +113,24 @@ class Traversal {
       hn::Store(keys, Words(), &keys_[frame][at]);
       best = hn::Max(best, keys);
     }
+    if (!node.is_leaf && bounds_.filters_by_price())
+      best = strike_empty_children(static_cast<const Branch&>(node), keys_[frame]);
     if (frame % kWidth == 0) hn::Store(hn::Zero(Words()), Words(), &best_of_frame_[frame]);
     set_best(frame, best);
+  }
+
+  // All the children's prices come from memory together, far sooner than by opening each in its turn.
+  Keys strike_empty_children(const Branch& branch, std::uint32_t* keys) const {
+    for (std::size_t lane = 0; lane < branch.count; ++lane) {
+      if (keys[lane] >> kPlaceBits < floor_) continue;
+      hwy::Prefetch(&branch.children[lane]->low.price);
+      hwy::Prefetch(&branch.children[lane]->is_leaf);
+    }
+    for (std::size_t lane = 0; lane < branch.count; ++lane) {
+      if (keys[lane] >> kPlaceBits >= floor_ && !bounds_.any_passes_filters(*branch.children[lane]))
+        keys[lane] = 0;
+    }
+    return hn::Set(Words(), *std::max_element(keys, keys + kLanes));
   }
 
   HWY_INLINE void strike(std::size_t frame, std::uint32_t key) {
