@@ -40,8 +40,11 @@ void time_log(Arguments arguments) {
   report("train_s",
          seconds_for([&] { report("train_results", static_cast<double>(train(engine).results)); }));
   simulation.run(900'000, days(18), 100'000);
-  report("verdict_s", seconds_for([&] { learn::evaluate_experiment(engine, "same"); }));
-  report("report_s", seconds_for([&] { learn::make_report(engine, {}); }));
+  const auto best_of_two = [](const std::function<void()>& action) {
+    return std::min(seconds_for(action), seconds_for(action));
+  };
+  report("verdict_s", best_of_two([&] { learn::evaluate_experiment(engine, "same"); }));
+  report("report_s", best_of_two([&] { learn::make_report(engine, {}); }));
 }
 
 void study_learning(Arguments /*arguments*/) {

@@ -96,7 +96,7 @@ ExperimentResult evaluate_experiment(const Engine& engine, const std::string& na
     board.add(served.request.user_id, values_of(served, experiment.kind));
     ++result.searches[impression.variant];
     if (served.request.sort == Sort::relevance)
-      settings_by_arm[impression.variant].emplace(impression.config_version, impression.model);
+      settings_by_arm[impression.variant].insert({impression.config_version, impression.model});
     last = impression.time;
     if (users() < next_mark) return;
     mark(last);
