@@ -14,6 +14,7 @@ namespace cerca::files {
 namespace {
 
 // In the order of Field. The field's name comes first, then other headers for it, the surest first.
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long lists run over several lines.
 constexpr std::string_view kHeaders[kFieldCount] = {
     "id provider_id id_proveedor proveedor_id identificador codigo objectid",
     "name nombre provider_name nombre_proveedor nombre_completo razon_social business_name proveedor "
@@ -34,9 +35,9 @@ constexpr std::string_view kHeaders[kFieldCount] = {
     "stars_4 estrellas_4",
     "stars_5 estrellas_5",
     "rating calificacion calificacion_promedio puntuacion valoracion average_rating stars estrellas",
-    ("rating_count ratings number_of_reviews review_count reviews calificaciones numero_calificaciones "
-     "num_calificaciones "
-     "cantidad_calificaciones resenas numero_resenas opiniones"),
+    "rating_count ratings number_of_reviews review_count reviews calificaciones numero_calificaciones "
+    "num_calificaciones "
+    "cantidad_calificaciones resenas numero_resenas opiniones",
     "last_active last_seen ultima_actividad ultima_conexion ultimo_acceso",
     "availability disponibilidad available disponible",
     "hours opening_hours horario horarios horario_atencion",
@@ -48,6 +49,7 @@ constexpr std::string_view kHeaders[kFieldCount] = {
     "attributes",
     "version",
 };
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 constexpr std::string_view kAttributePrefix = "attributes.";
 
