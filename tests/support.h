@@ -46,7 +46,7 @@ class Marketplace : public testing::Test {
   Outcome put(const Provider& provider) { return engine.write(Put{as_update(provider)}); }
   void configure(std::string json) { engine.configure({std::move(json)}); }
   void advance(std::chrono::milliseconds time) { clock = clock.load() + time; }
-  Ids found(SearchRequest request) { return ids_of(engine.search(request)); }
+  Ids found(const SearchRequest& request) { return ids_of(engine.search(request)); }
 
   std::atomic<Time> clock = kNow;
   Engine engine = Engine::open(":memory:", options());

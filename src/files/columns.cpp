@@ -14,7 +14,6 @@ namespace cerca::files {
 namespace {
 
 // In the order of Field. The field's name comes first, then other headers for it, the surest first.
-// NOLINTBEGIN(bugprone-suspicious-missing-comma): long lists run over several lines.
 constexpr std::string_view kHeaders[kFieldCount] = {
     "id provider_id id_proveedor proveedor_id identificador codigo objectid",
     "name nombre provider_name nombre_proveedor nombre_completo razon_social business_name proveedor "
@@ -49,7 +48,6 @@ constexpr std::string_view kHeaders[kFieldCount] = {
     "attributes",
     "version",
 };
-// NOLINTEND(bugprone-suspicious-missing-comma)
 
 constexpr std::string_view kAttributePrefix = "attributes.";
 

@@ -8,7 +8,7 @@ namespace {
 Exclusion apply_filters(const Filters& filters, const Card& card, const Entry& entry) {
   const stats::History& history = card.standing->history;
   if (history.mean < filters.min_rating) return Exclusion::rating;
-  if (filters.price && !(entry.price >= filters.price->low && entry.price <= filters.price->high))
+  if (filters.price && (entry.price < filters.price->low || entry.price > filters.price->high))
     return Exclusion::price;
   if (!std::ranges::includes(card.tags(), filters.sorted_tags)) return Exclusion::tags;
   if (filters.newcomers && history.count >= kNewcomerRatings) return Exclusion::established;
