@@ -26,6 +26,10 @@ dependencies:
   - fmt=12.1
   - nlohmann_json=3.12
   - libsqlite=3.54
+  # PostgreSQL, whose server only the tests need; Firestore and Pub/Sub
+  - libpqxx=8.0
+  - postgresql=18.6
+  - libgrpc=1.83
   # Learning to rank, CPU builds only
   - liblightgbm=4.7=cpu*
   - onnxruntime-cpp=1.24=*cpu

@@ -8,6 +8,7 @@
 
 #include "engine/core.h"
 #include "files/table.h"
+#include "store/location.h"
 #include "store/sqlite.h"
 #include "support.h"
 #include "twin.h"

@@ -48,7 +48,7 @@ struct OpenOptions {
 // next search sees it. Failures are thrown as cerca::Error.
 class Engine {
  public:
-  // `db` is a file's path, or ":memory:".
+  // `db` is a file's path, a postgres:// URL or ":memory:".
   static Engine open(const std::string& db, OpenOptions options = {});
 
   SearchResponse search(const SearchRequest& request) const;

@@ -97,6 +97,7 @@ class Core {
   std::vector<Job> awaiting_index_;
   Follower follower_;
   std::jthread writer_;
+  std::jthread watcher_;
 
   std::once_flag log_started_;
   std::atomic<bool> has_log_ = false;

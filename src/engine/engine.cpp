@@ -4,6 +4,7 @@
 #include "engine/priors.h"
 #include "engine/writes.h"
 #include "search/search.h"
+#include "store/location.h"
 #include "text/check.h"
 
 namespace cerca {

@@ -1,3 +1,5 @@
+#include "store/sqlite_store.h"
+
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
@@ -10,7 +12,6 @@
 #include "cerca/error.h"
 #include "codec/secrets.h"
 #include "store/sqlite_log.h"
-#include "store/store.h"
 
 namespace cerca::store {
 namespace {
@@ -94,7 +95,7 @@ std::string uri_of_file(const std::string& path, bool create) {
   return std::filesystem::absolute(path);
 }
 
-class SqliteBackend final : public Backend {
+class SqliteBackend : public Backend {
  public:
   SqliteBackend(const std::string& location, bool create)
       : name_(location),
@@ -131,6 +132,7 @@ class SqliteBackend final : public Backend {
     return open_sqlite_log(uri, name_ + "-log");
   }
 
+ protected:
   std::unique_ptr<Log> connect_log_in_same_file() {
     first_.execute(kLogSchema);
     return open_sqlite_log(uri_, name_);
@@ -180,43 +182,31 @@ class SqliteBackend final : public Backend {
   std::unique_ptr<sqlite::Database> log_keeper_;
 };
 
-void copy_into(Backend& source, SqliteBackend& target) {
-  {
-    const auto from = source.connect();
-    const auto to = target.connect();
-    const Transaction reading(*from, Access::read);
-    Transaction writing(*to, Access::write);
-    from->scan_since(0, [&](const Record& record) { to->put(record.kind, record.key, record.body); });
-    writing.commit();
-  }
-  const auto log = source.connect_log(false);
-  if (!log) return;
-  const auto copied = target.connect_log_in_same_file();
-  // Events first, so that each one's search is copied too.
-  for (const LogKind kind : {LogKind::events, LogKind::searches})
-    log->scan(kind, Time::min(), [&](const LogBatch& batch) { copied->append(batch); });
-}
+// Its log stays in its one file.
+class SqliteBackup final : public SqliteBackend {
+ public:
+  using SqliteBackend::SqliteBackend;
+  std::unique_ptr<Log> connect_log(bool /*create*/) override { return connect_log_in_same_file(); }
+};
 
 }  // namespace
 
-void copy(Backend& source, const std::string& location) {
-  if (std::filesystem::exists(location))
-    throw Error(Error::Kind::conflict, location + " already exists, and a backup never overwrites");
+void make_sqlite_file(const std::string& path, const std::function<void(Backend&)>& fill) {
   // Under another name until it is whole, so that a backup cut short is never taken for a good one.
-  const std::string partial = location + ".partial-" + codec::to_base64url(codec::random_bytes(6));
+  const std::string partial = path + ".partial-" + codec::to_base64url(codec::random_bytes(6));
   try {
-    copy_into(source, *std::make_unique<SqliteBackend>(partial, true));
+    fill(*std::make_unique<SqliteBackup>(partial, true));
     if (std::filesystem::exists(partial + "-wal"))
-      throw Error(Error::Kind::unavailable, "could not finish writing " + location + "; is the disk full?");
-    std::filesystem::rename(partial, location);
+      throw Error(Error::Kind::unavailable, "could not finish writing " + path + "; is the disk full?");
+    std::filesystem::rename(partial, path);
   } catch (...) {
     for (const char* suffix : {"", "-wal", "-shm"}) std::filesystem::remove(partial + suffix);
     throw;
   }
 }
 
-std::unique_ptr<Backend> open(const std::string& location, bool create) {
-  return std::make_unique<SqliteBackend>(location, create);
+std::unique_ptr<Backend> open_sqlite(const std::string& path, bool create) {
+  return std::make_unique<SqliteBackend>(path, create);
 }
 
 }  // namespace cerca::store

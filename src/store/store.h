@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <thread>
 
 #include "store/log.h"
 
@@ -80,12 +81,9 @@ class Backend {
   virtual std::unique_ptr<Store> connect() = 0;
   // With `create` false, null if there is no log yet.
   virtual std::unique_ptr<Log> connect_log(bool create) = 0;
+  // Until the thread is destroyed, calls `hint` soon after most commits of any process. Some back ends never
+  // do.
+  virtual std::jthread watch(std::function<void()> /*hint*/) { return {}; }
 };
-
-// Makes a new store at `location` with all of `source`'s records and log, in one file.
-void copy(Backend& source, const std::string& location);
-
-// A file's path, or ":memory:". What is not a store of a known version is refused untouched.
-std::unique_ptr<Backend> open(const std::string& location, bool create);
 
 }  // namespace cerca::store

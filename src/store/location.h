@@ -1,0 +1,19 @@
+#pragma once
+
+#include "store/store.h"
+
+// A location is what --db takes: a file's path, a postgres:// URL or ":memory:".
+namespace cerca::store {
+
+bool is_postgres(std::string_view location);
+// For messages: any URL in `text` loses its password and parameters.
+std::string without_passwords(std::string_view text);
+
+// Whether there is anything at `location` to open. Never so for ":memory:".
+bool exists(const std::string& location);
+// What is not a store of a known version is refused untouched.
+std::unique_ptr<Backend> open(const std::string& location, bool create);
+// Makes a new store at `location` with all of `source`'s records and log. On SQLite, it is one file.
+void copy(Backend& source, const std::string& location);
+
+}  // namespace cerca::store
