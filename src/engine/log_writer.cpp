@@ -104,6 +104,8 @@ void LogWriter::run() {
 
 void LogWriter::write(LogKind kind, Batch& batch) {
   try {
+    if (outlet_) outlet_({kind, batch.first, batch.last, batch.body}, batch.count);
+    if (!keeps_) return;
     if (!log_) {
       settings_ = read_settings_();
       log_ = backend_.connect_log(true);

@@ -24,6 +24,15 @@ class LogWriter {
   // Returns when all that was pushed before has been written or dropped.
   void flush();
 
+  // Before the first push. `outlet` is given each batch and its count, on the writer's thread, and must not
+  // wait. Unless `also_keeps`, the store's own log gets nothing.
+  using Outlet = std::function<void(const store::LogBatch&, std::size_t count)>;
+  void forward_to(Outlet outlet, bool also_keeps) {
+    const std::lock_guard lock(mutex_);
+    outlet_ = std::move(outlet);
+    keeps_ = also_keeps;
+  }
+
   // Different for each search of this process, and not to be guessed.
   std::uint64_t next_serial();
 
@@ -68,6 +77,8 @@ class LogWriter {
   std::uint64_t flushes_wanted_ = 0;
   std::uint64_t flushes_done_ = 0;
   bool stopping_ = false;
+  Outlet outlet_;
+  bool keeps_ = true;
 
   // The thread's own.
   std::unique_ptr<store::Log> log_;

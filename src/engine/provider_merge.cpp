@@ -1,6 +1,7 @@
 #include "engine/provider_merge.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/provider_check.h"
 #include "text/fold.h"
@@ -23,6 +24,13 @@ void for_each_plain_field(auto& update, auto& provider, auto&& visit) {
   visit(update.completion_rate, provider.completion_rate);
   visit(update.tags, provider.tags);
   visit(update.attributes, provider.attributes);
+}
+
+// The same for every field, with its bit.
+void for_each_field(auto& from, auto& to, auto&& visit) {
+  engine::FieldSet bit = 1;
+  for_each_plain_field(from, to, [&](auto& a, auto& b) { visit(std::exchange(bit, bit << 1), a, b); });
+  visit(bit, from.listings, to.listings);
 }
 
 void for_each_listing_field(auto& update, auto& listing, auto&& visit) {
@@ -68,6 +76,25 @@ ProviderUpdate as_update(const Provider& provider) {
   for (const Listing& listing : provider.listings)
     for_each_listing_field(update.listings->emplace_back(), listing, kFillIn);
   return update;
+}
+
+engine::FieldSet engine::fields_given(const ProviderUpdate& update) {
+  FieldSet given = 0;
+  for_each_field(update, update, [&](FieldSet bit, auto& change, auto&) { given |= change ? bit : 0; });
+  return given;
+}
+
+engine::FieldSet engine::fields_differing(const Provider& a, const Provider& b) {
+  FieldSet differing = 0;
+  for_each_field(a, b, [&](FieldSet bit, auto& x, auto& y) { differing |= x == y ? 0 : bit; });
+  return differing;
+}
+
+void engine::reset_fields(FieldSet fields, Provider& provider) {
+  const Provider defaults;
+  for_each_field(defaults, provider, [&](FieldSet bit, auto& initial, auto& field) {
+    if ((fields & bit) != 0) field = initial;
+  });
 }
 
 void engine::merge(const ProviderUpdate& update, Provider& provider) {

@@ -1,8 +1,35 @@
 #pragma once
 
-#include "cerca/write.h"
+#include "engine/records.h"
 
 namespace cerca::engine {
+
+// In the order of a FieldSet's bits, which are stored.
+inline constexpr std::array<std::string_view, 14> kFieldNames{"name",
+                                                              "lat",
+                                                              "neighborhood",
+                                                              "stars",
+                                                              "last_active",
+                                                              "availability",
+                                                              "hours",
+                                                              "service_radius_km",
+                                                              "active",
+                                                              "response_minutes",
+                                                              "completion_rate",
+                                                              "tags",
+                                                              "attributes",
+                                                              "listings"};
+
+consteval FieldSet field_named(std::string_view name) {
+  std::size_t place = 0;
+  while (kFieldNames.at(place) != name) ++place;
+  return 1U << place;
+}
+
+FieldSet fields_given(const ProviderUpdate& update);
+FieldSet fields_differing(const Provider& a, const Provider& b);
+// Returns them to their defaults.
+void reset_fields(FieldSet fields, Provider& provider);
 
 // Sets the fields that the update gives. Throws if the result lacks a required one.
 void merge(const ProviderUpdate& update, Provider& provider);

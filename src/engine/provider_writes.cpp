@@ -1,9 +1,30 @@
+#include <fmt/format.h>
+
+#include <bit>
+
 #include "engine/provider_check.h"
 #include "engine/provider_merge.h"
 #include "engine/writes.h"
 #include "text/fold.h"
 
 namespace cerca::engine {
+namespace {
+
+void keep_synced_fields(const ProviderRecord& stored, Provider& changed) {
+  if ((stored.synced_fields & field_named("last_active")) != 0)
+    changed.last_active = std::max(changed.last_active, stored.provider.last_active);
+  const FieldSet refused =
+      fields_differing(stored.provider, changed) & stored.synced_fields & ~field_named("last_active");
+  if (refused == 0) return;
+  const std::string field(kFieldNames[std::countr_zero(refused)]);
+  throw Error(Error::Kind::conflict,
+              fmt::format("{} of the provider {} comes from Firestore; change its document there, and here "
+                          "write only the fields that the document lacks",
+                          field == "lat" ? "the place" : field, text::quote(changed.id)),
+              field);
+}
+
+}  // namespace
 
 StoredProvider::StoredProvider(store::Store& store, std::string_view id)
     : store_(store), body_(store.get(store::Kind::provider, id)) {
@@ -19,9 +40,16 @@ void StoredProvider::require_live(const std::string& field) const {
 Outcome StoredProvider::update(const ProviderUpdate& update) {
   const bool was_live = is_live();
   merge(update, record.provider);
+  if (is_synced()) keep_synced_fields(codec::decode<ProviderRecord>(body_), record.provider);
   record.deleted = false;
   if (!save()) return Outcome::unchanged;
   return was_live ? Outcome::updated : Outcome::created;
+}
+
+bool StoredProvider::remove() {
+  if (is_live()) ++record.generation;
+  record.deleted = true;
+  return save();
 }
 
 bool StoredProvider::save() {
@@ -57,10 +85,14 @@ Outcome apply(Session& session, const Delete& deletion) {
   if (stored.is_newer_than(deletion.version)) return Outcome::stale;
   // With a version, a delete may have overtaken the write that creates the provider.
   if (!deletion.version && !stored.was_deleted()) stored.require_live("id");
-  if (stored.is_live()) ++stored.record.generation;
-  stored.record.deleted = true;
+  if (stored.is_synced()) {
+    throw Error(
+        Error::Kind::conflict,
+        "the provider " + text::quote(deletion.id) + " comes from Firestore; delete its document there",
+        "id");
+  }
   if (deletion.version) stored.record.provider.version = deletion.version;
-  return stored.save() ? Outcome::deleted : Outcome::unchanged;
+  return stored.remove() ? Outcome::deleted : Outcome::unchanged;
 }
 
 }  // namespace cerca::engine

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "engine/provider_merge.h"
 #include "engine/writes.h"
 #include "text/check.h"
 #include "text/fold.h"
@@ -26,14 +27,23 @@ void take_rating_back(Stars& totals, double stars) {
   std::ranges::replace_if(totals, [](double total) { return total < kDust; }, 0.0);
 }
 
+// Otherwise the rating only labels its search.
+bool moves_totals(const RatingRecord& rating, const StoredProvider& stored) {
+  return !rating.imported_as_of && (stored.record.synced_fields & field_named("stars")) == 0;
+}
+
 }  // namespace
 
-Outcome apply(Session& session, const Rating& rating) {
+void check_rating(const Rating& rating) {
   text::check_id("id", rating.id);
   text::check_id("provider_id", rating.provider_id);
   text::check_range("stars", rating.stars, 1, 5);
   text::check_text("search_id", rating.search_id, text::kMaxNameBytes);
   text::check_text("user_id", rating.user_id, text::kMaxNameBytes);
+}
+
+Outcome apply(Session& session, const Rating& rating) {
+  check_rating(rating);
   const auto earlier = load<RatingRecord>(session.store, Kind::rating, rating.id);
   if (earlier && earlier->provider_id != rating.provider_id) {
     throw Error(
@@ -54,12 +64,11 @@ Outcome apply(Session& session, const Rating& rating) {
   if (earlier && earlier->generation != stored.record.generation) return Outcome::stale;
   RatingRecord record = earlier.value_or(RatingRecord{
       .provider_id = rating.provider_id, .generation = stored.record.generation, .at = session.now});
-  if (record.stars != rating.stars) {
-    if (earlier) {
-      take_rating_back(stored.record.provider.stars, earlier->stars);
-      if (!std::ranges::contains(record.earlier_stars, earlier->stars))
-        record.earlier_stars.push_back(earlier->stars);
-    }
+  if (earlier && earlier->stars != rating.stars &&
+      !std::ranges::contains(record.earlier_stars, earlier->stars))
+    record.earlier_stars.push_back(earlier->stars);
+  if (record.stars != rating.stars && moves_totals(record, stored)) {
+    if (earlier) take_rating_back(stored.record.provider.stars, earlier->stars);
     add_rating(stored.record.provider.stars, rating.stars);
   }
   record.stars = rating.stars;
@@ -75,7 +84,7 @@ Outcome apply(Session& session, const WithdrawRating& withdrawal) {
   if (!record) throw Error(Error::Kind::not_found, "there is no rating " + text::quote(withdrawal.id), "id");
   if (record->withdrawn) return Outcome::unchanged;
   if (StoredProvider stored(session.store, record->provider_id);
-      stored.is_live() && stored.record.generation == record->generation) {
+      stored.is_live() && stored.record.generation == record->generation && moves_totals(*record, stored)) {
     take_rating_back(stored.record.provider.stars, record->stars);
     stored.save();
   }

@@ -26,12 +26,16 @@ void fields(auto& io, codec::Is<ConfigVersion> auto& c) { io(c.version, c.saved_
 
 namespace engine {
 
+// A bit for each field of a provider, as provider_merge.h numbers them.
+using FieldSet = std::uint32_t;
+
 // Kind::provider, by id. A deleted one keeps only its version.
 struct ProviderRecord {
   bool deleted = false;
   std::uint32_t generation =
       0;  // How often the id was deleted: ratings of an earlier holder are not this one's.
   Provider provider;
+  FieldSet synced_fields = 0;  // Those that its Firestore document supplies; none if it has no document.
 };
 
 void fields(auto& io, codec::Is<ProviderRecord> auto& record) {
@@ -39,7 +43,7 @@ void fields(auto& io, codec::Is<ProviderRecord> auto& record) {
   io(record.deleted, record.generation, p.version);
   if (record.deleted) return;
   io(p.active, p.stars, p.name, p.place, p.neighborhood, p.listings, p.last_active, p.availability, p.hours,
-     p.service_radius_km, p.response_minutes, p.completion_rate, p.tags, p.attributes);
+     p.service_radius_km, p.response_minutes, p.completion_rate, p.tags, p.attributes, record.synced_fields);
 }
 
 // Reuses the memory of `into`.
@@ -59,10 +63,13 @@ struct RatingRecord {
   std::string search_id;
   std::string user_id;
   std::vector<double> earlier_stars;
+  // Set if it came from another server's log: it is then in no provider's totals, and only labels a search.
+  std::optional<Time> imported_as_of;
 };
 
 void fields(auto& io, codec::Is<RatingRecord> auto& r) {
-  io(r.provider_id, r.generation, r.stars, r.withdrawn, r.at, r.search_id, r.user_id, r.earlier_stars);
+  io(r.provider_id, r.generation, r.stars, r.withdrawn, r.at, r.search_id, r.user_id, r.earlier_stars,
+     r.imported_as_of);
 }
 
 // Kind::setting, under these keys. Kind::config holds each ConfigVersion, and Kind::priors each PriorsStep.

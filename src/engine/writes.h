@@ -9,6 +9,8 @@ namespace cerca::engine {
 Outcome apply(Session& session, const Put& put);
 Outcome apply(Session& session, const Patch& patch);
 Outcome apply(Session& session, const Delete& deletion);
+// Throws, naming the field.
+void check_rating(const Rating& rating);
 Outcome apply(Session& session, const Rating& rating);
 Outcome apply(Session& session, const WithdrawRating& withdrawal);
 
@@ -31,8 +33,11 @@ class StoredProvider {
   }
   void require_live(const std::string& field) const;
 
-  // Merges the update, and stores the result unless nothing changed.
+  // Merges the update, and stores the result unless nothing changed. Refuses to change what is Firestore's.
   Outcome update(const ProviderUpdate& update);
+  bool is_synced() const { return is_live() && record.synced_fields != 0; }
+  // Leaves a tombstone.
+  bool remove();
   bool save();
 
   ProviderRecord record;

@@ -38,6 +38,7 @@ class HttpServer::Listener {
   }
 
   const tcp::endpoint& endpoint() const { return endpoint_; }
+  Clock::time_point asked_to_stop_at() const { return asked_to_stop_at_; }
 
   void run(Handler& handler, const std::function<void()>& on_start) {
     handler_ = &handler;
@@ -88,7 +89,8 @@ class HttpServer::Listener {
 
   void stop() {
     // Orchestrators commonly kill ten seconds after they ask.
-    stop_by_ = Clock::now() + 7s;
+    asked_to_stop_at_ = Clock::now();
+    stop_by_ = asked_to_stop_at_ + 7s;
     acceptor_.close();
     for (Loop& loop : loops_) asio::post(loop.io, [&loop] { loop.is_stopping = true; });
   }
@@ -101,6 +103,7 @@ class HttpServer::Listener {
   std::size_t next_loop_ = 0;
   bool is_accepting_ = true;
   std::atomic<int> open_connections_ = 0;
+  Clock::time_point asked_to_stop_at_;
   Clock::time_point stop_by_;
 };
 
@@ -111,6 +114,8 @@ HttpServer::~HttpServer() = default;
 int HttpServer::port() const { return listener_->endpoint().port(); }
 
 bool HttpServer::is_on_loopback() const { return listener_->endpoint().address().is_loopback(); }
+
+Clock::time_point HttpServer::asked_to_stop_at() const { return listener_->asked_to_stop_at(); }
 
 void HttpServer::run(Handler& handler, const std::function<void()>& on_start) {
   listener_->run(handler, on_start);

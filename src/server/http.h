@@ -89,6 +89,8 @@ class HttpServer {
 
   // Until SIGTERM or SIGINT, and then until the requests under way are answered.
   void run(Handler& handler, const std::function<void()>& on_start);
+  // Once `run` has returned: when the signal came.
+  std::chrono::steady_clock::time_point asked_to_stop_at() const;
 
  private:
   class Listener;

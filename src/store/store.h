@@ -24,7 +24,8 @@ enum class Kind {
   key = 6,
   model = 7,
   model_body = 8,
-  experiment = 9
+  experiment = 9,
+  sync = 10
 };
 
 using Seq = std::int64_t;
