@@ -3,6 +3,7 @@
 
 #include "cli/command.h"
 #include "cli/output.h"
+#include "store/location.h"
 #include "engine/keys.h"
 
 namespace cerca::cli {
@@ -69,10 +70,10 @@ int revoke_key(const Arguments& arguments) {
 }
 
 int back_up(const Arguments& arguments) {
-  const std::string path = arguments.text("FILE");
-  arguments.open_to_read().backup(path);
-  if (arguments.wants_json()) print_json([&](formats::JsonWriter& out) { out.field("file", path); });
-  notice(fmt::format("Backed up to {0}. To use it: --db {0}", path));
+  arguments.open_to_read().backup(arguments.text("FILE"));
+  const std::string name = store::without_passwords(arguments.text("FILE"));
+  if (arguments.wants_json()) print_json([&](formats::JsonWriter& out) { out.field("file", name); });
+  notice(fmt::format("Copied the store to {}. It opens as a --db.", name));
   return 0;
 }
 
@@ -98,9 +99,9 @@ Command keys_command() {
 
 Command backup_command() {
   return {"backup",
-          "Copy the whole store, even a live one, to one file that opens as a --db",
+          "Copy the whole store, even a live one, to one file or to PostgreSQL",
           "cerca backup monday.db",
-          {{"FILE", "FILE", "A file that does not exist yet", required}},
+          {{"FILE", "FILE", "A file that does not exist yet, or the postgres:// URL of a database with no store", required}},
           back_up};
 }
 

@@ -6,6 +6,7 @@
 #include "cerca/learning.h"
 #include "cli/output.h"
 #include "text/check.h"
+#include "store/location.h"
 #include "text/fold.h"
 
 namespace cerca::cli {
@@ -39,9 +40,9 @@ std::string Arguments::output_format(const std::string& otherwise) const {
 }
 
 Engine Arguments::open_to_write() const {
-  const bool is_new = !std::filesystem::exists(db());
+  const bool is_new = !store::exists(db());
   Engine engine = Engine::open(db(), {.create = true, .load_index = false});
-  if (is_new) notice("Made a new store, " + db() + ".");
+  if (is_new) notice("Made a new store, " + store::without_passwords(db()) + ".");
   return engine;
 }
 

@@ -10,6 +10,7 @@
 #include "formats/responses.h"
 #include "learn/experiments.h"
 #include "learn/simulation.h"
+#include "store/location.h"
 #include "text/time.h"
 
 namespace cerca::cli {
@@ -75,8 +76,8 @@ struct ScratchFolder {
 int run_demo(const Arguments& arguments) {
   const ScratchFolder scratch;
   const std::string db = arguments.text("--keep", scratch.path + "/demo.db");
-  if (std::filesystem::exists(db))
-    throw Error(Error::Kind::conflict, db + " exists, and the demo never mixes its own data with any other");
+  if (store::exists(db))
+    throw Error(Error::Kind::conflict, store::without_passwords(db) +  " exists, and the demo never mixes its own data with any other");
   const SearchResponse response =
       play_history(db, static_cast<std::size_t>(arguments.integer("--providers", 5000, 100, 3'000'000)));
   if (arguments.wants_json()) {

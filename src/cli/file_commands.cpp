@@ -2,13 +2,13 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <filesystem>
 
 #include "cli/command.h"
 #include "cli/output.h"
 #include "files/export.h"
 #include "files/provider_file.h"
 #include "files/table.h"
+#include "store/location.h"
 #include "text/fold.h"
 
 namespace cerca::cli {
@@ -71,7 +71,7 @@ int run_import(const Arguments& arguments) {
       .replace = arguments.has("--replace")};
   as_usage([&] { files::check_choices(options.choices); });
   std::string bytes = files::read_file(arguments.text("FILE"));
-  Engine engine = options.dry_run && !std::filesystem::exists(arguments.db())
+  Engine engine = options.dry_run && !store::exists(arguments.db())
                       ? Engine::open(":memory:", {.load_index = false})
                       : arguments.open_to_write();
   const files::FileReport report = [&] {

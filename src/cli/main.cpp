@@ -3,6 +3,7 @@
 
 #include "cli/command.h"
 #include "cli/output.h"
+#include "store/location.h"
 #include "text/similar.h"
 
 namespace cerca::cli {
@@ -42,7 +43,7 @@ void add_command(CLI::App& parent, const Command& command) {
   for (const Option& option : command.options) add_option(*app, option, command.reads_environment);
   for (const Command& subcommand : command.subcommands) add_command(*app, subcommand);
   if (!command.subcommands.empty()) app->require_subcommand(1);
-  add_option(*app, {"--db", "FILE", "The store (cerca.db)"}, true);
+  add_option(*app, {"--db", "STORE", "A file (cerca.db), or a postgres:// URL"}, true);
   add_option(*app, {"--json", "", "Print JSON"}, false);
 }
 
@@ -74,13 +75,13 @@ int run(int argc, char** argv) {
   }
   if (const std::string_view first = argv[1];
       !first.starts_with('-') && !std::ranges::contains(names, first)) {
-    throw UsageError("there is no command " + std::string(first) + text::did_you_mean(first, names));
+    throw UsageError("there is no command " + store::without_passwords(first) + text::did_you_mean(first, names));
   }
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return app.exit(error);
-    throw UsageError(error.what());
+    throw UsageError(store::without_passwords(error.what()));
   }
   const int status = run_chosen(app, commands, {});
   flush_output();

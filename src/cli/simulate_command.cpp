@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
 #include <climits>
-#include <filesystem>
 
 #include "cli/command.h"
 #include "cli/output.h"
 #include "learn/simulation.h"
+#include "store/location.h"
 #include "text/time.h"
 
 namespace cerca::cli {
@@ -22,7 +22,7 @@ int run_simulate(const Arguments& arguments) {
   const std::optional<Engine> original =
       arguments.has("--into") ? std::optional(arguments.open_to_read()) : std::nullopt;
   // A new store gets weeks of history; in one that has some, the customers come now.
-  const std::chrono::days past(std::filesystem::exists(db) ? 0 : 28);
+  const std::chrono::days past(store::exists(db) ? 0 : 28);
   const Time now = text::now();
   learn::Simulation simulation(db, seed, taste, now - past, now, original ? &*original : nullptr);
   const learn::Traffic traffic = simulation.run(searches, past, users);
@@ -44,7 +44,7 @@ int run_simulate(const Arguments& arguments) {
     return 0;
   }
   print(fmt::format("Simulated {} searches in {}: {} clicks, {} contacts and {} hires.",
-                    grouped(traffic.searches), db, grouped(traffic.clicks), grouped(traffic.contacts),
+                    grouped(traffic.searches), store::without_passwords(db), grouped(traffic.clicks), grouped(traffic.contacts),
                     grouped(traffic.hires)));
   print(
       fmt::format("Simulated hires in 100 searches: {:.1f} by the formula, {:.1f} as now served, and {:.1f} "

@@ -123,7 +123,9 @@ void Core::wake() {
 
 void Core::run() {
   yield_to_searches();
+  std::jthread watcher;
   while (auto batch = next_batch()) {
+    if (following_ && !watcher.joinable()) watcher = backend_->watch([this] { wake(); });
     const bool writes = !batch->empty() && batch->front().apply;
     if (writes || options_.maintain) move_priors_if_due();
     if (writes) commit_batch(*batch);
@@ -187,11 +189,12 @@ void Core::follow_and_acknowledge(std::vector<Job> batch) {
   bool is_settled = true;
   try {
     if (following_) is_settled = follower_.catch_up(*connection_);
+    is_cut_off_ = false;
   } catch (const std::exception& error) {
     // They may be on disk, but the next search would not see them. Sending them again is safe.
     fail_all(batch);
     fail_all(awaiting_index_);
-    if (options_.on_trouble) options_.on_trouble(Error(Error::Kind::unavailable, error.what()));
+    if (!std::exchange(is_cut_off_, true) && options_.on_trouble) options_.on_trouble(Error(Error::Kind::unavailable, error.what()));
   }
   for (Job& job : batch) {
     if (job.alone && !job.failure) {

@@ -94,10 +94,10 @@ class Core {
   std::unique_ptr<store::Store> connection_;
   VersionedConfig config_;
   Time priors_checked_at_ = Time::min();
+  bool is_cut_off_ = false;
   std::vector<Job> awaiting_index_;
   Follower follower_;
   std::jthread writer_;
-  std::jthread watcher_;
 
   std::once_flag log_started_;
   std::atomic<bool> has_log_ = false;

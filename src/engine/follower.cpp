@@ -74,14 +74,14 @@ bool Follower::catch_up(store::Store& store) {
   const bool is_settled = last && last->state == latest_state_;
   if (seq == seq_ && !built && !prices_lag_ && (is_settled || next_.valid())) return is_settled;
 
-  // After a large import, starting again is quicker than replaying it.
+  // After a large import, starting again is quicker than replaying it. A feed that has gone back is that of a
+  // database restored from a backup.
   constexpr store::Seq kLongFeed = 1000;
   const bool start_again =
-      !last ||
-      seq - seq_ > std::max(kLongFeed, static_cast<store::Seq>(last->view().index.provider_count / 4));
+      !last || seq < seq_ || seq - seq_ > std::max(kLongFeed, static_cast<store::Seq>(last->view().index.provider_count / 4));
   for (LiveIndex& live : live_) state_is_stale_ = start_again || apply_feed(store, live) || state_is_stale_;
   if (state_is_stale_) {
-    auto state = std::make_shared<State>(*latest_state_);
+    auto state = std::make_shared<State>(seq < seq_ ? State() : *latest_state_);
     state->refresh(store, options_);
     latest_state_ = std::move(state);
     state_is_stale_ = false;

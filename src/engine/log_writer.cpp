@@ -43,8 +43,8 @@ std::uint64_t LogWriter::next_serial() {
 bool LogWriter::push(LogKind kind, Time time, std::string_view records, std::size_t count) {
   const std::lock_guard lock(mutex_);
   std::deque<Batch>& batches = lane(kind).batches;
-  if (batches.empty() || batches.back().body.size() + records.size() > kBatchBytes) {
-    if (batches.size() == kMaxQueuedBatches) {
+  if (batches.empty() || batches.back().has_failed || batches.back().body.size() + records.size() > kBatchBytes) {
+    if (batches.size() >= kMaxQueuedBatches) {
       lane(kind).dropped += count;
       return false;
     }
@@ -75,34 +75,40 @@ void LogWriter::run() {
   std::unique_lock lock(mutex_);
   for (bool is_last_round = false; !is_last_round;) {
     const auto must_drain = [&] { return stopping_ || flushes_wanted_ > flushes_done_; };
+    const std::deque<Batch>& searches = lane(LogKind::searches).batches;
     const bool is_woken = changed_.wait_for(
-        lock, kWriteInterval, [&] { return must_drain() || lane(LogKind::searches).batches.size() > 1; });
+        lock, kWriteInterval, [&] { return must_drain() || (searches.size() > 1 && !searches[0].has_failed); });
     // A batch that is still filling is left to fill, unless it is time.
     const std::size_t left_to_fill = is_woken && !must_drain() ? 1 : 0;
     const std::uint64_t flushes = flushes_wanted_;
     is_last_round = stopping_;
-    for (const LogKind kind : {LogKind::searches, LogKind::events}) {
-      std::deque<Batch>& batches = lane(kind).batches;
-      for (std::size_t due = batches.size() - (kind == LogKind::searches ? left_to_fill : 0); due > 0;
-           --due) {
-        Batch batch = std::move(batches.front());
-        batches.pop_front();
-        lock.unlock();
-        write(kind, batch);
-        batch.body.clear();
-        lock.lock();
-        if (spare_bodies_.size() < 4) spare_bodies_.push_back(std::move(batch.body));
-      }
-    }
+    drain(LogKind::searches, searches.size() - left_to_fill, lock);
+    drain(LogKind::events, lane(LogKind::events).batches.size(), lock);
+    const bool is_failing = std::ranges::any_of(lanes_, [](const Lane& lane) { return !lane.batches.empty() && lane.batches[0].has_failed; });
     lock.unlock();
-    keep_house();
+    keep_house(is_failing);
     lock.lock();
     flushes_done_ = flushes;
     changed_.notify_all();
   }
 }
 
-void LogWriter::write(LogKind kind, Batch& batch) {
+void LogWriter::drain(LogKind kind, std::size_t batches_due, std::unique_lock<std::mutex>& lock) {
+  std::deque<Batch>& batches = lane(kind).batches;
+  for (; batches_due > 0; --batches_due) {
+    Batch batch = std::move(batches.front());
+    batches.pop_front();
+    lock.unlock();
+    batch.has_failed = !write(kind, batch);
+    lock.lock();
+    if (batch.has_failed) return batches.push_front(std::move(batch));
+    batch.body.clear();
+    if (spare_bodies_.size() < 4) spare_bodies_.push_back(std::move(batch.body));
+  }
+}
+
+// False if the batch should wait for the store to come back.
+bool LogWriter::write(LogKind kind, const Batch& batch) {
   try {
     if (outlet_) outlet_({kind, batch.first, batch.last, batch.body}, batch.count);
     if (!keeps_) return;
@@ -110,19 +116,24 @@ void LogWriter::write(LogKind kind, Batch& batch) {
       settings_ = read_settings_();
       log_ = backend_.connect_log(true);
     }
-    if (log_->free_bytes() < settings_.min_free_disk_bytes) {
-      throw Error(Error::Kind::unavailable,
-                  "the disk has less free than log.min_free_disk_mb, which is kept for providers' writes");
+    if (log_->free_bytes() >= settings_.min_free_disk_bytes) {
+      log_->append({kind, batch.first, batch.last, batch.body});
+      return true;
     }
-    log_->append({kind, batch.first, batch.last, batch.body});
-  } catch (const std::exception& error) {
     lane(kind).dropped += batch.count;
     is_refusing_ = true;
-    warn(fmt::format("searches and events are not being logged: {}", error.what()));
+    warn(
+        "searches and events are not being logged: the disk has less free than log.min_free_disk_mb, which is "
+        "kept for providers' writes");
+    return true;
+  } catch (const std::exception& error) {
+    is_refusing_ = true;
+    warn(fmt::format("searches and events are waiting in memory to be logged: {}", error.what()));
+    return false;
   }
 }
 
-void LogWriter::keep_house() {
+void LogWriter::keep_house(bool is_failing) {
   const auto now = std::chrono::steady_clock::now();
   if (now < kept_house_at_ + 1s) return;
   kept_house_at_ = now;
@@ -131,7 +142,7 @@ void LogWriter::keep_house() {
     // Until there is something to append, a backup keeps its log in its one file.
     const auto existing = log_ ? nullptr : backend_.connect_log(false);
     store::Log* log = log_ ? log_.get() : existing.get();
-    is_refusing_ = log != nullptr && log->free_bytes() < settings_.min_free_disk_bytes;
+    is_refusing_ = is_failing || (log != nullptr && log->free_bytes() < settings_.min_free_disk_bytes);
     if (log == nullptr) return;
     if (log->size_bytes() > settings_.max_bytes / 10 * 8)
       warn("the log is over 80% of log.max_mb; at 100% its oldest searches go. Export them, or raise it");

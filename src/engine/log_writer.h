@@ -21,7 +21,7 @@ class LogWriter {
 
   // Never waits for the disk. False, and counted, if the queue is full.
   bool push(store::LogKind kind, Time time, std::string_view records, std::size_t count);
-  // Returns when all that was pushed before has been written or dropped.
+  // Returns when all that was pushed before has been written, or has failed once.
   void flush();
 
   // Before the first push. `outlet` is given each batch and its count, on the writer's thread, and must not
@@ -47,6 +47,7 @@ class LogWriter {
     Time last;
     std::size_t count = 0;
     std::string body;
+    bool has_failed = false;  // It must be repeated just as it was.
   };
 
   // Each kind has room of its own, so that a flood of searches costs no hire.
@@ -58,8 +59,9 @@ class LogWriter {
   Lane& lane(store::LogKind kind) { return lanes_[static_cast<std::size_t>(kind) - 1]; }
   const Lane& lane(store::LogKind kind) const { return lanes_[static_cast<std::size_t>(kind) - 1]; }
   void run();
-  void write(store::LogKind kind, Batch& batch);
-  void keep_house();
+  void drain(store::LogKind kind, std::size_t batches_due, std::unique_lock<std::mutex>& lock);
+  bool write(store::LogKind kind, const Batch& batch);
+  void keep_house(bool is_failing);
   void warn(const std::string& message);
 
   store::Backend& backend_;

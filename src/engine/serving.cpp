@@ -129,7 +129,7 @@ void Engine::record(std::span<const Event> events) {
   if (core_->log().is_refusing())
     throw Error(
         Error::Kind::unavailable,
-        "the log cannot be written, as its disk is nearly full or failing; send these events again later");
+        "the log cannot be written, as its store is out of reach or its disk nearly full; send these events again later");
   if (!events.empty() && !core_->log().push(LogKind::events, now, bytes, events.size())) {
     throw Error(Error::Kind::unavailable, "the log's queue is full; send these events again shortly");
   }

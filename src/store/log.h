@@ -26,19 +26,40 @@ class Log {
  public:
   virtual ~Log() = default;
 
+  // If it fails, it may be repeated: the batch is then kept once.
   virtual void append(const LogBatch& batch) = 0;
   // Those that may hold a record from `since` on.
-  virtual void scan(LogKind kind, Time since, const std::function<void(const LogBatch&)>& visit) = 0;
-  // Searches first. Replaces each batch for which `edit` gives a body, and leaves no trace of the old one on
-  // disk.
-  virtual void rewrite(const std::function<std::optional<std::string>(const LogBatch&)>& edit) = 0;
+  void scan(LogKind kind, Time since, const std::function<void(const LogBatch&)>& visit);
+  // Searches first. Replaces each batch for which `edit` gives a body, and purges the old one from the disk.
+  void rewrite(const std::function<std::optional<std::string>(const LogBatch&)>& edit);
 
-  virtual std::int64_t size_bytes() = 0;
+  std::int64_t size_bytes() { return bytes_of(LogKind::searches) + bytes_of(LogKind::events); }
   // What the log could still grow by before its disk is full.
   virtual std::int64_t free_bytes() = 0;
   // Drops the batches that ended before `cutoff`, then the oldest until it fits. Returns whether it took the
-  // latter.
-  virtual bool evict(Time cutoff, std::int64_t max_bytes) = 0;
+  // latter. Each process of a store may call it: what one has dropped, the others find gone.
+  bool evict(Time cutoff, std::int64_t max_bytes);
+
+ protected:
+  using Id = std::int64_t;
+  using Visitor = std::function<void(Id, const LogBatch&)>;
+
+  virtual Id last_id() = 0;
+  // The first few with an id in (after, last], in one short read that is over before `visit` is called.
+  virtual void read_some(LogKind kind, Time since, Id after, Id last, const Visitor& visit) = 0;
+  virtual void replace(Id id, std::string_view body) = 0;
+  virtual void purge() = 0;
+  virtual std::int64_t bytes_of(LogKind kind) = 0;
+  // Each returns whether any went. Few go at a time, so that no transaction needs much room of its own.
+  virtual bool drop_some_before(Time cutoff) = 0;
+  virtual bool drop_oldest(LogKind kind) = 0;
+
+  static std::int64_t number_of(LogKind kind) { return static_cast<std::int64_t>(kind); }
+  static std::int64_t ms_of(Time time) { return time.time_since_epoch().count(); }
+  static Time time_of(std::int64_t ms) { return Time(std::chrono::milliseconds(ms)); }
+
+ private:
+  void for_each(LogKind kind, Time since, const Visitor& visit);
 };
 
 }  // namespace cerca::store

@@ -5,37 +5,17 @@
 namespace cerca::store {
 namespace {
 
-std::int64_t ms_of(Time time) { return time.time_since_epoch().count(); }
-
 class SqliteLog final : public Log {
  public:
   SqliteLog(const std::string& uri, const std::string& name) : uri_(uri), database_(uri, name) {
     database_.execute(
-        "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 500; PRAGMA journal_size_limit = 67108864");
+        "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA wal_autocheckpoint = 500; "
+        "PRAGMA journal_size_limit = 67108864");
   }
 
   void append(const LogBatch& batch) override {
-    database_.run("INSERT INTO log VALUES (NULL, ?, ?, ?, ?)", static_cast<std::int64_t>(batch.kind),
-                  ms_of(batch.first), ms_of(batch.last), batch.body);
-  }
-
-  void scan(LogKind kind, Time since, const std::function<void(const LogBatch&)>& visit) override {
-    for_each(kind, since, [&](std::int64_t, const LogBatch& batch) { visit(batch); });
-  }
-
-  void rewrite(const std::function<std::optional<std::string>(const LogBatch&)>& edit) override {
-    database_.execute("PRAGMA secure_delete = ON");
-    for (const LogKind kind : {LogKind::searches, LogKind::events}) {
-      for_each(kind, Time::min(), [&](std::int64_t id, const LogBatch& batch) {
-        if (const auto body = edit(batch)) database_.run("UPDATE log SET body = ? WHERE id = ?", *body, id);
-      });
-    }
-    database_.execute("PRAGMA wal_checkpoint(TRUNCATE)");
-  }
-
-  std::int64_t size_bytes() override {
-    return (database_.run("PRAGMA page_count") - database_.run("PRAGMA freelist_count")) *
-           database_.run("PRAGMA page_size");
+    database_.run("INSERT INTO log VALUES (NULL, ?, ?, ?, ?)", number_of(batch.kind), ms_of(batch.first),
+                  ms_of(batch.last), batch.body);
   }
 
   std::int64_t free_bytes() override {
@@ -44,43 +24,47 @@ class SqliteLog final : public Log {
     return in_memory ? INT64_MAX : static_cast<std::int64_t>(available);
   }
 
-  bool evict(Time cutoff, std::int64_t max_bytes) override {
-    database_.execute("PRAGMA secure_delete = ON");
-    // A few at a time, so that no transaction needs much room of its own.
-    while (database_.run(
-               "DELETE FROM log WHERE id IN (SELECT id FROM log WHERE last_ms < ? LIMIT 16) RETURNING id",
-               ms_of(cutoff)) != 0) {
+ private:
+  Id last_id() override { return database_.run("SELECT max(id) FROM log"); }
+
+  void read_some(LogKind kind, Time since, Id after, Id last, const Visitor& visit) override {
+    LogBatch batch;
+    Id id = 0;
+    {
+      auto row = database_.query(
+          "SELECT id, first_ms, last_ms, body FROM log INDEXED BY log_by_kind "
+          "WHERE kind = ? AND id > ? AND id <= ? AND last_ms >= ? ORDER BY id LIMIT 1",
+          number_of(kind), after, last, ms_of(since));
+      if (!row.next()) return;
+      id = row.integer(0);
+      batch = {kind, time_of(row.integer(1)), time_of(row.integer(2)), body_ = row.bytes(3)};
     }
-    bool evicted = false;
-    while (size_bytes() > max_bytes &&
-           database_.run("DELETE FROM log WHERE id = (SELECT min(id) FROM log) RETURNING id") != 0)
-      evicted = true;
-    return evicted;
+    visit(id, batch);
   }
 
- private:
-  // One short read for each batch: a long one would make the write-ahead file grow meanwhile.
-  void for_each(LogKind kind, Time since, const std::function<void(std::int64_t, const LogBatch&)>& visit) {
-    const std::int64_t last_id = database_.run("SELECT max(id) FROM log");
-    std::string body;
-    for (std::int64_t id = 0;;) {
-      LogBatch batch{kind};
-      {
-        auto row = database_.query(
-            "SELECT id, first_ms, last_ms, body FROM log INDEXED BY log_by_kind WHERE kind = ? AND id > ? "
-            "AND id <= ? AND last_ms >= ? ORDER BY id LIMIT 1",
-            static_cast<std::int64_t>(kind), id, last_id, ms_of(since));
-        if (!row.next()) return;
-        id = row.integer(0);
-        batch = {kind, Time(std::chrono::milliseconds(row.integer(1))),
-                 Time(std::chrono::milliseconds(row.integer(2))), body = row.bytes(3)};
-      }
-      visit(id, batch);
-    }
+  void replace(Id id, std::string_view body) override {
+    database_.run("UPDATE log SET body = ? WHERE id = ?", body, id);
+  }
+
+  void purge() override { database_.execute("PRAGMA wal_checkpoint(TRUNCATE)"); }
+
+  std::int64_t bytes_of(LogKind kind) override {
+    return database_.run("SELECT bytes FROM log_sizes WHERE kind = ?", number_of(kind));
+  }
+
+  bool drop_some_before(Time cutoff) override {
+    return 0 != database_.run("DELETE FROM log WHERE id IN (SELECT id FROM log WHERE last_ms < ? LIMIT 16) RETURNING id",
+                              ms_of(cutoff));
+  }
+
+  bool drop_oldest(LogKind kind) override {
+    return 0 != database_.run("DELETE FROM log WHERE id = (SELECT min(id) FROM log WHERE kind = ?) RETURNING id",
+                              number_of(kind));
   }
 
   std::string uri_;
   sqlite::Database database_;
+  std::string body_;
 };
 
 }  // namespace

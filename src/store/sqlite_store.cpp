@@ -11,13 +11,14 @@
 
 #include "cerca/error.h"
 #include "codec/secrets.h"
+#include "store/format.h"
 #include "store/sqlite_log.h"
 
 namespace cerca::store {
 namespace {
 
 constexpr std::int64_t kApplicationId = 0x43455243;  // "CERC"
-constexpr std::int64_t kSchemaVersion = 1;
+
 
 constexpr const char* kSchema = R"(
   CREATE TABLE records (seq INTEGER PRIMARY KEY, kind INTEGER NOT NULL, key BLOB NOT NULL, body BLOB NOT NULL);
@@ -29,8 +30,7 @@ class SqliteStore final : public Store {
   SqliteStore(const std::string& uri, const std::string& name) : database_(uri, name) {
     database_.execute(
         "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA wal_autocheckpoint = 8000; "
-        "PRAGMA cache_size = -4000; PRAGMA "
-        "journal_size_limit = 67108864");
+        "PRAGMA cache_size = -4000; PRAGMA journal_size_limit = 67108864");
   }
 
   void begin(Access access) override {
@@ -84,11 +84,7 @@ std::string uri_of_file(const std::string& path, bool create) {
                   fmt::format("cannot create the store {}: {}", path, std::strerror(errno)));
     if (file >= 0) ::close(file);
   }
-  if (!std::filesystem::exists(path)) {
-    throw Error(
-        Error::Kind::not_found,
-        fmt::format("there is no store at {}; `cerca import` makes one, and --db names another", path));
-  }
+  
   if (!std::filesystem::is_regular_file(path))
     throw Error(Error::Kind::invalid, path + " is not a cerca store");
   // An absolute path is never taken for a URI, whatever it holds.
@@ -104,11 +100,7 @@ class SqliteBackend : public Backend {
     if (is_blank() && (create || location == ":memory:")) initialize();
     if (first_.run("PRAGMA application_id") != kApplicationId)
       throw Error(Error::Kind::invalid, name_ + " is not a cerca store");
-    if (const auto version = first_.run("PRAGMA user_version"); version > kSchemaVersion) {
-      throw Error(Error::Kind::invalid,
-                  fmt::format("{} has format {}, from a newer cerca; this one reads up to format {}", name_,
-                              version, kSchemaVersion));
-    }
+    check_format(name_, first_.run("PRAGMA user_version"));
   }
 
   std::unique_ptr<Store> connect() override { return std::make_unique<SqliteStore>(uri_, name_); }
@@ -157,7 +149,7 @@ class SqliteBackend : public Backend {
       log_keeper_->run("INSERT OR IGNORE INTO log VALUES (?, ?, ?, ?, ?)", row.integer(0), row.integer(1),
                        row.integer(2), row.integer(3), row.bytes(4));
     }
-    first_.execute("PRAGMA secure_delete = ON; DROP TABLE IF EXISTS log");
+    first_.execute("PRAGMA secure_delete = ON; DROP TABLE IF EXISTS log; DROP TABLE IF EXISTS log_sizes");
   }
 
   bool is_blank() {
@@ -170,7 +162,7 @@ class SqliteBackend : public Backend {
     if (is_blank()) {
       set_log_aside();
       first_.execute(fmt::format("{} PRAGMA application_id = {}; PRAGMA user_version = {}", kSchema,
-                                 kApplicationId, kSchemaVersion));
+                                 kApplicationId, kFormat));
     }
     first_.execute("COMMIT");
   }

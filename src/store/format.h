@@ -1,0 +1,18 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include "cerca/error.h"
+
+namespace cerca::store {
+
+// Of the tables, and of what records and log batches hold. It is the same on every back end.
+inline constexpr std::int64_t kFormat = 1;
+
+inline void check_format(std::string_view name, std::int64_t format) {
+  if (format <= kFormat) return;
+  throw Error(Error::Kind::invalid, fmt::format("{} has format {}, from a newer cerca; this one reads up to format {}",
+                                                name, format, kFormat));
+}
+
+}  // namespace cerca::store

@@ -1,0 +1,38 @@
+#include "store/log.h"
+
+namespace cerca::store {
+
+void Log::for_each(LogKind kind, Time since, const Visitor& visit) {
+  const Id last = last_id();
+  for (Id seen = 0, before = -1; seen != before;) {
+    before = seen;
+    read_some(kind, since, seen, last, [&](Id id, const LogBatch& batch) { visit(seen = id, batch); });
+  }
+}
+
+void Log::scan(LogKind kind, Time since, const std::function<void(const LogBatch&)>& visit) {
+  for_each(kind, since, [&](Id, const LogBatch& batch) { visit(batch); });
+}
+
+void Log::rewrite(const std::function<std::optional<std::string>(const LogBatch&)>& edit) {
+  for (const LogKind kind : {LogKind::searches, LogKind::events}) {
+    for_each(kind, Time::min(), [&](Id id, const LogBatch& batch) {
+      if (const auto body = edit(batch)) replace(id, *body);
+    });
+  }
+  purge();
+}
+
+bool Log::evict(Time cutoff, std::int64_t max_bytes) {
+  while (drop_some_before(cutoff)) {
+  }
+  // Events keep a share of the room, so that a flood of searches costs no hire, nor one of clicks all searches.
+  const auto fuller = [&] {
+    return bytes_of(LogKind::events) > max_bytes / 4 ? LogKind::events : LogKind::searches;
+  };
+  bool evicted = false;
+  while (size_bytes() > max_bytes && drop_oldest(fuller())) evicted = true;
+  return evicted;
+}
+
+}  // namespace cerca::store

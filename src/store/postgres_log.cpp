@@ -1,0 +1,67 @@
+#include "store/postgres_log.h"
+
+#include "store/postgres.h"
+#include "text/hash.h"
+
+namespace cerca::store {
+namespace {
+
+class PostgresLog final : public Log {
+ public:
+  explicit PostgresLog(const std::string& url) : connection_(url) {}
+
+  // An append whose answer was lost may have been stored, so the digest tells a repeat.
+  void append(const LogBatch& batch) override {
+    connection_.start("INSERT INTO cerca_log VALUES (DEFAULT, $1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
+                      {number_of(batch.kind), ms_of(batch.first), ms_of(batch.last),
+                       static_cast<std::int64_t>(text::stable_hash(batch.body)), batch.body});
+  }
+
+  // PostgreSQL does not say.
+  std::int64_t free_bytes() override { return INT64_MAX; }
+
+ private:
+  Id last_id() override { return connection_.start("SELECT max(id) FROM cerca_log"); }
+
+  void read_some(LogKind kind, Time since, Id after, Id last, const Visitor& visit) override {
+    connection_.start(
+        "SELECT id, first_ms, last_ms, body FROM cerca_log "
+        "WHERE kind = $1 AND id > $2 AND id <= $3 AND last_ms >= $4 ORDER BY id LIMIT 32",
+        {number_of(kind), after, last, ms_of(since)}, [&](const postgres::Row& row) {
+          visit(row.integer(0), {kind, time_of(row.integer(1)), time_of(row.integer(2)), row.bytes(3, body_)});
+        });
+  }
+
+  void replace(Id id, std::string_view body) override {
+    connection_.start("UPDATE cerca_log SET body = $1 WHERE id = $2", {body, id});
+  }
+
+  void purge() override { connection_.start("VACUUM cerca_log"); }
+
+  std::int64_t bytes_of(LogKind kind) override {
+    return connection_.start("SELECT bytes FROM cerca_log_sizes WHERE kind = $1", {number_of(kind)});
+  }
+
+  // The lock leaves the work to one replica.
+  bool drop_some_before(Time cutoff) override {
+    return 0 != connection_.start(
+                    "DELETE FROM cerca_log WHERE (SELECT pg_try_advisory_xact_lock('cerca_log'::regclass::oid::bigint)) "
+                    "AND id IN (SELECT id FROM cerca_log WHERE last_ms < $1 ORDER BY last_ms LIMIT 16) RETURNING id",
+                    {ms_of(cutoff)});
+  }
+
+  bool drop_oldest(LogKind kind) override {
+    return 0 != connection_.start(
+                    "DELETE FROM cerca_log WHERE id = (SELECT min(id) FROM cerca_log WHERE kind = $1) RETURNING id",
+                    {number_of(kind)});
+  }
+
+  postgres::Connection connection_;
+  std::string body_;
+};
+
+}  // namespace
+
+std::unique_ptr<Log> open_postgres_log(const std::string& url) { return std::make_unique<PostgresLog>(url); }
+
+}  // namespace cerca::store
