@@ -3,8 +3,8 @@
 
 #include "cli/command.h"
 #include "cli/output.h"
-#include "store/location.h"
 #include "engine/keys.h"
+#include "store/location.h"
 
 namespace cerca::cli {
 namespace {
@@ -101,7 +101,8 @@ Command backup_command() {
   return {"backup",
           "Copy the whole store, even a live one, to one file or to PostgreSQL",
           "cerca backup monday.db",
-          {{"FILE", "FILE", "A file that does not exist yet, or the postgres:// URL of a database with no store", required}},
+          {{"FILE", "FILE",
+            "A file that does not exist yet, or the postgres:// URL of a database with no store", required}},
           back_up};
 }
 

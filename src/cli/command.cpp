@@ -5,8 +5,8 @@
 
 #include "cerca/learning.h"
 #include "cli/output.h"
-#include "text/check.h"
 #include "store/location.h"
+#include "text/check.h"
 #include "text/fold.h"
 
 namespace cerca::cli {

@@ -77,7 +77,8 @@ int run_demo(const Arguments& arguments) {
   const ScratchFolder scratch;
   const std::string db = arguments.text("--keep", scratch.path + "/demo.db");
   if (store::exists(db))
-    throw Error(Error::Kind::conflict, store::without_passwords(db) +  " exists, and the demo never mixes its own data with any other");
+    throw Error(Error::Kind::conflict, store::without_passwords(db) +
+                                           " exists, and the demo never mixes its own data with any other");
   const SearchResponse response =
       play_history(db, static_cast<std::size_t>(arguments.integer("--providers", 5000, 100, 3'000'000)));
   if (arguments.wants_json()) {

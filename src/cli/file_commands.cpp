@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-
 #include "cli/command.h"
 #include "cli/output.h"
 #include "files/export.h"

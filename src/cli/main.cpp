@@ -75,7 +75,8 @@ int run(int argc, char** argv) {
   }
   if (const std::string_view first = argv[1];
       !first.starts_with('-') && !std::ranges::contains(names, first)) {
-    throw UsageError("there is no command " + store::without_passwords(first) + text::did_you_mean(first, names));
+    throw UsageError("there is no command " + store::without_passwords(first) +
+                     text::did_you_mean(first, names));
   }
   try {
     app.parse(argc, argv);

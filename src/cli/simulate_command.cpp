@@ -44,8 +44,8 @@ int run_simulate(const Arguments& arguments) {
     return 0;
   }
   print(fmt::format("Simulated {} searches in {}: {} clicks, {} contacts and {} hires.",
-                    grouped(traffic.searches), store::without_passwords(db), grouped(traffic.clicks), grouped(traffic.contacts),
-                    grouped(traffic.hires)));
+                    grouped(traffic.searches), store::without_passwords(db), grouped(traffic.clicks),
+                    grouped(traffic.contacts), grouped(traffic.hires)));
   print(
       fmt::format("Simulated hires in 100 searches: {:.1f} by the formula, {:.1f} as now served, and {:.1f} "
                   "in the best order.",

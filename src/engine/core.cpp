@@ -194,7 +194,8 @@ void Core::follow_and_acknowledge(std::vector<Job> batch) {
     // They may be on disk, but the next search would not see them. Sending them again is safe.
     fail_all(batch);
     fail_all(awaiting_index_);
-    if (!std::exchange(is_cut_off_, true) && options_.on_trouble) options_.on_trouble(Error(Error::Kind::unavailable, error.what()));
+    if (!std::exchange(is_cut_off_, true) && options_.on_trouble)
+      options_.on_trouble(Error(Error::Kind::unavailable, error.what()));
   }
   for (Job& job : batch) {
     if (job.alone && !job.failure) {

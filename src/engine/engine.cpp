@@ -107,7 +107,8 @@ void Engine::set_neighborhoods(const std::vector<Neighborhood>& neighborhoods) {
   }
   core_->commit([&](Session& session) {
     engine::save(session.store, Kind::setting, engine::kNeighborhoodsKey, neighborhoods);
-    const auto version = engine::load<std::int64_t>(session.store, Kind::setting, engine::kNeighborhoodsVersionKey);
+    const auto version =
+        engine::load<std::int64_t>(session.store, Kind::setting, engine::kNeighborhoodsVersionKey);
     engine::save(session.store, Kind::setting, engine::kNeighborhoodsVersionKey, version.value_or(0) + 1);
   });
 }

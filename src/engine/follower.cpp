@@ -78,7 +78,8 @@ bool Follower::catch_up(store::Store& store) {
   // database restored from a backup.
   constexpr store::Seq kLongFeed = 1000;
   const bool start_again =
-      !last || seq < seq_ || seq - seq_ > std::max(kLongFeed, static_cast<store::Seq>(last->view().index.provider_count / 4));
+      !last || seq < seq_ ||
+      seq - seq_ > std::max(kLongFeed, static_cast<store::Seq>(last->view().index.provider_count / 4));
   for (LiveIndex& live : live_) state_is_stale_ = start_again || apply_feed(store, live) || state_is_stale_;
   if (state_is_stale_) {
     auto state = std::make_shared<State>(seq < seq_ ? State() : *latest_state_);

@@ -3,6 +3,7 @@
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <utility>
 
@@ -43,7 +44,8 @@ std::uint64_t LogWriter::next_serial() {
 bool LogWriter::push(LogKind kind, Time time, std::string_view records, std::size_t count) {
   const std::lock_guard lock(mutex_);
   std::deque<Batch>& batches = lane(kind).batches;
-  if (batches.empty() || batches.back().has_failed || batches.back().body.size() + records.size() > kBatchBytes) {
+  if (batches.empty() || batches.back().has_failed ||
+      batches.back().body.size() + records.size() > kBatchBytes) {
     if (batches.size() >= kMaxQueuedBatches) {
       lane(kind).dropped += count;
       return false;
@@ -76,15 +78,17 @@ void LogWriter::run() {
   for (bool is_last_round = false; !is_last_round;) {
     const auto must_drain = [&] { return stopping_ || flushes_wanted_ > flushes_done_; };
     const std::deque<Batch>& searches = lane(LogKind::searches).batches;
-    const bool is_woken = changed_.wait_for(
-        lock, kWriteInterval, [&] { return must_drain() || (searches.size() > 1 && !searches[0].has_failed); });
+    const bool is_woken = changed_.wait_for(lock, kWriteInterval, [&] {
+      return must_drain() || (searches.size() > 1 && !searches[0].has_failed);
+    });
     // A batch that is still filling is left to fill, unless it is time.
     const std::size_t left_to_fill = is_woken && !must_drain() ? 1 : 0;
     const std::uint64_t flushes = flushes_wanted_;
     is_last_round = stopping_;
     drain(LogKind::searches, searches.size() - left_to_fill, lock);
     drain(LogKind::events, lane(LogKind::events).batches.size(), lock);
-    const bool is_failing = std::ranges::any_of(lanes_, [](const Lane& lane) { return !lane.batches.empty() && lane.batches[0].has_failed; });
+    const bool is_failing = std::ranges::any_of(
+        lanes_, [](const Lane& lane) { return !lane.batches.empty() && lane.batches[0].has_failed; });
     lock.unlock();
     keep_house(is_failing);
     lock.lock();
@@ -123,7 +127,8 @@ bool LogWriter::write(LogKind kind, const Batch& batch) {
     lane(kind).dropped += batch.count;
     is_refusing_ = true;
     warn(
-        "searches and events are not being logged: the disk has less free than log.min_free_disk_mb, which is "
+        "searches and events are not being logged: the disk has less free than log.min_free_disk_mb, which "
+        "is "
         "kept for providers' writes");
     return true;
   } catch (const std::exception& error) {

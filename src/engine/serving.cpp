@@ -127,9 +127,9 @@ void Engine::record(std::span<const Event> events) {
     bytes += codec::encode(event);
   }
   if (core_->log().is_refusing())
-    throw Error(
-        Error::Kind::unavailable,
-        "the log cannot be written, as its store is out of reach or its disk nearly full; send these events again later");
+    throw Error(Error::Kind::unavailable,
+                "the log cannot be written, as its store is out of reach or its disk nearly full; send these "
+                "events again later");
   if (!events.empty() && !core_->log().push(LogKind::events, now, bytes, events.size())) {
     throw Error(Error::Kind::unavailable, "the log's queue is full; send these events again shortly");
   }

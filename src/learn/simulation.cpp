@@ -64,8 +64,9 @@ double expected_hires(Taste taste, std::span<const SearchResult> page) {
 Engine open_simulated(const std::string& db, const std::atomic<Time>& clock) {
   const bool is_new = !store::exists(db);
   if (!is_new && !Engine::open(db, {.load_index = false}).core().read(engine::is_simulated)) {
-    throw Error(Error::Kind::conflict, store::without_passwords(db) +  " is a real store, and simulated customers never enter its log; "
-                                            "add --into FILE to run them on a copy");
+    throw Error(Error::Kind::conflict, store::without_passwords(db) +
+                                           " is a real store, and simulated customers never enter its log; "
+                                           "add --into FILE to run them on a copy");
   }
   Engine engine = Engine::open(db, {.create = true,
                                     .load_index = false,

@@ -23,7 +23,8 @@ void copy_all(Backend& source, Backend& target) {
   const auto to = target.connect();
   const Transaction reading(*from, Access::read);
   Transaction writing(*to, Access::write);
-  if (to->last_seq() != 0) throw Error(Error::Kind::conflict, "another process began to use the new store during the copy");
+  if (to->last_seq() != 0)
+    throw Error(Error::Kind::conflict, "another process began to use the new store during the copy");
   from->scan_since(0, [&](const Record& record) { to->put(record.kind, record.key, record.body); });
   writing.commit();
 }
@@ -49,7 +50,8 @@ std::string without_passwords(std::string_view text) {
   if (!text.contains("://")) return std::string(text);
   const std::string start(text.substr(0, text.find("://") + 3));
   if (!is_plain_url(text)) return start + "…";
-  const std::string_view host_onwards = text.substr(text.contains('@') ? std::max(text.rfind('@') + 1, start.size()) : start.size());
+  const std::string_view host_onwards =
+      text.substr(text.contains('@') ? std::max(text.rfind('@') + 1, start.size()) : start.size());
   return start + std::string(host_onwards.substr(0, host_onwards.find('?')));
 }
 

@@ -26,7 +26,8 @@ void Log::rewrite(const std::function<std::optional<std::string>(const LogBatch&
 bool Log::evict(Time cutoff, std::int64_t max_bytes) {
   while (drop_some_before(cutoff)) {
   }
-  // Events keep a share of the room, so that a flood of searches costs no hire, nor one of clicks all searches.
+  // Events keep a share of the room, so that a flood of searches costs no hire, nor one of clicks all
+  // searches.
   const auto fuller = [&] {
     return bytes_of(LogKind::events) > max_bytes / 4 ? LogKind::events : LogKind::searches;
   };

@@ -80,7 +80,8 @@ void Connection::connect() {
                                               {"keepalives_interval", "5"},
                                               {"application_name", "cerca"}};
   std::erase_if(defaults, [&](const auto& setting) { return url_.contains(setting.first + "="); });
-  try { link_ = std::make_unique<Link>(pqxx::connection(url_, defaults));
+  try {
+    link_ = std::make_unique<Link>(pqxx::connection(url_, defaults));
   } catch (const pqxx::failure& failure) {
     const std::string_view cause = failure.what();
     const bool was_understood = cause.contains("connection to server") || cause.contains("host name");

@@ -13,8 +13,8 @@
 namespace cerca::store::postgres {
 
 // A bigint, a bytea, or an array of either.
-using Value =
-    std::variant<std::int64_t, std::string_view, std::span<const std::int64_t>, std::span<const std::string_view>>;
+using Value = std::variant<std::int64_t, std::string_view, std::span<const std::int64_t>,
+                           std::span<const std::string_view>>;
 using Values = std::initializer_list<Value>;
 
 class Row {

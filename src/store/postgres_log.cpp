@@ -28,7 +28,8 @@ class PostgresLog final : public Log {
         "SELECT id, first_ms, last_ms, body FROM cerca_log "
         "WHERE kind = $1 AND id > $2 AND id <= $3 AND last_ms >= $4 ORDER BY id LIMIT 32",
         {number_of(kind), after, last, ms_of(since)}, [&](const postgres::Row& row) {
-          visit(row.integer(0), {kind, time_of(row.integer(1)), time_of(row.integer(2)), row.bytes(3, body_)});
+          visit(row.integer(0),
+                {kind, time_of(row.integer(1)), time_of(row.integer(2)), row.bytes(3, body_)});
         });
   }
 
@@ -45,14 +46,17 @@ class PostgresLog final : public Log {
   // The lock leaves the work to one replica.
   bool drop_some_before(Time cutoff) override {
     return 0 != connection_.start(
-                    "DELETE FROM cerca_log WHERE (SELECT pg_try_advisory_xact_lock('cerca_log'::regclass::oid::bigint)) "
-                    "AND id IN (SELECT id FROM cerca_log WHERE last_ms < $1 ORDER BY last_ms LIMIT 16) RETURNING id",
+                    "DELETE FROM cerca_log WHERE (SELECT "
+                    "pg_try_advisory_xact_lock('cerca_log'::regclass::oid::bigint)) "
+                    "AND id IN (SELECT id FROM cerca_log WHERE last_ms < $1 ORDER BY last_ms LIMIT 16) "
+                    "RETURNING id",
                     {ms_of(cutoff)});
   }
 
   bool drop_oldest(LogKind kind) override {
     return 0 != connection_.start(
-                    "DELETE FROM cerca_log WHERE id = (SELECT min(id) FROM cerca_log WHERE kind = $1) RETURNING id",
+                    "DELETE FROM cerca_log WHERE id = (SELECT min(id) FROM cerca_log WHERE kind = $1) "
+                    "RETURNING id",
                     {number_of(kind)});
   }
 

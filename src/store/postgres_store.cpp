@@ -63,7 +63,8 @@ class PostgresStore final : public Store {
 
   std::string_view get(Kind kind, std::string_view key) override {
     if (kind == Kind::provider && !knows_all_providers_ && scan_would_pay()) learn_all_providers();
-    if (const auto found = known_.find(Key(kind, key)); found != known_.end()) return body_ = found->second.body;
+    if (const auto found = known_.find(Key(kind, key)); found != known_.end())
+      return body_ = found->second.body;
     body_.clear();
     if (kind == Kind::provider && knows_all_providers_) return body_;
     connection_.query("SELECT body FROM cerca_records WHERE kind = $1 AND key = $2", {number_of(kind), key},
@@ -81,7 +82,9 @@ class PostgresStore final : public Store {
 
   Seq last_seq() override { return seq_; }
 
-  void scan_since(Seq seq, const Visitor& visit) override { scan(fmt::format("seq > {} ORDER BY seq", seq), visit); }
+  void scan_since(Seq seq, const Visitor& visit) override {
+    scan(fmt::format("seq > {} ORDER BY seq", seq), visit);
+  }
 
   void scan_kind(Kind kind, const Visitor& visit) override {
     scan(fmt::format("kind = {} AND length(body) > 0 ORDER BY key", number_of(kind)), visit);
@@ -109,7 +112,8 @@ class PostgresStore final : public Store {
       bodies.emplace_back(entry.body);
     }
     connection_.query(
-        "INSERT INTO cerca_records SELECT * FROM unnest($1::smallint[], $2::bytea[], $3::bigint[], $4::bytea[]) "
+        "INSERT INTO cerca_records SELECT * FROM unnest($1::smallint[], $2::bytea[], $3::bigint[], "
+        "$4::bytea[]) "
         "ON CONFLICT (kind, key) DO UPDATE SET seq = excluded.seq, body = excluded.body",
         {kinds, keys, seqs, bodies});
     if (!knows_all_providers_) known_.clear();
@@ -120,9 +124,10 @@ class PostgresStore final : public Store {
     send_puts();
     std::string key;
     std::string body;
-    connection_.stream("SELECT kind, key, seq, body FROM cerca_records WHERE " + condition, [&](const Row& row) {
-      visit({static_cast<Kind>(row.integer(0)), row.bytes(1, key), row.integer(2), row.bytes(3, body)});
-    });
+    connection_.stream(
+        "SELECT kind, key, seq, body FROM cerca_records WHERE " + condition, [&](const Row& row) {
+          visit({static_cast<Kind>(row.integer(0)), row.bytes(1, key), row.integer(2), row.bytes(3, body)});
+        });
   }
 
   // Once the gets so far have cost about what reading every record would.
@@ -130,7 +135,8 @@ class PostgresStore final : public Store {
     constexpr std::int64_t kRowsPerGet = 50;
     return ++provider_gets_ % 1000 == 0 &&
            provider_gets_ * kRowsPerGet >
-               connection_.query("SELECT reltuples::bigint FROM pg_class WHERE oid = 'cerca_records'::regclass");
+               connection_.query(
+                   "SELECT reltuples::bigint FROM pg_class WHERE oid = 'cerca_records'::regclass");
   }
 
   void learn_all_providers() {
@@ -153,7 +159,9 @@ class PostgresStore final : public Store {
 };
 
 bool has_tables(Connection& connection) {
-  return connection.query("SELECT count(*) FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'cerca_store'") != 0;
+  return connection.query(
+             "SELECT count(*) FROM pg_tables WHERE schemaname = current_schema() AND tablename = "
+             "'cerca_store'") != 0;
 }
 
 class PostgresBackend final : public Backend {
@@ -163,7 +171,8 @@ class PostgresBackend final : public Backend {
     // Replicas that start together make the tables once.
     connection.start("BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(hashtext('cerca'))");
     if (!has_tables(connection)) {
-      connection.query(fmt::format("{} {} INSERT INTO cerca_store VALUES ({}, 0)", kSchema, kPostgresLogSchema, kFormat));
+      connection.query(
+          fmt::format("{} {} INSERT INTO cerca_store VALUES ({}, 0)", kSchema, kPostgresLogSchema, kFormat));
     }
     check_format(without_passwords(url_), connection.query("SELECT format FROM cerca_store"));
     connection.query("COMMIT");
@@ -197,6 +206,8 @@ bool postgres_has_store(const std::string& url) {
   return has_tables(connection) && connection.query("SELECT seq FROM cerca_store") > 0;
 }
 
-std::unique_ptr<Backend> open_postgres(const std::string& url) { return std::make_unique<PostgresBackend>(url); }
+std::unique_ptr<Backend> open_postgres(const std::string& url) {
+  return std::make_unique<PostgresBackend>(url);
+}
 
 }  // namespace cerca::store

@@ -53,13 +53,16 @@ class SqliteLog final : public Log {
   }
 
   bool drop_some_before(Time cutoff) override {
-    return 0 != database_.run("DELETE FROM log WHERE id IN (SELECT id FROM log WHERE last_ms < ? LIMIT 16) RETURNING id",
-                              ms_of(cutoff));
+    return 0 !=
+           database_.run(
+               "DELETE FROM log WHERE id IN (SELECT id FROM log WHERE last_ms < ? LIMIT 16) RETURNING id",
+               ms_of(cutoff));
   }
 
   bool drop_oldest(LogKind kind) override {
-    return 0 != database_.run("DELETE FROM log WHERE id = (SELECT min(id) FROM log WHERE kind = ?) RETURNING id",
-                              number_of(kind));
+    return 0 !=
+           database_.run("DELETE FROM log WHERE id = (SELECT min(id) FROM log WHERE kind = ?) RETURNING id",
+                         number_of(kind));
   }
 
   std::string uri_;

@@ -19,7 +19,6 @@ namespace {
 
 constexpr std::int64_t kApplicationId = 0x43455243;  // "CERC"
 
-
 constexpr const char* kSchema = R"(
   CREATE TABLE records (seq INTEGER PRIMARY KEY, kind INTEGER NOT NULL, key BLOB NOT NULL, body BLOB NOT NULL);
   CREATE UNIQUE INDEX records_by_key ON records (kind, key);
@@ -84,7 +83,7 @@ std::string uri_of_file(const std::string& path, bool create) {
                   fmt::format("cannot create the store {}: {}", path, std::strerror(errno)));
     if (file >= 0) ::close(file);
   }
-  
+
   if (!std::filesystem::is_regular_file(path))
     throw Error(Error::Kind::invalid, path + " is not a cerca store");
   // An absolute path is never taken for a URI, whatever it holds.
