@@ -3,7 +3,7 @@ import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  { ignores: ["generated", "eslint.config.js"] },
+  { ignores: ["**/generated", "**/dist", "eslint.config.js"] },
   javascript.configs.recommended,
   typescript.configs.strictTypeChecked,
   {
