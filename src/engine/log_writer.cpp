@@ -114,8 +114,8 @@ void LogWriter::drain(LogKind kind, std::size_t batches_due, std::unique_lock<st
 // False if the batch should wait for the store to come back.
 bool LogWriter::write(LogKind kind, const Batch& batch) {
   try {
-    if (outlet_) outlet_({kind, batch.first, batch.last, batch.body}, batch.count);
-    if (!keeps_) return;
+    if (outlet_ && !batch.has_failed) outlet_({kind, batch.first, batch.last, batch.body}, batch.count);
+    if (!keeps_) return true;
     if (!log_) {
       settings_ = read_settings_();
       log_ = backend_.connect_log(true);
@@ -126,10 +126,7 @@ bool LogWriter::write(LogKind kind, const Batch& batch) {
     }
     lane(kind).dropped += batch.count;
     is_refusing_ = true;
-    warn(
-        "searches and events are not being logged: the disk has less free than log.min_free_disk_mb, which "
-        "is "
-        "kept for providers' writes");
+    warn("nothing is being logged: the disk has less free than log.min_free_disk_mb, which writes may need");
     return true;
   } catch (const std::exception& error) {
     is_refusing_ = true;
