@@ -18,3 +18,12 @@ foreach(file IN LISTS end_to_end)
   add_test(NAME end_to_end.${name} COMMAND Python3::Interpreter -B -m pytest -q -rs -p no:cacheprovider "${file}")
   set_tests_properties(end_to_end.${name} PROPERTIES ENVIRONMENT "CERCA_BINARY=$<TARGET_FILE:cerca_cli>" TIMEOUT 900 COST 100)
 endforeach()
+
+# The same tests again, on PostgreSQL.
+set(on_postgres Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/end_to_end/postgres.py")
+add_test(NAME on_postgres.library WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+  COMMAND ${on_postgres} $<TARGET_FILE:cerca_tests> --gtest_brief --gtest_filter=Store.*:Durability.*:Concurrency.*:Writes.*:Priors.*:Log.*)
+add_test(NAME on_postgres.server WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/end_to_end"
+  COMMAND ${on_postgres} "${Python3_EXECUTABLE}" -B -m pytest -q -p no:cacheprovider test_api.py test_learning.py)
+set_tests_properties(on_postgres.library on_postgres.server PROPERTIES
+  ENVIRONMENT "CERCA_BINARY=$<TARGET_FILE:cerca_cli>" TIMEOUT 900 COST 100)

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <fstream>
+#include <map>
 #include <random>
 #include <ranges>
 #include <thread>
@@ -20,7 +21,7 @@ using store::Kind;
 
 TEST(Store, TheFeedHasEachKeysLastWriteInOrder) {
   const TempFolder folder;
-  const auto backend = store::open(folder / "db", true);
+  const auto backend = store::open(folder.store(), true);
   const auto writer = backend->connect();
   const auto reader = backend->connect();
   const auto write = [&](std::string_view key, std::string_view body, bool commit = true) {
@@ -47,7 +48,50 @@ TEST(Store, TheFeedHasEachKeysLastWriteInOrder) {
   EXPECT_EQ(reader->get(Kind::rating, "a"), "");
 }
 
+TEST(Store, ALongTransactionReadsItsOwnWritesAndAllThatWasThere) {
+  const TempFolder folder;
+  const auto backend = store::open(folder.store(), true);
+  const auto store = backend->connect();
+  std::map<std::string, std::string> expected;
+  std::mt19937 random(1);
+  for (const bool commits : {true, false, true}) {
+    auto changed = expected;
+    store::Transaction writing(*store, store::Access::write);
+    for (int i = 0; i < 8000; ++i) {
+      const std::string key = std::string("\0\\\t\"", 4) + std::to_string(random() % 9000);
+      ASSERT_EQ(store->get(Kind::provider, key), changed[key]);
+      store->put(Kind::provider, key, changed[key] = std::string(random() % 4, static_cast<char>(random())));
+    }
+    if (!commits) continue;
+    writing.commit();
+    expected = changed;
+  }
+  std::map<std::string, std::string> found;
+  const store::Transaction reading(*store, store::Access::read);
+  store->scan_since(0, [&](const store::Record& record) { found[std::string(record.key)] = record.body; });
+  EXPECT_EQ(found, expected);
+}
+
+TEST(Store, AtTheLogsCapNeitherKindPushesOutTheOther) {
+  using enum store::LogKind;
+  for (const auto& [flood, kept] : {std::pair{searches, events}, {events, searches}}) {
+    const TempFolder folder;
+    const auto backend = store::open(folder.store(), true);
+    const auto log = backend->connect_log(true);
+    for (int i = 0; i < 100; ++i)
+      log->append({i < 5 ? kept : flood, kNow, kNow + i * 1s, std::string(10, 'x')});
+    EXPECT_TRUE(log->evict(kNow, 200));
+    EXPECT_EQ(log->size_bytes(), 200);
+    int left = 0;
+    log->scan(kept, kNow, [&](const store::LogBatch&) { ++left; });
+    EXPECT_EQ(left, 5);
+    EXPECT_FALSE(log->evict(kNow + 98s, 200));
+    EXPECT_EQ(log->size_bytes(), 20);
+  }
+}
+
 TEST(Store, WhatIsNotAStoreOfThisVersionIsRefusedUntouched) {
+  SQLITE_ONLY();
   const TempFolder folder;
   EXPECT_REFUSED(Engine::open(folder / "missing"), "there is no store at");
   EXPECT_TRUE(std::filesystem::is_empty(folder / ""));
@@ -138,7 +182,7 @@ TEST(Durability, AfterStorageFailuresMemoryAndDiskAgreeAndRetriesCountOnce) {
   const TempFolder folder;
   std::atomic<bool> armed = false;
   Engine engine(
-      std::make_shared<engine::Core>(std::make_unique<FlakyBackend>(folder / "db", armed), OpenOptions()));
+      std::make_shared<engine::Core>(std::make_unique<FlakyBackend>(folder.store(), armed), OpenOptions()));
   engine.search({kUser});
   armed = true;
   int failures = 0;
@@ -164,14 +208,14 @@ TEST(Durability, AfterStorageFailuresMemoryAndDiskAgreeAndRetriesCountOnce) {
   }
   armed = false;
   EXPECT_GT(failures, 50);
-  const Engine reopened = Engine::open(folder / "db");
+  const Engine reopened = Engine::open(folder.store());
   EXPECT_EQ(all_providers(reopened), std::vector(std::from_range, expected | std::views::values));
   expect_same_searches(engine, reopened, world);
 }
 
 TEST(Concurrency, WritersSeeTheirOwnWritesWhileReadersSearchAndIndexesAreSwapped) {
   const TempFolder folder;
-  Engine engine = Engine::open(folder / "db", {.create = true});
+  Engine engine = Engine::open(folder.store(), {.create = true});
   RandomWorld world(5);
   engine.import([&, made = 0]() mutable {
     return ++made <= 500 ? std::optional(as_update(world.provider(std::to_string(made)))) : std::nullopt;
@@ -199,20 +243,20 @@ TEST(Concurrency, WritersSeeTheirOwnWritesWhileReadersSearchAndIndexesAreSwapped
       });
     }
   }
-  expect_same_searches(engine, Engine::open(folder / "db"), world);
+  expect_same_searches(engine, Engine::open(folder.store()), world);
 }
 
 TEST(Durability, ABackupOpensWholeAndNeverOverwrites) {
   const TempFolder folder;
-  Engine engine = Engine::open(folder / "db", {.create = true});
+  Engine engine = Engine::open(folder.store(), {.create = true});
   engine.import(source_of({plumber("p"), plumber("gone")}));
   engine.write(Rating{"r", "p", 4});
   engine.write(Delete{"gone", 7});
   engine.configure({R"({"radius_km": 2})"});
-  engine.backup(folder / "copy");
-  EXPECT_REFUSED(engine.backup(folder / "db"), "never overwrites");
+  engine.backup(folder.store("copy"));
+  EXPECT_REFUSED(engine.backup(folder.store()), "never overwrites");
 
-  Engine copy = Engine::open(folder / "copy");
+  Engine copy = Engine::open(folder.store("copy"));
   EXPECT_EQ(all_providers(copy), all_providers(engine));
   EXPECT_EQ(copy.config().json, engine.config().json);
   EXPECT_EQ(copy.write(Rating{"r", "p", 4}), Outcome::unchanged);

@@ -75,7 +75,7 @@ TEST_F(Log, NeighbourhoodsComeFromTheirShapes) {
 
 TEST_F(Log, EventsJoinInAnyOrderLateOrTwiceButOnlyForWhatWasShown) {
   const std::string id = search_as("ana");
-  Engine other = Engine::open(folder / "db", options());
+  Engine other = Engine::open(folder.store(), options());
   const Event early[] = {{contact, "p01", id}, {click, "p01", id}, {click, "p01", id}, {hire, "p20", id}};
   other.record(early);
   other.core().flush_log();
@@ -139,6 +139,7 @@ TEST_F(Log, ErasingAUserLeavesNoTraceInIt) {
 }
 
 TEST_F(Log, ABackupIsOneFileThatGoesOnLogging) {
+  SQLITE_ONLY();
   record({click, "p01", search_as("ana")});
   engine.backup(folder / "copy");
   open("copy");
@@ -149,6 +150,7 @@ TEST_F(Log, ABackupIsOneFileThatGoesOnLogging) {
 }
 
 TEST_F(Log, AnotherStoresLogIsSetAsideWhole) {
+  SQLITE_ONLY();
   search_as("ana", 2);
   engine.backup(folder / "restored");
   engine = Engine::open(":memory:");
@@ -181,6 +183,7 @@ TEST_F(Log, OldSearchesGoAndSoDoTheOldestAtTheCapWithAWarningFirst) {
 }
 
 TEST_F(Log, NeverTakesTheRoomThatProvidersNeed) {
+  SQLITE_ONLY();
   configure(R"({"log": {"min_free_disk_mb": 1e9}})");
   search_as("ana");
   EXPECT_TRUE(labels().empty());
@@ -190,6 +193,7 @@ TEST_F(Log, NeverTakesTheRoomThatProvidersNeed) {
 }
 
 TEST_F(Log, AFullQueueDropsAndCountsRatherThanWaits) {
+  SQLITE_ONLY();
   search_as("ana");
   engine.core().flush_log();
   const std::string megabyte(1 << 20, 'x');

@@ -33,7 +33,7 @@ class Logged : public Marketplace {
       const std::lock_guard lock(mutex);
       troubles += error.what();
     };
-    engine = Engine::open(folder / name, logging);
+    engine = Engine::open(folder.store(name), logging);
   }
 
   std::string search_as(const std::string& user, int limit = 3) {

@@ -2,6 +2,9 @@
 
 #include <cstdlib>
 
+#include "store/postgres.h"
+#include "text/hash.h"
+
 namespace cerca::test {
 
 Place north_of(Place place, double km) { return {place.lat + km / 111.19492664455873, place.lon}; }
@@ -43,5 +46,16 @@ TempFolder::TempFolder() {
 }
 
 TempFolder::~TempFolder() { std::filesystem::remove_all(path_); }
+
+bool is_on_postgres() { return std::getenv("CERCA_TEST_POSTGRES") != nullptr; }
+
+std::string TempFolder::store(const std::string& name) const {
+  const char* url = std::getenv("CERCA_TEST_POSTGRES");
+  if (url == nullptr) return path_ / name;
+  const std::string schema = "s" + std::to_string(text::stable_hash((path_ / name).string()));
+  store::postgres::Connection(url).start("SET client_min_messages = error; CREATE SCHEMA IF NOT EXISTS " +
+                                         schema);
+  return url + ("?options=-csearch_path%3D" + schema);
+}
 
 }  // namespace cerca::test

@@ -27,17 +27,24 @@ std::string error_of(const std::function<void()>& action);
 #define EXPECT_REFUSED(statement, words) \
   EXPECT_PRED_FORMAT2(testing::IsSubstring, words, error_of([&] { statement; }))
 
+// The tests of stores run twice, the second time with CERCA_TEST_POSTGRES naming a server.
+bool is_on_postgres();
+#define SQLITE_ONLY() \
+  if (is_on_postgres()) GTEST_SKIP() << "this is about SQLite's files"
+
 class TempFolder {
  public:
   TempFolder();
   ~TempFolder();
   std::string operator/(const std::string& name) const { return path_ / name; }
+  // The store of this name: a file here, or a schema on the tests' PostgreSQL.
+  std::string store(const std::string& name = "db") const;
 
  private:
   std::filesystem::path path_;
 };
 
-// An empty marketplace in memory, with a clock that the test moves.
+// An empty marketplace, with a clock that the test moves.
 class Marketplace : public testing::Test {
  protected:
   OpenOptions options() {
@@ -49,7 +56,7 @@ class Marketplace : public testing::Test {
   Ids found(const SearchRequest& request) { return ids_of(engine.search(request)); }
 
   std::atomic<Time> clock = kNow;
-  Engine engine = Engine::open(":memory:", options());
+  Engine engine = Engine::open(is_on_postgres() ? TempFolder().store() : ":memory:", options());
 };
 
 }  // namespace cerca::test

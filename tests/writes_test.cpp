@@ -16,7 +16,7 @@ Provider versioned(std::int64_t version, std::string name) {
 
 TEST_F(Writes, OlderVersionsChangeNothingEvenAfterADeleteAndARestart) {
   const TempFolder folder;
-  engine = Engine::open(folder / "db", options());
+  engine = Engine::open(folder.store(), options());
   EXPECT_EQ(put(versioned(2, "two")), Outcome::created);
   EXPECT_EQ(put(versioned(1, "one")), Outcome::stale);
   EXPECT_EQ(engine.write(Patch{{.id = "p", .name = "same", .version = 2}}), Outcome::stale);
@@ -25,7 +25,7 @@ TEST_F(Writes, OlderVersionsChangeNothingEvenAfterADeleteAndARestart) {
   EXPECT_EQ(put(plumber("p")), Outcome::unchanged);
   EXPECT_EQ(engine.provider("p")->version, 2);
   EXPECT_EQ(engine.write(Delete{"p", 3}), Outcome::deleted);
-  engine = Engine::open(folder / "db", options());
+  engine = Engine::open(folder.store(), options());
   EXPECT_EQ(put(versioned(2, "two")), Outcome::stale);
   EXPECT_EQ(found({kUser}), Ids{});
   EXPECT_EQ(put(versioned(4, "four")), Outcome::created);
@@ -149,11 +149,11 @@ TEST_F(Writes, OnlyTheFirstLoadWithEnoughRatingsSetsThePriors) {
 
 TEST_F(Writes, PriorsStepOnceForEachMondayWhoeverWrites) {
   const TempFolder folder;
-  engine = Engine::open(folder / "db", options());
+  engine = Engine::open(folder.store(), options());
   put(rated("a", 4.5, 40));
   const auto mean_after = [&](std::chrono::milliseconds time) {
     advance(time);
-    engine = Engine::open(folder / "db", options());
+    engine = Engine::open(folder.store(), options());
     engine.write(Patch{{.id = "a", .last_active = clock.load()}});
     return engine.priors().in_use.mean;
   };

@@ -14,13 +14,13 @@ namespace cerca::store::postgres {
 namespace {
 
 constexpr const char* kEncodingHint =
-    "check the URL; in a password, write @ as %40, / as %2F, ? as %3F, % as %25 and a space as %20";
+    "check the URL; within a name or password, write @ as %40, / as %2F, ? as %3F, % as %25 and a space as "
+    "%20";
 
 [[noreturn]] void fail(const std::string& url, std::string_view cause) {
   cause = cause.substr(0, cause.find('\n'));
-  // libpq quotes the parts of a URL that it misreads.
-  throw Error(Error::Kind::unavailable, fmt::format("cannot use the store {}: {}", without_passwords(url),
-                                                    is_plain_url(url) ? cause : kEncodingHint));
+  throw Error(Error::Kind::unavailable,
+              fmt::format("cannot use the store {}: {}", without_passwords(url), cause));
 }
 
 void append(pqxx::params& params, std::int64_t number) { params.append(number); }
@@ -58,7 +58,10 @@ struct Connection::Link {
   bool is_listening = false;
 };
 
-Connection::Connection(std::string url) : url_(std::move(url)) {}
+Connection::Connection(std::string url) : url_(std::move(url)) {
+  // libpq would take part of the password for a host's name, look it up and quote it.
+  if (!is_plain_url(url_)) fail(url_, kEncodingHint);
+}
 
 Connection::~Connection() = default;
 
@@ -84,6 +87,7 @@ void Connection::connect() {
     link_ = std::make_unique<Link>(pqxx::connection(url_, defaults));
   } catch (const pqxx::failure& failure) {
     const std::string_view cause = failure.what();
+    // Of a URL that it cannot read, libpq quotes the whole.
     const bool was_understood = cause.contains("connection to server") || cause.contains("host name");
     fail(url_, was_understood ? cause : kEncodingHint);
   }
@@ -104,7 +108,7 @@ std::int64_t Connection::start(const std::string& sql, Values values, const RowV
 
 std::int64_t Connection::query(const std::string& sql, Values values, const RowVisitor& visit) {
   const pqxx::result result = guarded([&](pqxx::connection& connection) {
-    pqxx::params params;
+    pqxx::params params(connection);
     for (const Value& value : values) std::visit([&](const auto& each) { append(params, each); }, value);
     pqxx::nontransaction statements(connection);
     return values.size() == 0 ? statements.exec(sql) : statements.exec(sql, params);

@@ -11,6 +11,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 import jsonschema
+from postgres import new_store
 
 ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared"
@@ -52,12 +53,18 @@ class Store:
         self.folder = Path(folder)
         self.db = self.folder / "cerca.db"
         self.servers = []
+        self.environment = ENVIRONMENT
+        if "CERCA_TEST_POSTGRES" in os.environ:
+            self.use(new_store(os.environ["CERCA_TEST_POSTGRES"]))
+
+    def use(self, db):
+        self.db, self.environment = db, ENVIRONMENT | {"CERCA_DB": db}
 
     def run(self, *arguments, input=None, status=0, env=None):
         done = subprocess.run(
             [BINARY, *map(str, arguments)],
             cwd=self.folder,
-            env=ENVIRONMENT | (env or {}),
+            env=self.environment | (env or {}),
             input=input,
             capture_output=True,
             text=True,
@@ -93,7 +100,7 @@ class Server:
         self.log = store.folder / f"server-{len(store.servers)}.log"
         with self.log.open("w") as log:
             command = [BINARY, "serve", "--port", "0", *map(str, arguments)]
-            self.process = subprocess.Popen(command, cwd=store.folder, env=ENVIRONMENT | env, stderr=log)
+            self.process = subprocess.Popen(command, cwd=store.folder, env=store.environment | env, stderr=log)
         eventually(lambda: "listening" in self.log.read_text() or self.process.poll() is not None, 60)
         self.port = int(re.search(r"http://\S+:(\d+)", self.log.read_text())[1])
         self.key = None

@@ -106,5 +106,5 @@ def test_a_server_follows_the_command_line(store, server):
 
 def test_flags_can_be_variables(store):
     server = store.serve(env={"CERCA_DB": "other.db", "CERCA_CORS_ORIGIN": "https://a.example,https://b.example"})
-    assert (store.folder / "other.db").exists() and not store.db.exists()
+    assert (store.folder / "other.db").exists() and not (store.folder / "cerca.db").exists()
     assert server.send("OPTIONS", "/v1/search", headers={"Origin": "https://b.example"}).status == 200

@@ -1,0 +1,63 @@
+"""A PostgreSQL server of the tests' own. As a program, it runs a command with CERCA_TEST_POSTGRES naming one."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import uuid
+from pathlib import Path
+
+PASSWORD = "s3cret-of-the-tests"
+# PostgreSQL refuses to run as root, and another account could not enter root's toolchain.
+NOT_ROOT = ["unshare", "--user", "--map-user=65534"] if os.geteuid() == 0 else []
+
+
+def new_store(url):
+    """The URL of an empty schema."""
+    name = "s" + uuid.uuid4().hex
+    subprocess.run(["psql", "-Xqc", f"CREATE SCHEMA {name}", url], check=True)
+    return f"{url}?options=-csearch_path%3D{name}"
+
+
+class Postgres:
+    def __init__(self, *settings):
+        self.folder = tempfile.TemporaryDirectory(prefix="cerca-postgres-")
+        self.data, self.settings = Path(self.folder.name) / "data", settings
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        self.url = f"postgres://cerca:{PASSWORD}@127.0.0.1:{self.port}/postgres"
+        options = ["-U", "cerca", "-A", "password", "--pwfile", self.data.with_name("password"), "--no-sync"]
+        self.data.with_name("password").write_text(PASSWORD)
+        subprocess.run([*NOT_ROOT, "initdb", *options, "--no-locale", self.data], check=True, stdout=subprocess.DEVNULL)
+        self.start()
+
+    def start(self):
+        address = ["-p", str(self.port), "-h", "127.0.0.1", "-k", ""]
+        log = self.data.with_name("log")
+        with log.open("w") as out:
+            self.process = subprocess.Popen(
+                [*NOT_ROOT, "postgres", "-D", self.data, *address, *self.settings], stderr=out
+            )
+        while "ready to accept connections" not in log.read_text():
+            assert self.process.poll() is None, log.read_text()
+            time.sleep(0.02)
+
+    def crash(self):
+        """Every process exits at once, with no checkpoint: the next start must recover."""
+        self.process.send_signal(signal.SIGQUIT)
+        self.process.wait()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *failure):
+        self.crash()
+        self.folder.cleanup()
+
+
+if __name__ == "__main__":
+    with Postgres("--fsync=off") as server:
+        sys.exit(subprocess.run(sys.argv[1:], env=os.environ | {"CERCA_TEST_POSTGRES": server.url}).returncode)

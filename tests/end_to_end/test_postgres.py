@@ -1,0 +1,170 @@
+"""What only PostgreSQL has: replicas, and a database that can be away. The other tests run on it too."""
+
+import http.client
+import random
+import subprocess
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from harness import NEAR, eventually, plumber
+from postgres import PASSWORD, Postgres, new_store
+
+
+@pytest.fixture(scope="module")
+def database():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def url(database, store):
+    store.use(new_store(database.url))
+    return store.db
+
+
+class Writer:
+    """Alternates a versioned write and a rating, and sends each to any replica until one acknowledges it."""
+
+    def __init__(self, name, replicas):
+        self.name, self.replicas, self.done, self.retries = name, replicas, 0, 0
+
+    def run(self, stop):
+        pick = random.Random(self.name)
+        while not stop.is_set() or self.done % 2:
+            turn = self.done + 1
+            rating = {"id": f"{self.name}-{turn}", "provider_id": self.name, "stars": 4}
+            write = (
+                ("PUT", f"/v1/providers/{self.name}", plumber(version=turn))
+                if turn % 2
+                else ("POST", "/v1/ratings", rating)
+            )
+            try:
+                status = pick.choice(self.replicas).send(*write).status
+            except (OSError, http.client.HTTPException, ValueError):
+                status = 503
+            assert status in (200, 201, 503)
+            if status == 503:
+                self.retries += 1
+                time.sleep(0.01)
+            else:
+                self.done = turn
+
+
+def test_three_replicas_lose_nothing_and_agree_while_they_and_the_database_are_killed(store, database, url):
+    replicas = [store.serve() for _ in range(3)]
+    writers = [Writer(f"w{i}", replicas) for i in range(6)]
+    stop = threading.Event()
+    with ThreadPoolExecutor(len(writers)) as pool:
+        running = [pool.submit(writer.run, stop) for writer in writers]
+        try:
+            for turn in range(6):
+                before = [writer.done for writer in writers]
+                eventually(
+                    lambda before=before: all(w.done > done + 4 for w, done in zip(writers, before, strict=True))
+                )
+                if turn % 2:
+                    database.crash()
+                    database.start()
+                else:
+                    replicas[turn // 2].process.kill()
+                    replicas[turn // 2] = store.serve()
+        finally:
+            stop.set()
+    for future in running:
+        future.result()
+    assert all(writer.retries for writer in writers)
+    for writer in writers:
+        stored = replicas[0].ok("GET", f"/v1/providers/{writer.name}")
+        assert (stored["version"], stored["rating_count"]) == (writer.done - 1, writer.done // 2)
+    expected = store.json("search", *NEAR, "--at", "2030-01-01T00:00:00Z")["results"]
+    assert len(expected) == len(writers)
+    for replica in replicas:
+        eventually(lambda replica=replica: replica.search(at="2030-01-01T00:00:00Z")["results"] == expected)
+
+
+def test_replicas_that_start_together_make_one_store(store, url):
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda i: store.load([plumber(id=f"p{i}")]), range(4)))
+    assert len(store.json("search", *NEAR)["results"]) == 4
+
+
+def test_a_click_on_one_replica_joins_a_search_served_by_another(store, url):
+    store.load([plumber(id="p1")])
+    one, other = store.serve(), store.serve()
+    other.ok("POST", "/v1/events", {"search_id": one.search()["search_id"], "provider_id": "p1", "type": "contact"})
+    eventually(lambda: store.run("log", "export", "--format", "letor").stdout.startswith("2 qid:"))
+
+
+def test_while_the_database_is_down_searches_go_on_and_are_logged_afterwards(store, database, url):
+    store.load([plumber(id="p1")])
+    key = store.key("write")
+    server = store.serve()
+    server.key = key
+    database.crash()
+    try:
+        search_id = server.search()["search_id"]
+        refused = server.call("PUT", "/v1/providers/p2", plumber())
+        assert refused.status == 503 and "Retry-After" in refused.headers
+        eventually(lambda: "waiting in memory" in server.log.read_text())
+        assert server.ids() == ["p1"] and server.call("GET", "/readyz").status == 200
+        assert PASSWORD not in str(refused.body) + server.log.read_text()
+    finally:
+        database.start()
+    server.ok("PUT", "/v1/providers/p2", plumber())
+    assert server.ids() == ["p1", "p2"]
+    eventually(lambda: search_id in store.run("log", "export", "--format", "csv").stdout)
+    assert server.log.read_text().count("\n") < 20
+
+
+def test_a_replica_follows_a_database_that_was_restored_from_a_backup(store, url):
+    store.load([plumber(id="p1")])
+    server = store.serve()
+    server.ok("PUT", "/v1/providers/p2", plumber())
+    undo = "DELETE FROM cerca_records WHERE key = 'p2'; UPDATE cerca_store SET seq = seq - 1"
+    subprocess.run(["psql", "-Xqc", undo, url], check=True)
+    eventually(lambda: server.ids() == ["p1"])
+
+
+def test_one_command_moves_a_whole_store_there_and_back(store, database):
+    there = new_store(database.url)
+    store.run("simulate", "--searches", 1500)
+    store.run("train", "--promote")
+    store.key("admin")
+    assert PASSWORD not in store.run("backup", there).stderr
+    assert "never overwrites" in store.run("backup", there, status=1).stderr
+    store.run("backup", "back.db", "--db", there)
+    for command in (["export"], ["log", "export"], ["model", "list"], ["keys", "list"], ["config", "get"], ["priors"]):
+        here, *copies = (store.run(*command, "--db", db).stdout for db in ("cerca.db", there, "back.db"))
+        assert here and copies == [here, here]
+
+
+def test_what_is_not_a_store_of_this_version_is_refused_untouched(store, url):
+    assert "there is no store at postgres://127.0.0.1" in store.run("export", status=1).stderr
+    tables = subprocess.run(["psql", "-XAtc", r"\dt", url], capture_output=True, text=True)
+    assert "cerca_store" not in tables.stdout
+    store.load([plumber(id="p1")])
+    subprocess.run(["psql", "-Xqc", "UPDATE cerca_store SET format = 2", url], check=True)
+    assert "from a newer cerca" in store.run("export", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("location", "cause"),
+    [
+        ("postgres://cerca:hunter2@127.0.0.1:{port}/postgres", "password authentication failed"),
+        ("postgres://127.0.0.1:{port}/postgres?user=cerca&password=hunter2", "password authentication failed"),
+        ("postgres://cerca:hunter2%zz@127.0.0.1:{port}/postgres", "write @ as %40"),
+        ("postgres://cerca:x@hunter2@127.0.0.1:{port}/postgres", "write @ as %40"),
+        ("postgres://127.0.0.1:hunter2/x@127.0.0.1:{port}/postgres", "write @ as %40"),
+        ("postgress://cerca:hunter2@127.0.0.1:{port}/postgres", "a URL such as"),
+        ("host=127.0.0.1 password=hunter2", "a URL such as"),
+    ],
+)
+def test_no_error_shows_a_password(store, database, location, cause):
+    location = location.format(port=database.port)
+    message = store.run("keys", "list", "--db", location, status=1).stderr
+    assert cause in message and "hunter2" not in message
+    if "://" in location:
+        assert "hunter2" not in store.run("keys", "list", location, status=2).stderr
+    assert not list(store.folder.iterdir())
