@@ -1,7 +1,9 @@
 """Inputs that break search engines, with their right results, where it takes the whole program to show them."""
 
 import contextlib
+import itertools
 import json
+import math
 import random
 import sqlite3
 
@@ -69,6 +71,36 @@ def test_ndcg_leaves_out_the_searches_with_no_click(store):
     server.ok("POST", "/v1/events", events)
     total = server.ok("GET", "/v1/report")["total"]
     assert (total["searches"], total["ndcg5"]) == (10, pytest.approx(0.644, abs=5e-4))
+
+
+def reference_price(store, rating_counts):
+    store.load(
+        USER | {"id": str(price), "listings": [{"category": "aseo", "price": price}], "stars": [0, 0, 0, 0, count]}
+        for price, count in rating_counts.items()
+    )
+    return store.json("price", "--category", "aseo")
+
+
+def test_a_price_interval_goes_by_the_effective_number_of_prices(store):
+    price = reference_price(store, {30: 0, 40: 1, 45: 4, 55: 4, 60: 1, 70: 0})
+    # The weights sum to 12 and their squares to 36; the weighted squared deviations sum to 1,200.
+    deviation = math.sqrt(1200 / (5 * 2))
+    half = 3.18245 * deviation / math.sqrt(4)  # Student's 97.5% point at three degrees of freedom.
+    figures = [price["mean"], price["n_eff"], price["cv"], *price["interval"], *price["typical"]]
+    assert figures == pytest.approx([50, 4, deviation / 50, 50 - half, 50 + half, 41.25, 58.75], rel=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_economy_and_premium_are_the_best_pair_of_weighted_prices(store, seed):
+    chance = random.Random(seed)
+    prices = chance.sample(range(200, 600), 15) + chance.sample(range(700, 2000), 10)
+    weights = {price: chance.randint(1, 40) for price in prices}
+    best = min(
+        itertools.combinations(sorted(prices), 2),
+        key=lambda pair: sum(weights[price] * min(abs(price - medoid) for medoid in pair) for price in prices),
+    )
+    price = reference_price(store, weights)
+    assert (price["kind"], price["economy"], price["premium"]) == ("segmented", *best)
 
 
 @pytest.fixture
