@@ -8,7 +8,7 @@ import random
 import sqlite3
 
 import pytest
-from harness import USER, eventually, plumber
+from harness import NEAR, USER, eventually, plumber
 
 RING = 1  # Its place among the features.
 
@@ -71,6 +71,15 @@ def test_ndcg_leaves_out_the_searches_with_no_click(store):
     server.ok("POST", "/v1/events", events)
     total = server.ok("GET", "/v1/report")["total"]
     assert (total["searches"], total["ndcg5"]) == (10, pytest.approx(0.644, abs=5e-4))
+
+
+def test_each_star_counts_as_its_share_of_a_success(store):
+    store.configure({"reputation": {"estimator": "wilson"}})
+    store.load([plumber(id="p", stars=[1, 2, 3, 4, 5])])
+    bound = store.json("search", *NEAR, "--explain")["results"][0]["signals"]["reputation"]
+    share = (2 * 0.10 + 3 * 0.35 + 4 * 0.85 + 5) / 15
+    # Wilson's bound is the rate from which the share seen is 1.96 standard errors up.
+    assert (share - bound) / math.sqrt(bound * (1 - bound) / 15) == pytest.approx(1.96, abs=1e-3)
 
 
 def reference_price(store, rating_counts):
