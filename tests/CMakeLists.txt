@@ -27,3 +27,5 @@ add_test(NAME on_postgres.server WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/
   COMMAND ${on_postgres} "${Python3_EXECUTABLE}" -B -m pytest -q -p no:cacheprovider test_api.py test_learning.py)
 set_tests_properties(on_postgres.library on_postgres.server PROPERTIES
   ENVIRONMENT "CERCA_BINARY=$<TARGET_FILE:cerca_cli>" TIMEOUT 900 COST 100)
+
+add_subdirectory(fuzz)

@@ -14,6 +14,8 @@
 namespace cerca::files {
 namespace {
 
+constexpr std::size_t kMaxNumberBytes = 100;
+
 [[noreturn]] void refuse(const std::string& cause) { throw Error(Error::Kind::invalid, cause); }
 
 std::optional<double> plain_number(std::string_view text) {
@@ -48,7 +50,7 @@ bool is_currency(std::string_view text) {
 std::string bare_amount(std::string_view text) {
   constexpr std::string_view kDigits = "0123456789";
   std::size_t first = text.find_first_of(kDigits);
-  if (first == std::string_view::npos) return {};
+  if (first == std::string_view::npos || text.size() > kMaxNumberBytes) return {};
   const std::size_t past = text.find_last_of(kDigits) + 1;
   if (first > 0 && (text[first - 1] == '.' || text[first - 1] == ',') &&
       (first == 1 || text[first - 2] == '$'))
@@ -80,7 +82,7 @@ char evident_mark(std::string_view digits) {
   if (digits.contains(other_mark(mark))) return mark;
   if (digits.find(mark) != last) return other_mark(mark);
   const bool could_group = digits.size() - last == 4 && last >= 1 && last <= 3 && digits[0] != '0' &&
-                           !digits.contains('E') && !digits.contains('e');
+                           digits.find_first_not_of("0123456789.,") == std::string_view::npos;
   return could_group ? kAmbiguous : mark;
 }
 
@@ -88,6 +90,7 @@ char evident_mark(std::string_view digits) {
 
 double read_measure(std::string_view text) {
   if (const auto number = plain_number(text)) return *number;
+  if (text.size() > kMaxNumberBytes || std::ranges::count(text, '%') > 1) refuse("is not a number");
   if (text.ends_with('%')) return read_measure(text::trim(text.substr(0, text.size() - 1))) / 100;
   std::string plain =
       without(without(text.substr(text.starts_with('+') ? 1 : 0), {"−", "–"}, "-"), {","}, ".");
@@ -102,6 +105,7 @@ double read_measure(std::string_view text) {
 
 double read_coordinate(std::string_view text) {
   if (const auto number = plain_number(text)) return *number;
+  if (text.size() > kMaxNumberBytes) refuse("is not a coordinate");
   const std::string spaced = without(text, {"°", "º", "′", "″", "’", "”", "'", "\""}, " ");
   std::string_view rest = text::trim(spaced);
   if (rest.empty()) refuse("is not a number");
@@ -148,7 +152,7 @@ bool AmountStyle::is_decimal_mark(char mark, std::string_view digits) const {
 }
 
 double AmountStyle::read(std::string_view text) const {
-  if (text.starts_with('-')) return -read(text.substr(1));
+  if (text.starts_with('-') && !text.starts_with("--")) return -read(text.substr(1));
   std::string digits = bare_amount(text);
   char mark = evident_mark(digits);
   if (mark == kAmbiguous) {

@@ -1,0 +1,15 @@
+file(GLOB fuzzers CONFIGURE_DEPENDS "*_fuzzer.cpp")
+add_library(cerca_fuzzers STATIC fuzzer.cpp ${fuzzers})
+target_link_libraries(cerca_fuzzers PUBLIC cerca_server)
+
+add_executable(cerca_fuzz_seeds seeds_test.cpp)
+target_link_libraries(cerca_fuzz_seeds PRIVATE cerca_fuzzers GTest::gtest_main)
+add_test(NAME fuzz_seeds COMMAND cerca_fuzz_seeds)
+
+if(CERCA_LIBFUZZER)
+  add_executable(cerca_fuzz libfuzzer.cpp)
+  target_link_libraries(cerca_fuzz PRIVATE cerca_fuzzers)
+  target_link_options(cerca_fuzz PRIVATE -fsanitize=fuzzer)
+else()
+  target_compile_options(cerca_fuzzers PRIVATE -O0)
+endif()
