@@ -52,13 +52,8 @@ void check_update(const ProviderUpdate& update, const config::Market& market, Ti
   if (update.stars) {
     for (const double count : *update.stars) check_range("stars", count, 0, 1e9);
   }
-  if (update.last_active && *update.last_active) {
-    text::check_time("last_active", **update.last_active);
-    if (**update.last_active > now + std::chrono::days(1)) {
-      throw Error::invalid(
-          "last_active", "is more than a day ahead of the clock: " + text::format_time(**update.last_active));
-    }
-  }
+  if (update.last_active && *update.last_active)
+    text::check_past_time("last_active", **update.last_active, now);
   if (update.availability) check_range("availability", *update.availability, 0, 1);
   if (update.hours && !text::trim(*update.hours).empty()) {
     check_text("hours", *update.hours, kMaxLongTextBytes);

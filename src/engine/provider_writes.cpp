@@ -5,6 +5,7 @@
 #include "engine/provider_check.h"
 #include "engine/provider_merge.h"
 #include "engine/writes.h"
+#include "text/check.h"
 #include "text/fold.h"
 
 namespace cerca::engine {
@@ -33,8 +34,7 @@ StoredProvider::StoredProvider(store::Store& store, std::string_view id)
 }
 
 void StoredProvider::require_live(const std::string& field) const {
-  if (!is_live())
-    throw Error(Error::Kind::not_found, "there is no provider " + text::quote(record.provider.id), field);
+  if (!is_live()) text::refuse_unknown_provider(field, record.provider.id);
 }
 
 Outcome StoredProvider::update(const ProviderUpdate& update) {

@@ -69,9 +69,7 @@ void engine::check_event(const Event& event, Time now) {
   if (!event.search_id.empty() && !engine::SearchId::parse(event.search_id))
     throw Error::invalid("search_id", "is not one that a search gave");
   if (event.stars) text::check_range("stars", *event.stars, 1, 5);
-  if (event.at) text::check_time("at", *event.at);
-  if (event.at > now + std::chrono::days(1))
-    throw Error::invalid("at", "is more than a day ahead of the clock");
+  if (event.at) text::check_past_time("at", *event.at, now);
 }
 
 SearchResponse Engine::search(const SearchRequest& request) const {

@@ -123,10 +123,8 @@ Report make_report(const Engine& engine, const ReportRequest& request) {
   Tally tally(history.config().market.time_zone, request.provider_id);
   history.for_each([&](const Served& served) { tally.add(served); });
   tally.fill(report, engine.core().snapshot()->view().index.provider_count);
-  if (report.provider_weeks && report.provider_weeks->empty() && !engine.provider(request.provider_id)) {
-    throw Error(Error::Kind::not_found, "there is no provider " + text::quote(request.provider_id),
-                "provider_id");
-  }
+  if (report.provider_weeks && report.provider_weeks->empty() && !engine.provider(request.provider_id))
+    text::refuse_unknown_provider("provider_id", request.provider_id);
   report.simulated = history.is_simulated();
   report.changes = changes_since(engine, report.since);
   return report;

@@ -4,6 +4,7 @@
 #include "formats/requests.h"
 #include "formats/responses.h"
 #include "server/route.h"
+#include "text/check.h"
 #include "text/fold.h"
 
 namespace cerca::server {
@@ -17,7 +18,7 @@ void take_id_from_path(const Call& call, std::string& id) {
 
 void get_provider(Call& call) {
   const auto provider = call.engine.provider(call.parameter);
-  if (!provider) throw Problem{404, "there is no provider " + text::quote(call.parameter), "id"};
+  if (!provider) text::refuse_unknown_provider("id", call.parameter);
   call.out().value(*provider);
 }
 

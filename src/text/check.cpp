@@ -6,6 +6,7 @@
 
 #include "cerca/error.h"
 #include "text/fold.h"
+#include "text/time.h"
 
 namespace cerca::text {
 
@@ -44,6 +45,16 @@ void check_time(std::string_view field, Time time) {
   if (time < kFirst || time >= kLast) {
     throw Error::invalid(std::string(field), "must be between the years 1900 and 2199");
   }
+}
+
+void check_past_time(std::string_view field, Time time, Time now) {
+  check_time(field, time);
+  if (time > now + std::chrono::days(1))
+    throw Error::invalid(std::string(field), "is more than a day ahead of the clock: " + format_time(time));
+}
+
+void refuse_unknown_provider(const std::string& field, std::string_view id) {
+  throw Error(Error::Kind::not_found, "there is no provider " + quote(id), field);
 }
 
 }  // namespace cerca::text
