@@ -124,6 +124,36 @@ TEST_F(Log, TrainingLeavesOutTheUnseenRepeatsAndWhatIsExcluded) {
   EXPECT_EQ(sizes({.periods = {parse_period("2026-12-01", config::defaults()->market, "dates")}}), Sizes{10});
 }
 
+TEST_F(Log, TrainingCountsAnonymousClicksFromOneSpotOnceADay) {
+  const auto click_from = [&](Place place) {
+    record({click, "p00", engine.search({.near = place}).search_id});
+  };
+  for (int i = 0; i < 5; ++i) click_from(north_of(kUser, -0.01 - 0.001 * i));
+  click_from(north_of(kUser, -0.35));
+  advance(24h);
+  click_from(kUser);
+  const auto groups = collect_examples(learn::History(engine), {});
+  EXPECT_EQ(std::ranges::count_if(groups, &learn::Group::has_positive), 3);
+}
+
+TEST_F(Log, AClockThatGoesBackLosesNothingAndStepsNoPriorsTwice) {
+  advance(7 * 24h);
+  engine.write(Patch{{.id = "p00", .last_active = clock.load()}});
+  const SearchResponse before = engine.search({.near = kUser, .limit = 3});
+  advance(-30 * 24h);
+  record({hire, "p01", before.search_id});
+  engine.write(Rating{"r", "p00", 5, search_as("ana")});
+  engine.write(Patch{{.id = "p00", .name = "El Tubo"}});
+  const SearchResult first = engine.search({.near = kUser, .explain = true, .log = false}).results[0];
+  EXPECT_EQ(first.name, "El Tubo");
+  EXPECT_EQ(first.explanation->signals.activity, 1);
+  EXPECT_EQ(found({.near = kUser, .limit = 1, .cursor = before.next_cursor, .log = false}), Ids{"p03"});
+  advance(30 * 24h);
+  engine.write(Patch{{.id = "p00", .name = "Tubos"}});
+  EXPECT_EQ(engine.priors().history.size(), 1U);
+  EXPECT_EQ(labels(), (std::vector<Labels>{{0, 3, 0}, {4, 0, 0}}));
+}
+
 TEST_F(Log, ErasingAUserLeavesNoTraceInIt) {
   const std::string id = search_as("forget-me");
   record({click, "p00", id});

@@ -64,7 +64,7 @@ int revoke_key(const Arguments& arguments) {
     print_json([&](formats::JsonWriter& out) { out.field("revoked", arguments.text("ID")); });
   notice("The key is revoked.");
   if (engine::list_keys(engine.core()).empty())
-    notice("It was the last. A running server now refuses everyone; a restarted one trusts this machine.");
+    notice("It was the last. Until you create another, servers take only the keys in their environment.");
   tell_of_places(engine);
   return 0;
 }

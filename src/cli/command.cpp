@@ -27,8 +27,8 @@ int Arguments::integer(const std::string& name, int otherwise, int least, int mo
 }
 
 std::string Arguments::output_path() const {
-  for (const std::string& own : {db(), db() + "-log"}) {
-    if (std::error_code absent; std::filesystem::equivalent(text("FILE"), own, absent))
+  for (const char* suffix : {"", "-wal", "-shm", "-log", "-log-wal", "-log-shm"}) {
+    if (std::error_code absent; std::filesystem::equivalent(text("FILE"), db() + suffix, absent))
       throw UsageError("that file is the store itself");
   }
   return text("FILE");

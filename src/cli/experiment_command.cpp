@@ -2,9 +2,8 @@
 
 #include "cli/command.h"
 #include "cli/output.h"
-#include "files/table.h"
+#include "cli/patch_file.h"
 #include "formats/learning.h"
-#include "text/decode.h"
 
 namespace cerca::cli {
 namespace {
@@ -46,8 +45,7 @@ int show(const Arguments& arguments) {
 
 int start(const Arguments& arguments) {
   const auto patch_in = [&](const std::string& name) {
-    return arguments.has(name) ? config::compact(text::decode(files::read_file(arguments.text(name))).text)
-                               : "{}";
+    return arguments.has(name) ? config::compact(read_patch(arguments.text(name))) : "{}";
   };
   const std::string request = formats::to_json([&](formats::JsonWriter& out) {
     out.field("name", arguments.text("NAME"));

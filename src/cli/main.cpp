@@ -1,4 +1,5 @@
 #include <CLI/CLI.hpp>
+#include <csignal>
 #include <iostream>
 
 #include "cli/command.h"
@@ -93,6 +94,8 @@ int run(int argc, char** argv) {
 }  // namespace cerca::cli
 
 int main(int argc, char** argv) {
+  // A write past a quota must fail like one to a full disk.
+  std::ignore = std::signal(SIGXFSZ, SIG_IGN);
   try {
     return cerca::cli::run(argc, argv);
   } catch (const cerca::cli::UsageError& error) {

@@ -6,6 +6,7 @@
 #include "cli/output.h"
 #include "files/table.h"
 #include "formats/learning.h"
+#include "learn/onnx.h"
 
 namespace cerca::cli {
 namespace {
@@ -35,7 +36,8 @@ int run_model_export(const Arguments& arguments) {
 
 int run_model_import(const Arguments& arguments) {
   Engine engine = arguments.open_to_read();
-  const std::int64_t id = import_model(engine, files::read_file(arguments.text("FILE")));
+  const std::int64_t id =
+      import_model(engine, files::read_file(arguments.text("FILE"), {learn::kMaxModelBytes, "64 MB"}));
   if (arguments.wants_json()) print_json([&](formats::JsonWriter& out) { out.field("id", id); });
   notice(fmt::format("Stored as model {0}. It is not live: `cerca model promote {0}` makes it so.", id));
   return 0;

@@ -95,7 +95,10 @@ void ProgressBar::set(double share_done) {
 }
 
 void write_output(const std::string& path, const std::function<void(std::ostream&)>& write) {
-  if (path.empty() || path == "-") return write(std::cout);
+  if (path.empty() || path == "-") {
+    write(std::cout);
+    return flush_output();
+  }
   const bool is_special = std::filesystem::exists(path) &&
                           !std::filesystem::is_regular_file(std::filesystem::symlink_status(path));
   const std::string partial = is_special ? path : fmt::format("{}.partial-{}", path, getpid());

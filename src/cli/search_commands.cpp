@@ -70,6 +70,21 @@ SearchRequest search_request(const Arguments& arguments) {
   });
 }
 
+constexpr std::size_t kMaxLineBytes = 256 << 10;
+
+// Of a line over the limit, only enough is kept to show that it is.
+bool read_line(std::istream& in, std::string_view& line) {
+  static std::vector<char> buffer(kMaxLineBytes + 2);
+  in.getline(buffer.data(), std::ssize(buffer));
+  const auto taken = static_cast<std::size_t>(in.gcount());
+  line = {buffer.data(), in.good() ? taken - 1 : taken};
+  if (in.rdstate() == std::ios::failbit) {
+    in.clear();
+    in.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
+  }
+  return taken > 0;
+}
+
 int run_batch(const Arguments& arguments) {
   if (arguments.has("TEXT") || !arguments.fields(kSearchFields).empty())
     throw UsageError("with --batch, each line says what to search for");
@@ -83,11 +98,13 @@ int run_batch(const Arguments& arguments) {
   formats::JsonWriter out;
   std::size_t number = 0;
   std::size_t failures = 0;
-  for (std::string line; std::getline(in, line);) {
-    if (++number == 1 && line.starts_with("\ufeff")) line.erase(0, 3);
-    if (text::trim(line).empty()) continue;
+  for (std::string_view line; read_line(in, line);) {
+    const bool is_too_long = line.size() > kMaxLineBytes;
+    if (++number == 1 && line.starts_with("\ufeff")) line.remove_prefix(3);
+    if (!is_too_long && text::trim(line).empty()) continue;
     out.clear();
     try {
+      if (is_too_long) throw Error(Error::Kind::invalid, "the line is over the limit of 256 kB");
       out.value(engine.search(formats::read_search(Value::parse_json(line))));
     } catch (const Error& error) {
       ++failures;

@@ -76,8 +76,8 @@ void retrain_on_schedule(Engine& engine, const std::stop_token& stop) {
 }
 
 int serve(const Arguments& arguments) {
-  // A write past a quota must fail like one to a full disk, and a closed log must not end the server.
-  for (const int ignored : {SIGXFSZ, SIGPIPE}) std::ignore = std::signal(ignored, SIG_IGN);
+  // A closed log must not end the server.
+  std::ignore = std::signal(SIGPIPE, SIG_IGN);
   const server::HttpOptions http = http_options(arguments);
   server::AccessOptions access = access_options(arguments);
   server::HttpServer http_server(http);
@@ -93,7 +93,7 @@ int serve(const Arguments& arguments) {
        .log = true,
        .on_trouble = [](const Error& error) { server::log_event("warning", "background", error.what()); },
        .onnx_runtime = onnx_runtime()});
-  const bool has_keys = !access.keys.empty() || !engine::list_keys(engine.core()).empty();
+  const bool has_keys = !access.keys.empty() || engine::has_had_keys(engine.core());
   access.had_keys_at_start = has_keys;
   if (!has_keys && !access.is_on_loopback) {
     throw Error(Error::Kind::invalid,

@@ -5,11 +5,11 @@
 
 #include "cli/command.h"
 #include "cli/output.h"
+#include "cli/patch_file.h"
 #include "files/neighborhoods.h"
 #include "files/table.h"
 #include "formats/names.h"
 #include "formats/responses.h"
-#include "text/decode.h"
 
 namespace cerca::cli {
 namespace {
@@ -39,8 +39,7 @@ int get_config(const Arguments& arguments) {
 }
 
 int set_config(const Arguments& arguments) {
-  const ConfigChange change{text::decode(files::read_file(arguments.text("FILE"))).text,
-                            arguments.has("--replace")};
+  const ConfigChange change{read_patch(arguments.text("FILE")), arguments.has("--replace")};
   return save_config(arguments, arguments.open_to_write(), change);
 }
 

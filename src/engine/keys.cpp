@@ -9,6 +9,7 @@ namespace cerca::engine {
 namespace {
 
 constexpr text::Names<int, 3> kRoleNames{"search", "write", "admin"};
+constexpr std::string_view kRevokedKey = "revoked_a_key";  // Of Kind::setting.
 
 }  // namespace
 
@@ -41,7 +42,13 @@ void revoke_key(Core& core, const std::string& id) {
                   "there is no key with the id " + text::quote(id) + "; `cerca keys list` shows them", "id");
     }
     session.store.put(store::Kind::key, id, "");
+    save(session.store, store::Kind::setting, kRevokedKey, true);
   });
+}
+
+bool has_had_keys(Core& core) {
+  return !list_keys(core).empty() ||
+         core.read([](store::Store& store) { return !store.get(store::Kind::setting, kRevokedKey).empty(); });
 }
 
 bool places_are_coarse(Core& core) {

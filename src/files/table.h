@@ -81,7 +81,12 @@ FoundHeader find_header(const RowSource& next, const HeaderScore& header_score);
 // Takes the rows below the header, without blank ones and repeats of the header.
 void fill_table(const RowSource& next, const FoundHeader& header, Table& table);
 
+struct FileLimit {
+  std::size_t bytes = kMaxFileBytes;
+  std::string_view words = "1.9 GB; import it in parts";
+};
+
 // The file's bytes; "-" is standard input.
-std::string read_file(const std::string& path);
+std::string read_file(const std::string& path, const FileLimit& limit = {});
 
 }  // namespace cerca::files

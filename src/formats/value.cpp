@@ -39,7 +39,7 @@ Value Value::parse_json(std::string_view json) {
   thread_local dom::parser parser;
   if (parser.capacity() == 0 || parser.capacity() > kKeptCapacity) {
     parser = dom::parser();
-    if (parser.allocate(4096, kMaxDepth) != simdjson::SUCCESS) throw std::bad_alloc();
+    if (parser.allocate(4096, kMaxDepth + 1) != simdjson::SUCCESS) throw std::bad_alloc();
   }
   dom::element root;
   const simdjson::error_code error = parser.parse(json.data(), json.size()).get(root);

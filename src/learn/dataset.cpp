@@ -4,6 +4,8 @@
 #include <deque>
 #include <unordered_set>
 
+#include "search/features.h"
+
 namespace cerca::learn {
 namespace {
 
@@ -14,6 +16,15 @@ struct Candidate {
   std::vector<std::uint64_t>
       votes;  // For each example: who, for whom and on what day; 0 if that is no concern.
 };
+
+// With no id, those who searched from one spot are taken for one person. The log knows a spot only by its
+// cell and its distance from the result.
+std::uint64_t voter_of(std::string_view user, const search::Impression& impression,
+                       const search::Shown& shown) {
+  if (!user.empty()) return text::stable_hash(user);
+  const auto hectometres = static_cast<int>(shown.features[search::kDistanceKm] * 10);
+  return text::stable_hash(codec::encode(impression.cell), static_cast<std::uint64_t>(hectometres));
+}
 
 Candidate candidate_from(const Served& served, const std::unordered_set<std::string_view>& excluded_providers,
                          const text::TimeZone& zone) {
@@ -29,9 +40,10 @@ Candidate candidate_from(const Served& served, const std::unordered_set<std::str
     candidate.group.examples.push_back({shown, position, served.labels[i]});
     candidate.group.examples.back().shown.provider_id = {};
     std::uint64_t& vote = candidate.votes.emplace_back();
-    if (served.labels[i] == kShown || user.empty()) continue;
+    if (served.labels[i] == kShown) continue;
     const auto day = floor<std::chrono::days>(zone.to_local(impression.time)).time_since_epoch().count();
-    vote = text::stable_hash(shown.provider_id, text::stable_hash(user, static_cast<std::uint64_t>(day)));
+    vote = text::stable_hash(shown.provider_id,
+                             voter_of(user, impression, shown) + static_cast<std::uint64_t>(day));
   }
   return candidate;
 }

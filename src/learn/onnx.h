@@ -15,6 +15,9 @@ std::string to_onnx(const forest::Forest& forest);
 // Nothing unless the graph is one such ensemble, with sums and no transform.
 std::optional<forest::Forest> forest_in(std::string_view onnx);
 
+// Whether some tensor's data is elsewhere. ONNX Runtime would read it from any file that the model names.
+bool has_external_data(std::string_view onnx);
+
 // Throws unless the model has one float input of 15 features and one output.
 std::unique_ptr<forest::Scorer> runtime_scorer(std::string_view onnx);
 

@@ -1,8 +1,10 @@
 // Forests to and from ONNX's messages.
 #include <onnx/onnx_pb.h>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
+#include <ranges>
 
 #include "learn/onnx.h"
 
@@ -135,7 +137,28 @@ void write_ensemble(const forest::Forest& forest, onnx::NodeProto& ensemble) {
   }
 }
 
+// Tensors can be in graphs, attributes, functions and each other, so every message is looked at.
+bool holds_external_tensor(const google::protobuf::Message& message) {
+  const auto* tensor = google::protobuf::DynamicCastMessage<onnx::TensorProto>(&message);
+  if (tensor != nullptr && tensor->data_location() == onnx::TensorProto::EXTERNAL) return true;
+  const google::protobuf::Reflection& reflection = *message.GetReflection();
+  std::vector<const google::protobuf::FieldDescriptor*> fields;
+  reflection.ListFields(message, &fields);
+  return std::ranges::any_of(fields, [&](const auto* field) {
+    if (field->message_type() == nullptr) return false;
+    if (!field->is_repeated()) return holds_external_tensor(reflection.GetMessage(message, field));
+    return std::ranges::any_of(std::views::iota(0, reflection.FieldSize(message, field)), [&](int i) {
+      return holds_external_tensor(reflection.GetRepeatedMessage(message, field, i));
+    });
+  });
+}
+
 }  // namespace
+
+bool has_external_data(std::string_view onnx) {
+  onnx::ModelProto model;
+  return model.ParseFromString(onnx) && holds_external_tensor(model);
+}
 
 std::string to_onnx(const forest::Forest& forest) {
   onnx::ModelProto model;

@@ -22,6 +22,8 @@ Ort::Session open_session(std::string_view onnx) {
       (new Ort::Env(ORT_LOGGING_LEVEL_FATAL, "cerca"))->DisableTelemetryEvents();
   Ort::SessionOptions options;
   options.SetIntraOpNumThreads(1).SetLogSeverityLevel(ORT_LOGGING_LEVEL_FATAL);
+  // It would also take its own format, which has_external_data cannot read.
+  options.AddConfigEntry("session.load_model_format", "ONNX");
   return {environment, onnx.data(), onnx.size(), options};
 }
 
@@ -87,6 +89,7 @@ std::unique_ptr<forest::Scorer> runtime_scorer(std::string_view onnx) {
 
 std::optional<forest::Forest> check_onnx(std::string_view onnx) {
   if (onnx.size() > kMaxModelBytes) refuse("is over the limit of 64 MB");
+  if (has_external_data(onnx)) refuse("keeps weights in other files; export it with all of them in one file");
   const std::vector<Features> rows = probe_rows();
   std::vector<float> scores(rows.size());
   try {

@@ -52,7 +52,7 @@ Role Access::trust_local_caller(const Request& request) const {
         fmt::format("this server has no keys, so it refuses {}; make one with `cerca keys create`", what)};
   };
   if (!options_.is_on_loopback || !request.peer_is_loopback) refuse("callers on the network");
-  if (request.is_forwarded || !request.proxied_for.empty()) refuse("forwarded requests");
+  if (request.is_forwarded || !request.proxied_for.empty()) refuse("forwarded requests and HTTP/1.0");
   if (!is_local_host(request.host)) refuse("any Host but localhost");
   const bool is_foreign = request.origin.empty() ? request.is_cross_site && request.path() != "/"
                                                  : request.origin != "http://" + request.host;

@@ -33,6 +33,8 @@ class RequestParser final : public boost::beast::http::basic_parser<true> {
     request_.method = method;
     request_.target = target;
     is_http_1_0 = version < 11;
+    // Left to its defaults, nginx adds no header, and only this gives it away.
+    request_.is_forwarded = is_http_1_0;
   }
 
   void on_field_impl(Name name, Text spelled, Text value, Code&) override {

@@ -79,7 +79,8 @@ void Database::check(int status) const {
   if (status == SQLITE_FULL) cause = "the disk is full; writes will work again when there is room";
   if (status == SQLITE_BUSY) cause = "another process has been writing to it for over a minute";
   if (status == SQLITE_CORRUPT) cause = "the file is damaged or cut short; restore a backup";
-  if (status == SQLITE_READONLY) cause = "it, or its folder, is read-only";
+  if (status == SQLITE_READONLY)
+    cause = "it, its folder or a file beside it that ends in -wal or -shm is read-only";
   if (const int system = sqlite3_system_errno(handle_.get());
       system != 0 && (status == SQLITE_IOERR || status == SQLITE_CANTOPEN)) {
     cause += std::string(" (") + std::strerror(system) + ")";

@@ -99,6 +99,7 @@ class SqliteBackend : public Backend {
     if (is_blank() && (create || location == ":memory:")) initialize();
     if (first_.run("PRAGMA application_id") != kApplicationId)
       throw Error(Error::Kind::invalid, name_ + " is not a cerca store");
+    if (is_cut_short()) throw Error(Error::Kind::unavailable, name_ + " is cut short; restore a backup");
     check_format(name_, first_.run("PRAGMA user_version"));
   }
 
@@ -151,6 +152,15 @@ class SqliteBackend : public Backend {
     first_.execute("PRAGMA secure_delete = ON; DROP TABLE IF EXISTS log; DROP TABLE IF EXISTS log_sizes");
   }
 
+  // SQLite sees that whole pages are missing, but takes the lost end of a page for zeros. While the
+  // write-ahead file has pages, the store's own may be half written.
+  bool is_cut_short() {
+    std::error_code absent;
+    const auto page_bytes = static_cast<std::uintmax_t>(first_.run("PRAGMA page_size"));
+    return std::filesystem::file_size(uri_, absent) % page_bytes != 0 &&
+           std::filesystem::file_size(uri_ + "-wal", absent) == 0;
+  }
+
   bool is_blank() {
     return first_.run("PRAGMA application_id") == 0 && first_.run("SELECT count(*) FROM sqlite_schema") == 0;
   }
@@ -183,6 +193,9 @@ class SqliteBackup final : public SqliteBackend {
 }  // namespace
 
 void make_sqlite_file(const std::string& path, const std::function<void(Backend&)>& fill) {
+  // SQLite would replay it over the new file.
+  if (std::filesystem::exists(path + "-wal"))
+    throw Error(Error::Kind::conflict, path + "-wal is left from another store; move it away first");
   // Under another name until it is whole, so that a backup cut short is never taken for a good one.
   const std::string partial = path + ".partial-" + codec::to_base64url(codec::random_bytes(6));
   try {

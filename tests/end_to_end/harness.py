@@ -60,7 +60,7 @@ class Store:
     def use(self, db):
         self.db, self.environment = db, ENVIRONMENT | {"CERCA_DB": db}
 
-    def run(self, *arguments, input=None, status=0, env=None):
+    def run(self, *arguments, input=None, status=0, env=None, preexec_fn=None):
         done = subprocess.run(
             [BINARY, *map(str, arguments)],
             cwd=self.folder,
@@ -69,9 +69,13 @@ class Store:
             capture_output=True,
             text=True,
             timeout=300,
+            preexec_fn=preexec_fn,
         )
         assert done.returncode == status, done.stderr
         return done
+
+    def start(self, *arguments, **options):
+        return subprocess.Popen([BINARY, *map(str, arguments)], cwd=self.folder, env=ENVIRONMENT, **options)
 
     def json(self, *arguments, **options):
         return json.loads(self.run(*arguments, "--json", **options).stdout)

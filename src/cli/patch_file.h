@@ -1,0 +1,14 @@
+#pragma once
+
+#include "config/config.h"
+#include "files/table.h"
+#include "text/decode.h"
+
+namespace cerca::cli {
+
+// A file of settings, as UTF-8.
+inline std::string read_patch(const std::string& path) {
+  return text::decode(files::read_file(path, {config::kMaxDocumentBytes, "4 MB"})).text;
+}
+
+}  // namespace cerca::cli
