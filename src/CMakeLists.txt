@@ -40,7 +40,7 @@ if(NOT CERCA_BUILD_TOOLS)
 endif()
 
 cerca_part(formats USES learn LINKS simdjson::simdjson Boost::url)
-cerca_part(files USES formats LINKS GDAL::GDAL)
+cerca_part(files USES formats LINKS GDAL::GDAL nlohmann_json::nlohmann_json)
 
 cerca_part(server USES files LINKS prometheus-cpp::core)
 

@@ -2,6 +2,7 @@
 #include <sstream>
 
 #include "files/export.h"
+#include "files/neighborhoods.h"
 #include "files/provider_file.h"
 #include "support.h"
 #include "text/time.h"
@@ -66,6 +67,9 @@ TEST_F(Files, EveryWayOfSavingATableGivesTheCleanFilesResult) {
       utf16,
       "Proveedores, diciembre\n\n,,\n" + clean + "\n,,,,,\n",
       clean + clean.substr(0, clean.find('\n')),
+      "id;name;lat;lon;category;subcategory;price\n\"=\"\"007\"\"\";Plomería \"El Tubo\", "
+      "S.A.;3.4516;-76.532;baños;NULL;45000",
+      R"({"providers":[{"id":"007","name":"Plomería \"El Tubo\", S.A.","lat":3.4516,"lon":-76.532,"category":"baños","price":45000}]})",
       "sep=;\r\nID;Nombre;Latitud;lng;Categor\xed"
       "a;Precio (COP)\r\n007;Plomer\xed"
       "a \"El Tubo\", S.A.;3,4516;-76,532;ba\xf1os;$ 45.000\r\n",
@@ -94,16 +98,37 @@ TEST_F(Files, PricesGoByTheColumnThenTheLocaleAndOtherwiseStop) {
             (Numbers{45000, 45000, 1250000.5, 1250000, -1, -1, -1}));
   EXPECT_EQ(prices({"45.000"}), Numbers{45000});
   EXPECT_EQ(prices({"45,000", "$1,250.00"}), (Numbers{45000, 1250}));
-  EXPECT_EQ(prices({"45.125", "12.5"}), (Numbers{45.125, 12.5}));
+  EXPECT_EQ(prices({"45,999", "45,5"}), (Numbers{45.999, 45.5}));
+  EXPECT_EQ(prices({"45.125", "1234.875"}), (Numbers{45.125, 1234.875}));
+  EXPECT_EQ(prices({"45.999", "45.5"}), Numbers{});
+  EXPECT_TRUE(first_cause().contains("could be 45999 or 45.999")) << first_cause();
   for (const Ids& ambiguous : {Ids{"45,000"}, Ids{"45.000", "12.5"}}) {
     EXPECT_EQ(prices(ambiguous), Numbers{});
     EXPECT_TRUE(first_cause().contains("could be 45000 or 45,")) << first_cause();
   }
-  for (const char* bad : {"45 mil", "desde 45000", "40000-50000", "1.25.000", "-5", "45 50", "(45)"})
+  for (const char* bad : {"45 mil", "desde 45000", "40000-50000", "1.25.000", "-5", "45 50", "(45)", "($45)"})
     EXPECT_EQ(prices({bad}), Numbers{}) << bad;
   configure(R"({"market": {"locale": "en-US"}})");
   EXPECT_EQ(prices({"45,000"}), Numbers{45000});
   EXPECT_EQ(prices({"45.000"}), Numbers{});
+}
+
+TEST_F(Files, APriceInAnotherCurrencyIsRefused) {
+  EXPECT_EQ(prices({"COP 45", "45 cop", "COL$ 45", "$45 COP", "45 pesos colombianos"}), Numbers(5, 45));
+  for (const char* foreign :
+       {"USD 45", "45 usd", "US$45", "$45 USD", "€45", "45 dólares", "R$ 45", "S/ 45"}) {
+    EXPECT_EQ(prices({foreign}), Numbers{}) << foreign;
+    EXPECT_TRUE(first_cause().contains("another currency than COP")) << foreign << first_cause();
+  }
+  for (const char* file : {"id,price\na,USD 45\n", "id,Precio (USD)\na,45\n", "id,price,Moneda\na,45,USD\n"})
+    EXPECT_TRUE(import(file).refusal) << file;
+  EXPECT_FALSE(import("id,Precio ($),Moneda\na,45,COP\n").refusal);
+  configure(R"({"market": {"currency": "USD"}})");
+  EXPECT_EQ(prices({"USD 45", "US$45", "$45", "45 dólares"}), Numbers(4, 45));
+  EXPECT_EQ(prices({"45 pesos"}), Numbers{});
+  configure(R"({"market": {"currency": "EUR", "locale": "es-ES"}})");
+  EXPECT_EQ(prices({"45 €", "45 euros"}), Numbers(2, 45));
+  EXPECT_EQ(prices({"$45"}), Numbers{});
 }
 
 TEST_F(Files, CoordinatesAndRatesHaveNoThousands) {
@@ -114,6 +139,8 @@ TEST_F(Files, CoordinatesAndRatesHaveNoThousands) {
   }
   EXPECT_EQ(with_column("completion_rate", {"0,965"}).at(0).completion_rate, 0.965);
   EXPECT_EQ(with_column("completion_rate", {"96 %"}).at(0).completion_rate, 0.96);
+  EXPECT_EQ(with_column("response_minutes", {"15 min"}).at(0).response_minutes, 15);
+  EXPECT_EQ(with_column("service_radius_km", {"2,5 Km"}).at(0).service_radius_km, 2.5);
   EXPECT_EQ(mean_rating(with_column("rating", {"4.125"}).at(0).stars), 4.125);
 }
 
@@ -202,8 +229,44 @@ TEST_F(Files, NoListingIsLostToASkippedRowOrAMissingColumn) {
   EXPECT_EQ(engine.provider("a")->listings, (std::vector<Listing>{{"x", "two", 20}}));
 }
 
+TEST_F(Files, ARowCutShortNeverClearsAField) {
+  const std::string header = "id,lat,lon,category,price,name\n";
+  import(header + "a,3,4,x,45000,Ana\nb,3,4,x,45000,Bob\nc,3,4,x,45000,Cid\n");
+  const auto before = all_providers(engine);
+  for (const char* rows :
+       {"a,3,4,x,45000\n", "a,3,4,x,45000\nb,3,4,x,450", "a,3,4,x\nb,3,4,x\nc,3,4,x,,\n"}) {
+    report = import(header + rows);
+    EXPECT_TRUE(report.refusal && first_cause().contains("cut short")) << rows;
+  }
+  report = import(header + "a,3,4,x,45000\nb,3,4,x\n");
+  EXPECT_EQ(report.summary->unchanged, 2U);
+  EXPECT_TRUE(report.notices.at(0).starts_with("2 rows, from row 2, stop before"));
+  EXPECT_EQ(all_providers(engine), before);
+  import(header + "a,3,4,x,45000,\n");
+  EXPECT_EQ(engine.provider("a")->name, "");
+}
+
+TEST_F(Files, BrokenJSONIsRefusedWithItsLine) {
+  const std::string start = "\n{\"type\": \"FeatureCollection\", \"features\": [\n{\"id\": 1},\n";
+  EXPECT_REFUSED(import(start + "{\"id\" 2}\n]}\n"), "line 4, column 7");
+  EXPECT_REFUSED(files::read_neighborhoods(start + "]}", ""), "line 4, column 1");
+  EXPECT_REFUSED(import(start), "unfinished at line 3");
+  EXPECT_REFUSED(import("[\n  {\n    \"id\": 1"), "unfinished at line 3");
+}
+
+TEST_F(Files, AFeaturesPointWinsOverItsProperties) {
+  import(R"({"type":"Feature","id":0,"geometry":{"type":"Point","coordinates":[-76.5,3.4]},
+             "properties":{"id":"a","lat":1,"lon":2,"category":"x"}})");
+  EXPECT_EQ(engine.provider("a")->place, (Place{3.4, -76.5}));
+}
+
 TEST_F(Files, DamageThatStillParsesIsRefused) {
   EXPECT_REFUSED(import("id,name\n1,José\n2,Mu\xf1oz\n"), "its line 3 is not");
+  EXPECT_REFUSED(import("\ufeffid,name\n2,Mu\xf1oz\n"), "its line 2 is not");
+  EXPECT_TRUE(
+      import("id,lat,lon,category\n1,3,4,#N/A\n").bad_rows.at(0).cause.contains("formula that failed"));
+  EXPECT_TRUE(
+      import(R"({"id":"1","price":5,"price":6})").bad_rows.at(0).cause.contains("price appears twice"));
   EXPECT_TRUE(import("id,lat,lon,category,name\n1,3,4,x,\"Ana\n2,3,4,x,Bob\n3,3,4,x,\"Cid\n")
                   .bad_rows.at(0)
                   .cause.contains("swallowed"));

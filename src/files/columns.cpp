@@ -25,6 +25,7 @@ constexpr std::string_view kHeaders[kFieldCount] = {
     "category categoria oficio trade rubro",
     "subcategory subcategoria especialidad",
     "price precio tarifa costo",
+    "currency moneda divisa",
     "listing_lat",
     "listing_lon",
     "public_place",

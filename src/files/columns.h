@@ -19,6 +19,7 @@ enum class Field {
   category,
   subcategory,
   price,
+  currency,  // Only checked against the market's.
   listing_lat,
   listing_lon,
   public_place,

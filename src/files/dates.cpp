@@ -36,10 +36,9 @@ bool is_one_number(std::string_view text) {
 }
 
 // A spreadsheet's count of days, 20261201, or Unix time in seconds or milliseconds.
-text::WrittenTime from_number(std::string_view text) {
+text::WrittenTime from_number(std::string_view text, local_days day_zero) {
   const double number = read_measure(text);
-  if (number >= 20'000 && number < 80'000)
-    return {local_days(1899y / December / 30) + seconds(std::llround(number * 86400))};
+  if (number >= 20'000 && number < 80'000) return {day_zero + seconds(std::llround(number * 86400))};
   if (text.size() == 8) {
     const year_month_day date =
         year(to_int(text.substr(0, 4))) / to_int(text.substr(4, 2)) / to_int(text.substr(6));
@@ -62,8 +61,10 @@ struct DateStyle::Parts {
   bool has_order_to_settle() const { return month == 0 && numbers.size() == 3 && numbers[0].size() <= 2; }
 };
 
-DateStyle::DateStyle(const config::Market& market)
-    : zone_(market.time_zone), locale_is_day_first_(text::writes_day_first(market.locale)) {
+DateStyle::DateStyle(const config::Market& market, local_days day_zero)
+    : zone_(market.time_zone),
+      day_zero_(day_zero),
+      locale_is_day_first_(text::writes_day_first(market.locale)) {
   for (const std::string& locale : {std::string("en"), std::string("es"), market.locale})
     months_.append_range(text::month_names(locale));
 }
@@ -154,7 +155,7 @@ year_month_day DateStyle::date_of(const Parts& parts) const {
 Time DateStyle::read(std::string_view text) const {
   if (text.empty()) refuse("is empty");
   if (const auto iso = text::parse_iso_time(text)) return zone_.to_utc(*iso);
-  if (is_one_number(text)) return zone_.to_utc(from_number(text));
+  if (is_one_number(text)) return zone_.to_utc(from_number(text, day_zero_));
   const Parts parts = take_apart(text);
   auto time =
       text::parse_iso_time("1970-01-01T" + (parts.clock.empty() ? "00:00" : parts.clock) + parts.offset);

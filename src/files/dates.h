@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "config/config.h"
+#include "files/table.h"
 
 namespace cerca::files {
 
@@ -11,7 +12,7 @@ namespace cerca::files {
 // column, then to the market's locale; a time with no zone is in the market's.
 class DateStyle {
  public:
-  explicit DateStyle(const config::Market& market);
+  explicit DateStyle(const config::Market& market, std::chrono::local_days day_zero = kUsualDayZero);
 
   // Show it every cell of the column before reading any.
   void observe(std::string_view text);
@@ -29,6 +30,7 @@ class DateStyle {
   std::chrono::year_month_day date_of(const Parts& parts) const;
 
   text::TimeZone zone_;
+  std::chrono::local_days day_zero_;
   bool locale_is_day_first_;
   std::vector<std::string> months_;  // Twelve for each language understood.
   bool saw_day_first_ = false;

@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "files/row_reader.h"
-#include "files/xlsx.h"
+#include "files/xlsx_writer.h"
 #include "formats/responses.h"
 #include "text/time.h"
 
@@ -86,15 +87,16 @@ void write_delimited(const Providers& providers, std::string_view separator, std
 }
 
 void write_workbook(const Providers& providers, std::ostream& out) {
-  Table table;
-  table.header = header();
+  XlsxWriter book;
+  std::vector<std::string> texts = header();
+  book.add_row(texts);
   providers([&](const Provider& provider) {
     for (const Listing& listing : provider.listings) {
-      table.add_row(table.size() + 2);
-      for (const Cell& cell : row_of(provider, listing)) table.add_cell(cell.text);
+      std::ranges::transform(row_of(provider, listing), texts.begin(), &Cell::text);
+      book.add_row(texts);
     }
   });
-  out << write_xlsx(table);
+  out << book.finish();
 }
 
 void write_json(const Providers& providers, bool as_features, std::ostream& out) {

@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "engine/core.h"
+#include "engine/current_config.h"
 #include "files/log_files.h"
 #include "files/row_reader.h"
 #include "text/fold.h"
@@ -51,7 +52,7 @@ std::size_t import_hires(Engine& engine, std::string bytes) {
   const auto cell = [&](std::size_t row, Column column) {
     return std::string(places[column] ? table.cell(row, *places[column]).value_or("") : "");
   };
-  DateStyle dates(config::patched(*config::defaults(), engine.config().json)->market);
+  DateStyle dates(engine::current_config(engine)->market, table.day_zero);
   for (std::size_t row = 0; row < table.size(); ++row) dates.observe(cell(row, kDate));
   std::vector<Event> hires;
   for (std::size_t row = 0; row < table.size(); ++row) {

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "cerca/error.h"
+#include "files/json_document.h"
 #include "files/numbers.h"
 #include "files/table.h"
 #include "formats/value.h"
@@ -14,18 +15,22 @@ namespace {
 using formats::Value;
 using Type = Value::Type;
 
+bool is_feature(const Value& record) {
+  const auto type = record.find("type");
+  return (type && type->type() == Type::string && type->text() == "Feature") ||
+         (record.find("geometry") && record.find("properties"));
+}
+
 class Flattener {
  public:
   explicit Flattener(Table& table) : table_(table) {}
 
   void add(const Value& record, std::size_t number) {
-    Cells cells;
     try {
-      const auto type = record.find("type");
-      if (type && type->type() == Type::string && type->text() == "Feature") {
-        add_feature(record, cells, number);
+      if (is_feature(record)) {
+        add_feature(record, number);
       } else {
-        add_record(record, cells, number);
+        add_rows(cells_of(record), record, number);
       }
     } catch (const Error& error) {
       table_.unreadable_rows.emplace_back(number, error.what());
@@ -41,7 +46,7 @@ class Flattener {
     return value.type() == Type::number ? unambiguous(value.json()) : value.json();
   }
 
-  void set(Cells& cells, std::string_view name, std::string text) {
+  std::optional<std::string>& cell(Cells& cells, std::string_view name) {
     auto found = columns_.find(name);
     if (found == columns_.end()) {
       if (columns_.size() == kMaxColumns)
@@ -50,12 +55,37 @@ class Flattener {
       found = columns_.emplace(name, columns_.size()).first;
       table_.header.emplace_back(name);
     }
-    cells.resize(std::max(cells.size(), found->second + 1));
-    cells[found->second] = std::move(text);
+    if (found->second >= cells.size()) cells.resize(columns_.size());
+    return cells[found->second];
   }
 
-  void add_feature(const Value& feature, Cells& cells, std::size_t number) {
-    if (const auto id = feature.find("id")) set(cells, "id", as_text(*id));
+  void set_once(Cells& cells, std::string_view name, const Value& value) {
+    std::optional<std::string>& text = cell(cells, name);
+    if (text) value.refuse("appears twice");
+    text = as_text(value);
+  }
+
+  // All but its listings.
+  Cells cells_of(const Value& record) {
+    Cells cells;
+    record.for_each_field([&](const Value& field) {
+      if (field.name() == "stars" && field.type() == Type::array) {
+        int star = 0;
+        field.for_each_item(
+            [&](const Value& count) { set_once(cells, fmt::format("stars_{}", ++star), count); });
+        if (star != 5) field.refuse("must hold five counts, for one to five stars");
+      } else if (field.name() != "listings") {
+        set_once(cells, field.name(), field);
+      }
+    });
+    return cells;
+  }
+
+  void add_feature(const Value& feature, std::size_t number) {
+    const auto properties = feature.find("properties");
+    Cells cells = properties ? cells_of(*properties) : Cells();
+    if (const auto id = feature.find("id"); id && !cell(cells, "id")) cell(cells, "id") = as_text(*id);
+    // The point wins: moving it on a map leaves the properties lat and lon as they were.
     if (const auto geometry = feature.find("geometry")) {
       const auto type = geometry->find("type");
       const auto position = geometry->find("coordinates");
@@ -63,39 +93,30 @@ class Flattener {
         geometry->refuse("must be a Point; shapes are for `cerca neighborhoods set`");
       int count = 0;
       position->for_each_item([&](const Value& coordinate) {
-        if (++count <= 2) set(cells, count == 1 ? "lon" : "lat", as_text(coordinate));
+        if (++count <= 2) cell(cells, count == 1 ? "lon" : "lat") = as_text(coordinate);
       });
     }
-    if (const auto properties = feature.find("properties")) return add_record(*properties, cells, number);
-    emit(cells, number);
+    add_rows(cells, properties.value_or(feature), number);
   }
 
-  void add_record(const Value& record, Cells& cells, std::size_t number) {
-    std::optional<Value> listings;
-    record.for_each_field([&](const Value& field) {
-      if (field.name() == "listings") {
-        listings = field;
-      } else if (field.name() == "stars" && field.type() == Type::array) {
-        int star = 0;
-        field.for_each_item(
-            [&](const Value& count) { set(cells, fmt::format("stars_{}", ++star), as_text(count)); });
-        if (star != 5) field.refuse("must hold five counts, for one to five stars");
-      } else {
-        set(cells, field.name(), as_text(field));
-      }
-    });
-    if (!listings) return emit(cells, number);
+  void add_rows(const Cells& provider, const Value& record, std::size_t number) {
+    const auto listings = record.find("listings");
+    if (!listings) return emit(provider, number);
 
     std::vector<Cells> rows;
     listings->for_each_item([&](const Value& listing) {
-      Cells& row = rows.emplace_back(cells);
-      for (const char* name : {"subcategory", "listing_lat", "listing_lon", "public_place"})
-        set(row, name, "");
+      Cells& row = rows.emplace_back();
       listing.for_each_field([&](const Value& field) {
         const bool is_place = field.name() == "lat" || field.name() == "lon";
-        set(row, is_place ? "listing_" + std::string(field.name()) : std::string(field.name()),
-            as_text(field));
+        set_once(row, (is_place ? "listing_" : "") + std::string(field.name()), field);
       });
+      for (const char* name : {"subcategory", "listing_lat", "listing_lon", "public_place"}) {
+        if (auto& text = cell(row, name); !text) text = "";
+      }
+      row.resize(columns_.size());
+      for (std::size_t column = 0; column < provider.size(); ++column) {
+        if (!row[column]) row[column] = provider[column];
+      }
     });
     if (rows.empty()) listings->refuse("must hold at least one listing");
     for (const Cells& row : rows) emit(row, number);
@@ -103,16 +124,26 @@ class Flattener {
 
   void emit(const Cells& cells, std::size_t number) {
     table_.add_row(number);
-    for (const auto& cell : cells) cell ? table_.add_cell(*cell) : table_.add_absent_cell();
+    for (const auto& text : cells) text ? table_.add_cell(*text) : table_.add_absent_cell();
   }
 
   Table& table_;
   text::Map<std::size_t> columns_;
 };
 
+// The list that a document is, or wraps as GeoJSON and most APIs do.
+std::optional<Value> records_in(const Value& document) {
+  if (document.type() == Type::array) return document;
+  if (document.find("id") && !document.find("type")) return std::nullopt;
+  for (const char* key : {"features", "providers", "proveedores", "data"}) {
+    if (const auto list = document.find(key); list && list->type() == Type::array) return list;
+  }
+  return std::nullopt;
+}
+
 bool is_whole_value(std::string_view line) {
   try {
-    return !Value::parse_json(line).find("features");
+    return !records_in(Value::parse_json(line));
   } catch (const Error&) {
     return false;
   }
@@ -134,12 +165,11 @@ Table read_json(std::string_view text) {
                                     !start[0].ends_with('[') && is_whole_value(start[1])));
   std::size_t number = 0;
   if (!is_lines) {
-    const Value document = Value::parse_json(content);
-    const auto features = document.find("features");
-    table.description = features ? "GeoJSON" : "JSON";
+    const Value document = parse_document(text);
+    const std::optional<Value> records = records_in(document);
+    table.description = records && records->name() == "features" ? "GeoJSON" : "JSON";
     const auto add = [&](const Value& record) { flattener.add(record, ++number); };
-    features || document.type() == Type::array ? features.value_or(document).for_each_item(add)
-                                               : add(document);
+    records ? records->for_each_item(add) : add(document);
     return table;
   }
 

@@ -5,7 +5,7 @@
 
 #include "cerca/error.h"
 #include "files/columns.h"
-#include "formats/value.h"
+#include "files/json_document.h"
 #include "text/decode.h"
 #include "text/fold.h"
 
@@ -63,7 +63,7 @@ Neighborhood read_feature(const Value& feature, const std::string& name_property
 }  // namespace
 
 std::vector<Neighborhood> read_neighborhoods(std::string bytes, const std::string& name_property) {
-  const auto features = Value::parse_json(text::decode(std::move(bytes)).text).find("features");
+  const auto features = parse_document(text::decode(std::move(bytes)).text).find("features");
   if (!features) throw Error(Error::Kind::invalid, "the file is not a GeoJSON FeatureCollection");
   std::vector<Neighborhood> neighborhoods;
   features->for_each_item([&](const Value& feature) {

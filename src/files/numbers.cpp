@@ -9,7 +9,6 @@
 
 #include "cerca/error.h"
 #include "text/fold.h"
-#include "text/locale.h"
 
 namespace cerca::files {
 namespace {
@@ -35,28 +34,32 @@ std::string without(std::string_view text, std::initializer_list<std::string_vie
   return result;
 }
 
-bool is_currency(std::string_view text) {
-  if (text.empty()) return true;
-  std::string code = without(text::fold(text), {"$", "€", "£", "¥", " ", "."});
-  if (code.empty() || code == "pesos" || code == "us" || code == "col" || code == "mx" || code == "r" ||
-      code == "s/")
-    return true;
-  for (char& c : code) c = static_cast<char>(c & ~0x20);
-  return text::is_currency(code);
-}
+constexpr std::string_view kDigits = "0123456789";
 
-// The digits and marks of an amount, without its currency, spaces or apostrophes; empty if it is something
-// else.
-std::string bare_amount(std::string_view text) {
-  constexpr std::string_view kDigits = "0123456789";
+// An amount as written: "US$ " and "1,250.00", with nothing after.
+struct Written {
+  std::string_view before;
+  std::string_view digits;
+  std::string_view after;
+};
+
+Written take_apart(std::string_view text) {
   std::size_t first = text.find_first_of(kDigits);
   if (first == std::string_view::npos || text.size() > kMaxNumberBytes) return {};
   const std::size_t past = text.find_last_of(kDigits) + 1;
   if (first > 0 && (text[first - 1] == '.' || text[first - 1] == ',') &&
       (first == 1 || text[first - 2] == '$'))
     --first;
-  if (!is_currency(text.substr(0, first)) || !is_currency(text.substr(past))) return {};
-  const std::string_view digits = text.substr(first, past - first);
+  return {text.substr(0, first), text.substr(first, past - first), text.substr(past)};
+}
+
+// The digits and marks of an amount, without its currency, spaces or apostrophes; empty if it is something
+// else.
+std::string bare_amount(std::string_view text, const std::optional<Currency>& currency) {
+  const auto [before, digits, after] = take_apart(text);
+  for (const std::string_view unit : {before, after}) {
+    if (currency ? !currency->is_named_by(unit) : !unit.empty()) return {};
+  }
   if (digits.find_first_not_of("0123456789.,") == std::string_view::npos) return std::string(digits);
   // Gaps only ever group thousands, so "45 50" is no number.
   const std::string spaced = without(digits, {"\u00a0", "\u202f", "'", "’", "´"}, " ");
@@ -129,18 +132,21 @@ double read_coordinate(std::string_view text) {
 
 void AmountStyle::observe(std::string_view text) {
   if (text.find_first_of(".,") == std::string_view::npos) return;
-  const char mark = evident_mark(bare_amount(text));
+  const std::string digits = bare_amount(text, currency_);
+  const char mark = evident_mark(digits);
   saw_point_decimal_ = saw_point_decimal_ || mark == '.';
   saw_comma_decimal_ = saw_comma_decimal_ || mark == ',';
+  if (const std::size_t at = digits.find(mark); at != std::string::npos && digits.size() - at > 3)
+    saw_thousandths_ = true;
 }
 
 bool AmountStyle::is_decimal_mark(char mark, std::string_view digits) const {
   const bool column_says_decimal = mark == '.' ? saw_point_decimal_ : saw_comma_decimal_;
   const bool column_says_thousands = mark == '.' ? saw_comma_decimal_ : saw_point_decimal_;
-  // A program would not write a final zero, so 45.000 beside 12.5 was typed by someone who may mean
-  // thousands.
-  if (column_says_decimal && !column_says_thousands && (!digits.ends_with('0') || mark == locale_mark_))
-    return true;
+  // Beside 12.5, a person may still mean thousands by 45.000, whose final zero no program would write, and by
+  // the price 45.999, unless other prices have three decimals too.
+  const bool looks_computed = !digits.ends_with('0') && (!currency_ || saw_thousandths_);
+  if (column_says_decimal && !column_says_thousands && (looks_computed || mark == locale_mark_)) return true;
   const bool may_be_cell_value = may_be_typed_ && mark == '.' && !digits.ends_with('0');
   if (!column_says_decimal &&
       (column_says_thousands || is_count_ || (mark != locale_mark_ && !may_be_cell_value)))
@@ -153,7 +159,11 @@ bool AmountStyle::is_decimal_mark(char mark, std::string_view digits) const {
 
 double AmountStyle::read(std::string_view text) const {
   if (text.starts_with('-') && !text.starts_with("--")) return -read(text.substr(1));
-  std::string digits = bare_amount(text);
+  std::string digits = bare_amount(text, currency_);
+  if (digits.empty() && currency_) {
+    const Written written = take_apart(text);
+    for (const std::string_view unit : {written.before, written.after}) currency_->refuse_if_another(unit);
+  }
   char mark = evident_mark(digits);
   if (mark == kAmbiguous) {
     const char written = digits[digits.size() - 4];

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
+
+#include "files/currency.h"
 
 // Numbers as people type them. Each reader throws with a cause that reads on from the value.
 namespace cerca::files {
@@ -16,8 +19,13 @@ double read_coordinate(std::string_view text);
 // locale.
 class AmountStyle {
  public:
-  AmountStyle(char locale_decimal_mark, bool is_count, bool may_be_typed)
-      : locale_mark_(locale_decimal_mark), is_count_(is_count), may_be_typed_(may_be_typed) {}
+  // Prices have a currency, and no other amount may name one.
+  AmountStyle(char locale_decimal_mark, bool is_count, bool may_be_typed,
+              std::optional<Currency> currency = {})
+      : locale_mark_(locale_decimal_mark),
+        is_count_(is_count),
+        may_be_typed_(may_be_typed),
+        currency_(std::move(currency)) {}
 
   // Show it every cell of the column before reading any.
   void observe(std::string_view text);
@@ -29,6 +37,8 @@ class AmountStyle {
   char locale_mark_;
   bool is_count_;
   bool may_be_typed_;  // In a workbook, "45.125" may be a cell that holds that very number.
+  std::optional<Currency> currency_;
+  bool saw_thousandths_ = false;
   bool saw_point_decimal_ = false;
   bool saw_comma_decimal_ = false;
 };

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "engine/core.h"
+#include "engine/current_config.h"
 #include "engine/provider_check.h"
 #include "files/provider_rows.h"
 #include "formats/responses.h"
@@ -32,8 +33,8 @@ void drop_misfits(const Table& table, const RowReader& reader, const config::Mar
                              now);
         fits = true;
       } catch (const Error& error) {
-        // An ambiguous number is still a number: the user must settle it.
-        fits = std::string_view(error.what()).contains("market.locale");
+        // An ambiguous or foreign amount is still an amount: the user must settle it.
+        fits = std::string_view(error.what()).contains("set market.");
         if (first_fault.empty()) first_fault = fmt::format("{}: {}", text::quote(text), error.what());
       }
     }
@@ -76,6 +77,18 @@ void settle_columns(const Table& table, Columns& columns, FileReport& report) {
   }
 }
 
+// "Precio (USD)" and price_usd say what the bare numbers below them are in.
+void check_price_header(const Table& table, const Columns& columns, const Currency& currency,
+                        FileReport& report) {
+  if (!columns[Field::price].column) return;
+  const std::string& header = table.header[*columns[Field::price].column];
+  try {
+    currency.refuse_if_another(header);
+  } catch (const Error& error) {
+    report.refusal = fmt::format("the column {} {}", text::quote(header), error.what());
+  }
+}
+
 struct BadRowsFound {};
 
 void store_rows(Engine& engine, ProviderRows& rows, const FileImportOptions& options, FileReport& report) {
@@ -102,7 +115,7 @@ void store_rows(Engine& engine, ProviderRows& rows, const FileImportOptions& opt
 }  // namespace
 
 FileReport import_file(Engine& engine, std::string bytes, const FileImportOptions& options) {
-  const config::ConfigPtr config = config::patched(*config::defaults(), engine.config().json);
+  const config::ConfigPtr config = engine::current_config(engine);
   const config::Market& market = config->market;
   const Time now = engine.core().now();
   const Table table =
@@ -119,6 +132,7 @@ FileReport import_file(Engine& engine, std::string bytes, const FileImportOption
   const RowReader reader(table, columns, market);
   drop_misfits(table, reader, market, now, columns, report);
   settle_columns(table, columns, report);
+  check_price_header(table, columns, reader.currency(), report);
   if (table.size() == 0)
     report.refusal = report.rows == 0 ? "the file has no rows of providers" : "every row is bad";
   if (report.refusal) return report;

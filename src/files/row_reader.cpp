@@ -25,6 +25,30 @@ bool is_among(std::string_view text, std::initializer_list<std::string_view> wor
   return std::ranges::contains(words, text::fold(text));
 }
 
+// As databases, R and pandas write it. Unlike a blank of any spelling, it counts in a column of names too.
+bool is_null_marker(std::string_view text) {
+  constexpr std::string_view kMarkers[] = {"NULL", "null", "\\N", "NA", "N/A", "NaN", "nan", "None"};
+  return text.size() <= 4 && std::ranges::contains(kMarkers, text);
+}
+
+// A cell of a CSV file, without what was put around it for a spreadsheet's sake: '=1 and ="007".
+std::string_view as_meant(std::string_view text) {
+  if (text.starts_with('\'') && needs_apostrophe(text)) return text.substr(1);
+  if (text.starts_with("=\"") && text.find('"', 2) == text.size() - 1) return text.substr(2, text.size() - 3);
+  return is_null_marker(text) ? "" : text;
+}
+
+void refuse_if_formula_failed(std::string_view text) {
+  if (text.starts_with('#') && is_among(text, {"#n/a", "#n/d", "#ref!", "#¡ref!", "#value!", "#¡valor!",
+                                               "#name?", "#¿nombre?", "#div/0!", "#¡div/0!", "#error!"}))
+    refuse("is what a spreadsheet shows for a formula that failed");
+}
+
+std::string_view without_unit(std::string_view text, std::initializer_list<std::string_view> spellings) {
+  const std::size_t unit = text.find_last_of("0123456789") + 1;
+  return unit < text.size() && is_among(text.substr(unit), spellings) ? text.substr(0, unit) : text;
+}
+
 bool read_flag(std::string_view text) {
   if (is_among(text, {"true", "t", "yes", "y", "si", "s", "1", "1.0", "x", "verdadero", "activo", "activa",
                       "active", "disponible", "on"}))
@@ -75,7 +99,8 @@ bool is_blank(std::string_view text) {
 
 bool needs_apostrophe(std::string_view text) {
   const std::size_t first = text.find_first_not_of('\'');
-  return first != std::string_view::npos && std::string_view("=+-@").contains(text[first]);
+  return first != std::string_view::npos &&
+         (std::string_view("=+-@").contains(text[first]) || is_null_marker(text.substr(first)));
 }
 
 struct RowReader::Draft {
@@ -103,10 +128,16 @@ struct RowReader::Draft {
 };
 
 RowReader::RowReader(const Table& table, const Columns& columns, const config::Market& market)
-    : table_(table), columns_(columns), dates_(market) {
+    : table_(table),
+      columns_(columns),
+      currency_(market.currency, market.locale),
+      dates_(market, table.day_zero) {
   const char decimal_mark = text::decimal_mark(market.locale);
-  for (std::size_t i = 0; i < kFieldCount; ++i)
-    amounts_.emplace_back(decimal_mark, is_count(static_cast<Field>(i)), table.format == Table::Format::xlsx);
+  for (std::size_t i = 0; i < kFieldCount; ++i) {
+    const auto field = static_cast<Field>(i);
+    amounts_.emplace_back(decimal_mark, is_count(field), table.format == Table::Format::xlsx,
+                          field == price ? std::optional(currency_) : std::nullopt);
+  }
   for (std::size_t row = 0; row < table.size(); ++row) {
     for (const Field field :
          {price, stars_1, stars_2, stars_3, stars_4, stars_5, rating_count, response_minutes}) {
@@ -118,15 +149,14 @@ RowReader::RowReader(const Table& table, const Columns& columns, const config::M
 
 std::optional<std::string_view> RowReader::cell(std::size_t row, const Columns::Source& source) const {
   if (!source.column) return source.constant;
-  auto text = table_.cell(row, *source.column);
-  if (text && table_.format == Table::Format::delimited && text->starts_with('\'') && needs_apostrophe(*text))
-    text->remove_prefix(1);
-  return text;
+  const auto text = table_.cell(row, *source.column);
+  return text && table_.format == Table::Format::delimited ? as_meant(*text) : text;
 }
 
 void RowReader::take_value(Field field, std::string_view text, Draft& draft) const {
   ProviderUpdate& update = draft.update;
   const bool is_empty = text.empty();
+  if (table_.format != Table::Format::json) refuse_if_formula_failed(text);
   switch (field) {
     case id:
       update.id = text;
@@ -158,8 +188,14 @@ void RowReader::take_value(Field field, std::string_view text, Draft& draft) con
     draft[field] = read_coordinate(text);
   } else if (field == availability && text.find_first_of("0123456789") == std::string_view::npos) {
     draft[field] = read_flag(text) ? 1 : 0;
-  } else if (field == service_radius_km && text::fold(text).ends_with("km")) {
-    draft[field] = read_measure(text::trim(text.substr(0, text.size() - 2)));
+  } else if (field == Field::currency) {
+    currency_.refuse_if_another(text);
+    if (!currency_.is_named_by(text)) refuse("is not a currency");
+  } else if (field == service_radius_km) {
+    draft[field] = read_measure(without_unit(text, {"km"}));
+  } else if (field == response_minutes) {
+    draft[field] = amounts_[static_cast<std::size_t>(field)].read(
+        without_unit(text, {"min", "min.", "mins", "minutos", "minutes"}));
   } else {
     draft[field] =
         is_amount(field) ? amounts_[static_cast<std::size_t>(field)].read(text) : read_measure(text);
@@ -185,7 +221,8 @@ ProviderUpdate RowReader::finish(std::size_t row, Draft& draft) const {
   if (draft.given(service_radius_km)) update.service_radius_km.emplace(draft[service_radius_km]);
   if (draft.given(response_minutes)) update.response_minutes.emplace(draft[response_minutes]);
   if (draft.given(completion_rate)) update.completion_rate.emplace(draft[completion_rate]);
-  if (!columns_.attributes().empty()) {
+  const auto is_given = [&](const auto& attribute) { return cell(row, attribute.second).has_value(); };
+  if (std::ranges::any_of(columns_.attributes(), is_given)) {
     update.attributes = formats::to_json([&](formats::JsonWriter& out) {
       for (const auto& [key, source] : columns_.attributes()) {
         if (const auto text = cell(row, source); text && !text->empty()) out.escaped_key(key).value(*text);

@@ -22,6 +22,7 @@ class RowReader {
     return cell(row, columns_[field]);
   }
   const DateStyle& dates() const { return dates_; }
+  const Currency& currency() const { return currency_; }
 
  private:
   struct Draft;
@@ -33,6 +34,7 @@ class RowReader {
 
   const Table& table_;
   const Columns& columns_;
+  Currency currency_;
   std::vector<AmountStyle> amounts_;  // By field.
   DateStyle dates_;
 };
@@ -40,8 +42,8 @@ class RowReader {
 // What spreadsheets and databases write for "no value".
 bool is_blank(std::string_view text);
 
-// A spreadsheet runs a cell that starts like a formula. An apostrophe in front keeps it text, and is dropped
-// here.
+// A spreadsheet runs a cell that starts like a formula, and NULL stands for no value. An apostrophe in front
+// keeps either as text, and is dropped here.
 bool needs_apostrophe(std::string_view text);
 
 }  // namespace cerca::files

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <fstream>
 #include <iostream>
+#include <ranges>
 
 #include "cerca/error.h"
 #include "text/decode.h"
@@ -21,29 +22,13 @@ namespace {
 
 bool has_text(const std::string& cell) { return !text::trim(cell).empty(); }
 
-// Why a row of a delimited file is not what its writer meant; empty if nothing shows that.
-std::string fault_in(std::span<const std::string> cells, std::size_t written_width, const Table& table) {
-  const std::size_t width = table.header.size();
-  const auto is_digits = [](std::string_view text) {
-    return !text.empty() && std::ranges::all_of(text, text::is_digit);
-  };
-  const auto is_split_number = [&](const std::string& a, const std::string& b) {
-    return !a.empty() && text::is_digit(a.back()) && b.size() == 3 && is_digits(b);
-  };
-  // Extra cells that are empty are harmless, unless 45,000 has pushed the others along.
-  if (cells.size() > width ||
-      (written_width > width && std::ranges::adjacent_find(cells, is_split_number) != cells.end())) {
-    return fmt::format("it has {} cells and the header has {}; a value that holds the separator needs quotes",
-                       written_width, width);
-  }
-  for (const std::string& cell : cells) {
-    const auto lines = cell.contains('\n') ? std::ranges::count(cell, '\n') : 0;
-    if (lines > 0 && width > 2 &&
-        std::ranges::count(cell, table.separator) == lines * (std::ssize(table.header) - 1)) {
-      return "it opens a quote that only a later row closes, so it has swallowed the rows between";
-    }
-  }
-  return {};
+// JSON under a comment, or cut short, is still JSON, and should be refused as such.
+bool is_json(std::string_view content) {
+  const std::string_view second_line = content.substr(content.find('\n') + 1);
+  const bool is_list =
+      content.starts_with('[') && (content.ends_with(']') || text::trim(content.substr(1)).starts_with('{'));
+  return is_list || content.starts_with('{') || second_line.starts_with("{\"") ||
+         second_line.starts_with("{\n");
 }
 
 }  // namespace
@@ -56,7 +41,7 @@ void Table::add_cell(std::string_view text) {
 
 std::optional<std::string_view> Table::cell(std::size_t row, std::size_t column) const {
   if (column >= width(row))
-    return format == Format::json ? std::nullopt : std::optional<std::string_view>("");
+    return format == Format::xlsx ? std::optional<std::string_view>("") : std::nullopt;
   const std::size_t at = rows_[row].first_cell + column;
   const std::size_t begin = at == 0 ? 0 : ends_[at - 1];
   const std::string_view text(text_.data() + begin, ends_[at] - begin);
@@ -78,27 +63,31 @@ FoundHeader find_header(const RowSource& next, const HeaderScore& header_score) 
   return best;
 }
 
-void fill_table(const RowSource& next, const FoundHeader& header, Table& table) {
+std::size_t used_width(std::span<const std::string> cells) {
+  while (!cells.empty() && !has_text(cells.back())) cells = cells.first(cells.size() - 1);
+  return cells.size();
+}
+
+void fill_table(const RowSource& next, const FoundHeader& header, Table& table, const RowCheck& fault_in) {
   std::vector<std::string> cells;
-  std::vector<std::string> header_as_written;
   for (std::size_t number = 0; next(cells, number);) {
-    if (number == header.number) header_as_written = cells;
-    const std::size_t written_width = cells.size();
-    while (!cells.empty() && !has_text(cells.back())) cells.pop_back();
-    if (number < header.number || cells.empty()) continue;
-    if (cells.size() > kMaxColumns)
+    const std::span used(cells.data(), used_width(cells));
+    if (number < header.number || used.empty()) continue;
+    if (used.size() > kMaxColumns)
       throw Error(Error::Kind::invalid,
                   fmt::format("row {} has over {} columns, which is the limit", number, kMaxColumns));
     if (number == header.number) {
-      for (const std::string& name : header_as_written) table.header.emplace_back(text::trim(name));
-      header_as_written = cells;
-    } else if (std::string fault =
-                   table.format == Table::Format::delimited ? fault_in(cells, written_width, table) : "";
-               !fault.empty()) {
+      for (const std::string& name : cells | std::views::take(kMaxColumns))
+        table.header.emplace_back(text::trim(name));
+    } else if (std::ranges::equal(used, std::span(table.header).first(used_width(table.header)), {},
+                                  text::trim)) {
+      continue;
+    } else if (std::string fault = fault_in ? fault_in(cells, number) : ""; !fault.empty()) {
       table.unreadable_rows.emplace_back(number, std::move(fault));
-    } else if (cells != header_as_written) {
+    } else {
       table.add_row(number);
-      for (const std::string& cell : cells) table.add_cell(text::trim(cell));
+      for (const std::string& cell : cells | std::views::take(table.header.size()))
+        table.add_cell(text::trim(cell));
     }
   }
 }
@@ -116,11 +105,7 @@ Table read_table(std::string bytes, const HeaderScore& header_score) {
   }
   const std::string_view content = text::trim(decoded.text);
   if (content.empty()) throw Error(Error::Kind::invalid, "the file is empty");
-  // JSON under a comment is still JSON, and should be refused as such.
-  const std::string_view second_line = content.substr(content.find('\n') + 1);
-  const bool is_json = content.starts_with('{') || second_line.starts_with("{\"") ||
-                       second_line.starts_with("{\n") || (content.starts_with('[') && content.ends_with(']'));
-  Table table = is_json ? read_json(decoded.text) : read_delimited(decoded.text, header_score);
+  Table table = is_json(content) ? read_json(decoded.text) : read_delimited(decoded.text, header_score);
   table.description += ", " + decoded.encoding;
   return table;
 }

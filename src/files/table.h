@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -14,6 +15,8 @@ namespace cerca::files {
 
 inline constexpr std::size_t kMaxFileBytes = 1'900'000'000;
 inline constexpr std::size_t kMaxColumns = 2000;
+// What spreadsheets count days from.
+inline constexpr std::chrono::local_days kUsualDayZero(std::chrono::year(1899) / 12 / 30);
 
 class Table {
  public:
@@ -22,7 +25,8 @@ class Table {
   // `number` is the row as its owner would count it.
   void add_row(std::size_t number) { rows_.push_back({ends_.size(), number}); }
   void add_cell(std::string_view text);
-  // A JSON record that lacks a key says nothing of it, where an empty cell clears the field.
+  // A record that lacks a key, or a line that stops early, says nothing of the field; an empty cell clears
+  // it.
   void add_absent_cell() { add_cell(kAbsent); }
 
   std::size_t size() const { return rows_.size(); }
@@ -34,6 +38,7 @@ class Table {
 
   Format format{};
   char separator = ',';
+  std::chrono::local_days day_zero = kUsualDayZero;
   std::string description;  // "CSV, windows-1252, separated by ;"
   std::vector<std::string> header;
   std::vector<std::pair<std::size_t, std::string>> unreadable_rows;  // Number and cause.
@@ -78,8 +83,16 @@ struct FoundHeader {
 
 // Titles and notes may stand above the header.
 FoundHeader find_header(const RowSource& next, const HeaderScore& header_score);
+
+// Sees each row below the header as it was written, and says why it cannot be read, or nothing.
+using RowCheck = std::function<std::string(std::span<const std::string> cells, std::size_t number)>;
+
 // Takes the rows below the header, without blank ones and repeats of the header.
-void fill_table(const RowSource& next, const FoundHeader& header, Table& table);
+void fill_table(const RowSource& next, const FoundHeader& header, Table& table,
+                const RowCheck& fault_in = {});
+
+// How many cells there are up to the last that has text.
+std::size_t used_width(std::span<const std::string> cells);
 
 struct FileLimit {
   std::size_t bytes = kMaxFileBytes;

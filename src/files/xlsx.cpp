@@ -1,6 +1,6 @@
-#include "files/xlsx.h"
-
 #include <cpl_conv.h>
+#include <cpl_minixml.h>
+#include <cpl_string.h>
 #include <gdal.h>
 #include <ogr_api.h>
 
@@ -9,6 +9,7 @@
 
 #include "cerca/error.h"
 #include "files/gdal.h"
+#include "files/table.h"
 #include "text/fold.h"
 
 extern "C" void RegisterOGRXLSX();
@@ -20,10 +21,21 @@ using Dataset = std::unique_ptr<void, decltype([](GDALDatasetH dataset) { GDALCl
 using Feature =
     std::unique_ptr<void, decltype([](void* feature) { OGR_F_Destroy(static_cast<OGRFeatureH>(feature)); })>;
 
-GDALDriverH driver() {
-  static std::once_flag registered;
-  std::call_once(registered, RegisterOGRXLSX);
-  return GDALGetDriverByName("XLSX");
+[[noreturn]] void refuse_damage() {
+  throw Error(Error::Kind::invalid, std::string("the workbook is damaged: ") + CPLGetLastErrorMsg());
+}
+
+// As workbooks that began on an old Mac do. GDAL's driver does not look.
+bool counts_from_1904(const MemoryFile& book) {
+  constexpr int kMostBytes = 10'000'000;
+  const std::string part = std::string("/vsizip/") + book.path() + "/xl/workbook.xml";
+  GByte* bytes = nullptr;
+  const bool was_read = VSIIngestFile(nullptr, part.c_str(), &bytes, nullptr, kMostBytes) != 0;
+  const std::unique_ptr<char, VSIFreeReleaser> xml(reinterpret_cast<char*>(bytes));
+  const CPLXMLTreeCloser tree(was_read ? CPLParseXMLString(xml.get()) : nullptr);
+  if (!tree) refuse_damage();
+  CPLStripXMLNamespace(tree.get(), nullptr, TRUE);
+  return CPLTestBool(CPLGetXMLValue(tree.get(), "=workbook.workbookPr.date1904", "false"));
 }
 
 RowSource rows_of(OGRLayerH sheet) {
@@ -42,16 +54,19 @@ RowSource rows_of(OGRLayerH sheet) {
 }  // namespace
 
 Table read_xlsx(std::string bytes, const HeaderScore& header_score) {
-  driver();
+  static std::once_flag registered;
+  std::call_once(registered, RegisterOGRXLSX);
   // With the styles in sight, GDAL drops the time of day from cells formatted h:mm. Without them, a date is
   // its count of days, which is whole.
   constexpr std::string_view kStyles = "xl/styles.xml";
   for (std::size_t at = 0; (at = bytes.find(kStyles, at)) != std::string::npos;) bytes[at] = '_';
   const MemoryFile file(bytes, "book.xlsx");
-  // As text: left to guess, GDAL would read the price 10.000 as 10.
-  constexpr const char* kOptions[] = {"HEADERS=DISABLE", "FIELD_TYPES=STRING", nullptr};
+  // As text: left to guess, GDAL would read the price 10.000 as 10. Given as options of the opening, these
+  // would reach only the first sheet.
+  const CPLConfigOptionSetter as_text("OGR_XLSX_FIELD_TYPES", "STRING", false);
+  const CPLConfigOptionSetter as_rows("OGR_XLSX_HEADERS", "DISABLE", false);
   constexpr const char* kDrivers[] = {"XLSX", nullptr};
-  const Dataset book(GDALOpenEx(file.path(), GDAL_OF_VECTOR, kDrivers, kOptions, nullptr));
+  const Dataset book(GDALOpenEx(file.path(), GDAL_OF_VECTOR, kDrivers, nullptr, nullptr));
   if (!book) throw Error(Error::Kind::invalid, "the file is a zip archive, but not a whole xlsx workbook");
 
   FoundHeader header;
@@ -64,45 +79,18 @@ Table read_xlsx(std::string bytes, const HeaderScore& header_score) {
       chosen = sheet;
     }
   }
-  if (CPLGetLastErrorType() >= CE_Failure)
-    throw Error(Error::Kind::invalid, std::string("the workbook is damaged: ") + CPLGetLastErrorMsg());
+  if (CPLGetLastErrorType() >= CE_Failure) refuse_damage();
   if (chosen == nullptr) throw Error(Error::Kind::invalid, "the workbook is empty");
 
   Table table;
   table.format = Table::Format::xlsx;
+  if (counts_from_1904(file)) table.day_zero = std::chrono::local_days(std::chrono::year(1904) / 1 / 1);
   table.description = "xlsx, sheet " + text::quote(OGR_L_GetName(chosen));
   if (sheets > 1)
     table.notices.push_back("only the sheet " + text::quote(OGR_L_GetName(chosen)) + " was read, of " +
                             std::to_string(sheets));
   fill_table(rows_of(chosen), header, table);
   return table;
-}
-
-std::string write_xlsx(const Table& table) {
-  if (table.size() >= 1 << 20)
-    throw Error(Error::Kind::invalid,
-                "a sheet holds at most 1,048,575 listings; export as CSV or JSON Lines");
-  const MemoryFile file({}, "book.xlsx");
-  Dataset book(GDALCreate(driver(), file.path(), 0, 0, 0, GDT_Unknown, nullptr));
-  OGRLayerH sheet = GDALDatasetCreateLayer(book.get(), "providers", nullptr, wkbNone, nullptr);
-  for (const std::string& name : table.header) {
-    OGRFieldDefnH field = OGR_Fld_Create(name.c_str(), OFTString);
-    OGR_L_CreateField(sheet, field, FALSE);
-    OGR_Fld_Destroy(field);
-  }
-  for (std::size_t row = 0; row < table.size(); ++row) {
-    const Feature feature(OGR_F_Create(OGR_L_GetLayerDefn(sheet)));
-    auto* const handle = static_cast<OGRFeatureH>(feature.get());
-    for (std::size_t column = 0; column < table.header.size(); ++column) {
-      const std::string cell(*table.cell(row, column));
-      if (!cell.empty()) OGR_F_SetFieldString(handle, static_cast<int>(column), cell.c_str());
-    }
-    if (OGR_L_CreateFeature(sheet, handle) != OGRERR_NONE) break;
-  }
-  book.reset();
-  if (CPLGetLastErrorType() >= CE_Failure)
-    throw Error(Error::Kind::unavailable, std::string("cannot write the workbook: ") + CPLGetLastErrorMsg());
-  return std::string(file.bytes());
 }
 
 }  // namespace cerca::files

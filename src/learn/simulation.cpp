@@ -6,6 +6,7 @@
 
 #include "cerca/learning.h"
 #include "engine/core.h"
+#include "engine/current_config.h"
 #include "search/features.h"
 #include "store/location.h"
 #include "synthetic/marketplace.h"
@@ -99,7 +100,7 @@ Simulation::Simulation(const std::string& db, std::uint64_t seed, Taste taste, T
 void Simulation::populate(const Engine* original, std::size_t providers, std::uint64_t seed) {
   std::vector<Provider> all;
   if (original != nullptr) {
-    const config::ConfigPtr theirs = config::patched(*config::defaults(), original->config().json);
+    const config::ConfigPtr theirs = engine::current_config(*original);
     engine_.configure({config::patched(*theirs, R"({"learning": {"model": null}})")->json});
     engine_.set_neighborhoods(original->neighborhoods());
     original->for_each_provider([&](const Provider& provider) { all.push_back(provider); });

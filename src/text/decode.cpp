@@ -12,10 +12,13 @@ namespace cerca::text {
 
 namespace {
 
-// Read as Windows-1252, the accents of its UTF-8 lines would all be garbled.
-void refuse_if_mixed(std::string_view bytes) {
-  const auto is_utf8_accent = [](char lead, char next) { return lead == '\xc3' && (next & 0xc0) == 0x80; };
-  if (std::ranges::adjacent_find(bytes, is_utf8_accent) == bytes.end()) return;
+bool has_utf8_accent(std::string_view bytes) {
+  const auto is_accent = [](char lead, char next) { return lead == '\xc3' && (next & 0xc0) == 0x80; };
+  return std::ranges::adjacent_find(bytes, is_accent) != bytes.end();
+}
+
+// In either encoding, some of its accents would be garbled.
+[[noreturn]] void refuse_mixed(std::string_view bytes) {
   std::size_t line = 1;
   for (; is_utf8(bytes.substr(0, bytes.find('\n'))); ++line) bytes.remove_prefix(bytes.find('\n') + 1);
   throw Error(Error::Kind::invalid, "the file is UTF-8, but its line " + std::to_string(line) +
@@ -31,8 +34,10 @@ Decoded decode(std::string bytes) {
   const char* marked =
       ucnv_detectUnicodeSignature(bytes.data(), static_cast<std::int32_t>(bytes.size()), &mark_size, &status);
   bytes.erase(0, static_cast<std::size_t>(mark_size));
-  if (marked == nullptr && is_utf8(bytes)) return {std::move(bytes), "UTF-8"};
-  if (marked == nullptr) refuse_if_mixed(bytes);
+  if (marked == nullptr || marked == std::string_view("UTF-8")) {
+    if (is_utf8(bytes)) return {std::move(bytes), "UTF-8"};
+    if (marked != nullptr || has_utf8_accent(bytes)) refuse_mixed(bytes);
+  }
   Decoded decoded{.encoding = marked == nullptr ? "windows-1252" : marked};
   icu::UnicodeString(bytes.data(), static_cast<std::int32_t>(bytes.size()), decoded.encoding.c_str())
       .toUTF8String(decoded.text);

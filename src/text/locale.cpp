@@ -62,6 +62,21 @@ std::array<std::string, 12> month_names(const std::string& locale) {
   return names;
 }
 
+std::vector<std::string> currency_names(const std::string& currency, const std::string& locale) {
+  const std::string country = currency.substr(0, 2);
+  std::vector<std::string> names = {currency, country, icu::Locale("", country.c_str()).getISO3Country()};
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::CurrencyUnit unit(currency, status);
+  const icu::Locale language = to_icu(locale);
+  std::int32_t size = 0;
+  const auto add = [&](const char16_t* name) { names.push_back(to_utf8(icu::UnicodeString(name, size))); };
+  for (const UCurrNameStyle style : {UCURR_SYMBOL_NAME, UCURR_NARROW_SYMBOL_NAME})
+    add(ucurr_getName(unit.getISOCurrency(), language.getName(), style, nullptr, &size, &status));
+  for (const char* count : {"one", "other"})
+    add(ucurr_getPluralName(unit.getISOCurrency(), language.getName(), nullptr, count, &size, &status));
+  return names;
+}
+
 std::string format_money(double amount, const std::string& currency, const std::string& locale) {
   UErrorCode status = U_ZERO_ERROR;
   const bool cents = amount < 100 && std::round(amount * 100) != std::round(amount) * 100;

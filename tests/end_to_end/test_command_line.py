@@ -50,8 +50,10 @@ def test_medellin(store, data):
     assert exported(store) == []
 
 
-def test_a_workbook_with_a_title_typed_cells_and_another_sheet(store):
+@pytest.mark.parametrize("day_zero", [datetime.datetime(1899, 12, 30), datetime.datetime(1904, 1, 1)])
+def test_a_workbook_with_a_title_typed_cells_and_another_sheet(store, day_zero):
     book = openpyxl.Workbook()
+    book.epoch = day_zero
     book.active.append(["Notas"])
     sheet = book.create_sheet("Lista")
     for row in (
@@ -71,6 +73,16 @@ def test_a_workbook_with_a_title_typed_cells_and_another_sheet(store):
         ("007", 3.4, 45000, "2026-04-03T05:00:00Z", False),
         ("1", 3.451, 10000, "2026-04-03T19:30:00Z", True),
     ]
+
+
+def test_a_later_sheet_keeps_its_first_row(store):
+    book = openpyxl.Workbook()
+    book.active.append(["Notas"])
+    sheet = book.create_sheet("Lista")
+    sheet.append(["id", "lat", "lon", "category"])
+    sheet.append(["p", 3.4, -76.5, "aseo"])
+    book.save(store.folder / "book.xlsx")
+    assert store.json("import", "book.xlsx")["created"] == 1
 
 
 def test_a_formula_stays_text_in_a_workbook(store):
