@@ -1,3 +1,4 @@
+# Read by the build, and by find_package(cerca) on an installed copy.
 find_package(Boost 1.90 CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(h3 CONFIG REQUIRED)
@@ -16,6 +17,10 @@ set(CERCA_HIGHWAY_TARGETS "HWY_DISABLED_TARGETS=(HWY_AVX10_2|HWY_AVX3_SPR|HWY_AV
 
 if(CERCA_BUILD_LEARNING OR CERCA_BUILD_TOOLS)
   find_library(LIGHTGBM_LIBRARY _lightgbm REQUIRED)
+  if(NOT TARGET cerca::lightgbm)
+    add_library(cerca::lightgbm UNKNOWN IMPORTED)
+    set_target_properties(cerca::lightgbm PROPERTIES IMPORTED_LOCATION "${LIGHTGBM_LIBRARY}")
+  endif()
   find_package(ONNX CONFIG REQUIRED)
   find_package(onnxruntime CONFIG REQUIRED)
 endif()

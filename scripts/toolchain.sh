@@ -35,10 +35,17 @@ find_installer() {
   echo "$own"
 }
 
+check_platform() {
+  local needs="cerca needs Linux on x86-64, with glibc 2.28 or later" libc
+  [[ $(uname -sm) == "Linux x86_64" ]] || fail "$needs, and this is $(uname -sm); see docs/installing.md"
+  libc=$(getconf GNU_LIBC_VERSION 2>/dev/null) || libc="a system without glibc"
+  [[ $libc =~ ^glibc\ 2\.([0-9]+) && ${BASH_REMATCH[1]} -ge 28 ]] || fail "$needs, and this is $libc; see docs/installing.md"
+}
+
 # use_environment FILE: each version of the file has a folder of its own, so branches never disturb each other.
 use_environment() {
   local file=$1 digest installer
-  [[ $(uname -sm) == "Linux x86_64" ]] || fail "cerca builds on Linux for x86-64, and this is $(uname -sm)"
+  check_platform
   [[ $cache_dir != *[[:space:]]* ]] || fail "the compiler cannot live in '$cache_dir': set CERCA_CACHE_DIR to a path with no space"
   digest=$(sha256sum <"$file")
   environment=$cache_dir/env-${digest:0:12}

@@ -1,5 +1,5 @@
 # cerca_part(FOLDER [USES part...] [LINKS library...]): each folder is one library. Parts are listed so that
-# each uses only those above it.
+# each uses only those above it. While `export_set` is set, parts are installed under that name.
 function(cerca_part name)
   cmake_parse_arguments(PARSE_ARGV 1 part "" "" "USES;LINKS")
   file(GLOB sources CONFIGURE_DEPENDS "${name}/*.cpp")
@@ -9,8 +9,12 @@ function(cerca_part name)
   target_compile_features(cerca_${name} PUBLIC cxx_std_23)
   list(TRANSFORM part_USES PREPEND cerca_)
   target_link_libraries(cerca_${name} PUBLIC ${part_USES} fmt::fmt Boost::headers PRIVATE ${part_LINKS})
+  if(CERCA_INSTALL AND export_set)
+    install(TARGETS cerca_${name} EXPORT ${export_set} INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+  endif()
 endfunction()
 
+set(export_set cerca-targets)
 cerca_part(text LINKS ICU::uc ICU::i18n)
 cerca_part(geo LINKS h3::h3)
 cerca_part(stats USES text)
@@ -26,14 +30,18 @@ target_compile_definitions(cerca_forest PRIVATE ${CERCA_HIGHWAY_TARGETS})
 cerca_part(search USES codec forest words)
 cerca_part(engine USES search store LINKS Threads::Threads)
 add_library(cerca::cerca ALIAS cerca_engine)
+set_target_properties(cerca_engine PROPERTIES EXPORT_NAME cerca)
 
 if(NOT CERCA_BUILD_LEARNING AND NOT CERCA_BUILD_TOOLS)
   return()
 endif()
 
+set(export_set cerca-learn-targets)
 cerca_part(synthetic USES config)
-cerca_part(learn USES engine synthetic LINKS "${LIGHTGBM_LIBRARY}" ONNX::onnx_proto protobuf::libprotobuf onnxruntime::onnxruntime)
+cerca_part(learn USES engine synthetic LINKS cerca::lightgbm ONNX::onnx_proto protobuf::libprotobuf onnxruntime::onnxruntime)
 add_library(cerca::learn ALIAS cerca_learn)
+set_target_properties(cerca_learn PROPERTIES EXPORT_NAME learn)
+unset(export_set)
 
 if(NOT CERCA_BUILD_TOOLS)
   return()
@@ -60,6 +68,9 @@ target_compile_options(cerca_server PRIVATE "--embed-dir=${CMAKE_CURRENT_BINARY_
 
 file(GLOB cli_sources CONFIGURE_DEPENDS "cli/*.cpp")
 add_executable(cerca_cli ${cli_sources})
-set_target_properties(cerca_cli PROPERTIES OUTPUT_NAME cerca)
+set_target_properties(cerca_cli PROPERTIES OUTPUT_NAME cerca INSTALL_RPATH_USE_LINK_PATH ON)
 set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_DEFINITIONS CERCA_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O1)
 target_link_libraries(cerca_cli PRIVATE cerca_server CLI11::CLI11 indicators::indicators)
+if(CERCA_INSTALL)
+  install(TARGETS cerca_cli)
+endif()

@@ -63,6 +63,7 @@ int run_chosen(const CLI::App& app, const std::vector<Command>& commands,
 int run(int argc, char** argv) {
   CLI::App app("cerca finds the best providers near a place, and says what the job should cost.", "cerca");
   app.set_version_flag("--version", "cerca " CERCA_VERSION);
+  app.footer("Example: cerca demo");
   app.require_subcommand(1);
   const std::vector<Command> commands = all_commands();
   std::vector<std::string_view> names;

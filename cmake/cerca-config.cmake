@@ -1,0 +1,13 @@
+# find_package(cerca) gives cerca::cerca, and find_package(cerca COMPONENTS learn) gives cerca::learn as well.
+block()
+  set(CERCA_BUILD_TOOLS OFF)
+  set(CERCA_BUILD_LEARNING OFF)
+  if("learn" IN_LIST cerca_FIND_COMPONENTS)
+    set(CERCA_BUILD_LEARNING ON)
+  endif()
+  include("${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake")
+  include("${CMAKE_CURRENT_LIST_DIR}/cerca-targets.cmake")
+  if(CERCA_BUILD_LEARNING)
+    include("${CMAKE_CURRENT_LIST_DIR}/cerca-learn-targets.cmake")
+  endif()
+endblock()
