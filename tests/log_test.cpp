@@ -119,8 +119,8 @@ TEST_F(Log, TrainingLeavesOutTheUnseenRepeatsAndWhatIsExcluded) {
     clock = kNow + hour;
     record({type, provider, search_as(user, 20)});
   }
-  EXPECT_EQ(sizes(), (Sizes{9, 10, 15, 10}));
-  EXPECT_EQ(sizes({.providers = {"p03"}, .users = {"luz"}}), (Sizes{8, 9, 9}));
+  EXPECT_EQ(sizes(), (Sizes{10, 15, 10}));
+  EXPECT_EQ(sizes({.providers = {"p03"}, .users = {"luz"}}), (Sizes{9, 9}));
   EXPECT_EQ(sizes({.periods = {parse_period("2026-12-01", config::defaults()->market, "dates")}}), Sizes{10});
 }
 
@@ -132,8 +132,7 @@ TEST_F(Log, TrainingCountsAnonymousClicksFromOneSpotOnceADay) {
   click_from(north_of(kUser, -0.35));
   advance(24h);
   click_from(kUser);
-  const auto groups = collect_examples(learn::History(engine), {});
-  EXPECT_EQ(std::ranges::count_if(groups, &learn::Group::has_positive), 3);
+  EXPECT_EQ(collect_examples(learn::History(engine), {}).size(), 3U);
 }
 
 TEST_F(Log, AClockThatGoesBackLosesNothingAndStepsNoPriorsTwice) {

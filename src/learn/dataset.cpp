@@ -48,7 +48,8 @@ Candidate candidate_from(const Served& served, const std::unordered_set<std::str
   return candidate;
 }
 
-// A repeat is removed rather than set to 0, which would teach that the result was passed over.
+// A repeat is removed rather than set to 0, which would teach that the result was passed over. So is a
+// page with nothing but repeats, or sending it many times would teach that of all the rest.
 void count_each_vote_once(std::deque<Candidate>& candidates) {
   std::unordered_map<std::uint64_t, const Example*> highest;
   for (const Candidate& candidate : candidates) {
@@ -61,10 +62,12 @@ void count_each_vote_once(std::deque<Candidate>& candidates) {
   }
   for (Candidate& candidate : candidates) {
     std::vector<Example>& examples = candidate.group.examples;
+    const bool had_positive = candidate.group.has_positive();
     for (std::size_t i = examples.size(); i-- > 0;) {
       if (candidate.votes[i] != 0 && highest[candidate.votes[i]] != &examples[i])
         examples.erase(examples.begin() + static_cast<std::ptrdiff_t>(i));
     }
+    if (had_positive && !candidate.group.has_positive()) examples.clear();
   }
 }
 

@@ -75,7 +75,7 @@ class Store:
         return done
 
     def start(self, *arguments, **options):
-        return subprocess.Popen([BINARY, *map(str, arguments)], cwd=self.folder, env=ENVIRONMENT, **options)
+        return subprocess.Popen([BINARY, *map(str, arguments)], cwd=self.folder, env=self.environment, **options)
 
     def json(self, *arguments, **options):
         return json.loads(self.run(*arguments, "--json", **options).stdout)
