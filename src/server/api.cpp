@@ -175,6 +175,14 @@ void Call::require(Role least, const std::string& field) const {
 }
 
 void Call::on_worker(std::function<void(Call&)> work, bool is_lengthy) {
+  // Past what the workers can do, each would otherwise wait longer than the last, for callers long gone.
+  if (!is_lengthy) {
+    work = [work = std::move(work), queued = std::chrono::steady_clock::now()](Call& call) {
+      if (std::chrono::steady_clock::now() > queued + std::chrono::seconds(2))
+        throw Problem{503, "the server is overloaded: this request waited over 2 s for its turn"};
+      work(call);
+    };
+  }
   boost::asio::post(is_lengthy ? api.workers_->lengthy : api.workers_->quick,
                     [later = *this, work = std::move(work), alive = exchange.shared_from_this()]() mutable {
                       later.api.run_and_send(later, work);

@@ -46,7 +46,7 @@ Routes operations_routes() {
   Routes routes{{"GET", "/healthz", std::nullopt, say_ok},
                 {"GET", "/readyz", std::nullopt, say_ok},
                 {"GET", "/openapi.json", std::nullopt, openapi},
-                {"GET", "/metrics", Role::admin, metrics, Route::Runs::on_worker}};
+                {"GET", "/metrics", Role::admin, metrics, Route::Runs::at_length}};
   routes.append_range(console_routes());
   return routes;
 }

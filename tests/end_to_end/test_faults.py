@@ -7,8 +7,11 @@ import pty
 import resource
 import select
 import signal
+import sqlite3
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 from harness import NEAR, USER, eventually, json_lines, plumber
@@ -155,3 +158,15 @@ def test_a_crowd_is_served_or_told_to_retry_and_only_what_was_acknowledged_is_ke
     assert set(statuses) == {201, 503}
     assert set(stored_ids(store)) == {f"p{i}" for i, status in enumerate(statuses) if status == 201}
     eventually(lambda: server.send("GET", "/readyz").status == 200)
+
+
+def test_work_that_waits_too_long_for_a_worker_is_refused_while_searches_go_on(store, server):
+    server.ok("PUT", "/v1/providers/p", plumber())
+    with closing(sqlite3.connect(store.db)) as other, ThreadPoolExecutor(6) as pool:
+        # Each of the four workers takes one of these, and waits for the lock.
+        other.execute("BEGIN IMMEDIATE")
+        calls = [pool.submit(server.send, "POST", "/v1/models/0/promote") for _ in range(6)]
+        time.sleep(3)
+        assert server.ids() == ["p"] and server.metric("cerca_providers") == 1
+        other.rollback()
+    assert sorted(call.result().status for call in calls) == [200] * 4 + [503] * 2
