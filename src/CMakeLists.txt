@@ -50,7 +50,18 @@ endif()
 cerca_part(formats USES learn LINKS simdjson::simdjson Boost::url)
 cerca_part(files USES formats LINKS GDAL::GDAL nlohmann_json::nlohmann_json)
 
-cerca_part(server USES files LINKS prometheus-cpp::core)
+cerca_part(google USES files LINKS gRPC::grpc++ protobuf::libprotobuf)
+add_custom_command(
+  OUTPUT generated/messages.pb.cc generated/messages.pb.h
+  COMMAND protobuf::protoc --cpp_out=generated -I "${CMAKE_CURRENT_SOURCE_DIR}/google" messages.proto
+  DEPENDS google/messages.proto
+  VERBATIM)
+add_custom_target(cerca_messages DEPENDS generated/messages.pb.h)
+add_dependencies(cerca_google cerca_messages)
+target_sources(cerca_google PRIVATE generated/messages.pb.cc)
+target_include_directories(cerca_google SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
+
+cerca_part(server USES google LINKS prometheus-cpp::core)
 
 # Asio has fences, which ThreadSanitizer says it cannot follow.
 target_compile_options(cerca_server PRIVATE -Wno-tsan)

@@ -12,6 +12,17 @@ set_source_files_properties(twin.cpp PROPERTIES COMPILE_OPTIONS -O1)
 include(GoogleTest)
 gtest_discover_tests(cerca_tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
 
+find_program(NPM_PROGRAM npm REQUIRED)
+set(google_clients "${CMAKE_CURRENT_SOURCE_DIR}/google/node_modules/.package-lock.json")
+add_custom_command(
+  OUTPUT "${google_clients}"
+  COMMAND "${NPM_PROGRAM}" ci --ignore-scripts --loglevel=error
+  DEPENDS google/package-lock.json
+  WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/google"
+  COMMENT "Installing Google's clients, for the tests"
+  VERBATIM)
+add_custom_target(cerca_google_clients ALL DEPENDS "${google_clients}")
+
 file(GLOB end_to_end CONFIGURE_DEPENDS "end_to_end/test_*.py")
 foreach(file IN LISTS end_to_end)
   cmake_path(GET file STEM name)

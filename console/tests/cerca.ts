@@ -23,10 +23,10 @@ export class Cerca {
     this.run(["import", "providers.jsonl"]);
   }
 
-  async serve() {
-    const server = spawn(binary, ["serve", "--port", "0"], {
+  async serve(options: string[] = [], variables: Record<string, string> = {}) {
+    const server = spawn(binary, ["serve", "--port", "0", ...options], {
       cwd: this.folder,
-      env,
+      env: { ...env, ...variables },
       stdio: ["ignore", "ignore", "pipe"],
     });
     this.server = server;

@@ -39,6 +39,11 @@ std::string Arguments::output_format(const std::string& otherwise) const {
   return text("--format", extension.empty() ? otherwise : extension.substr(1));
 }
 
+std::string environment_variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
 Engine Arguments::open_to_write() const {
   const bool is_new = !store::exists(db());
   Engine engine = Engine::open(db(), {.create = true, .load_index = false});

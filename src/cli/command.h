@@ -59,6 +59,9 @@ class Arguments {
   std::map<std::string, std::vector<std::string>> given_;
 };
 
+// Empty if it is not set.
+std::string environment_variable(const char* name);
+
 // Runs `read`, which only looks at arguments: whatever it refuses is wrong usage.
 auto as_usage(auto&& read) {
   try {
@@ -90,6 +93,7 @@ Command neighborhoods_command();
 Command keys_command();
 Command backup_command();
 Command serve_command();
+Command firestore_command();
 Command demo_command();
 Command train_command();
 Command model_command();

@@ -15,7 +15,8 @@ std::vector<Command> all_commands() {
           why_command(),        suggest_command(),       price_command(),  config_command(),
           priors_command(),     neighborhoods_command(), serve_command(),  keys_command(),
           backup_command(),     train_command(),         model_command(),  log_command(),
-          experiment_command(), calibrate_command(),     report_command(), simulate_command()};
+          experiment_command(), calibrate_command(),     report_command(), simulate_command(),
+          firestore_command()};
 }
 
 std::string variable_for(const std::string& flag) {
@@ -35,7 +36,7 @@ void add_option(CLI::App& app, const Option& option, bool reads_environment) {
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
   if (option.count == Option::Count::repeated)
     added->take_all()->allow_extra_args(!option.name.starts_with('-'));
-  if (reads_environment) added->envname(variable_for(option.name));
+  if (reads_environment && option.name.starts_with('-')) added->envname(variable_for(option.name));
 }
 
 void add_command(CLI::App& parent, const Command& command) {

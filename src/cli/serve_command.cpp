@@ -3,17 +3,57 @@
 #include <csignal>
 #include <thread>
 
-#include "cli/command.h"
+#include "cli/google_options.h"
+#include "cli/stateless.h"
 #include "codec/secrets.h"
 #include "engine/keys.h"
+#include "google/publisher.h"
 #include "learn/models.h"
 #include "server/api.h"
+#include "store/location.h"
 #include "text/fold.h"
 
 namespace cerca::cli {
 namespace {
 
+using namespace std::chrono_literals;
 using engine::Role;
+
+bool is_on_cloud_run() { return !environment_variable("K_SERVICE").empty(); }
+bool is_in_memory(const Arguments& arguments) { return arguments.db() == ":memory:"; }
+bool is_stateless(const Arguments& arguments) {
+  return is_in_memory(arguments) && arguments.has("--firestore");
+}
+
+void check_store(const Arguments& arguments) {
+  if (is_on_cloud_run() && !store::is_postgres(arguments.db()) && !is_stateless(arguments)) {
+    throw Error(
+        Error::Kind::invalid,
+        "Cloud Run's disk and memory are lost at each stop, and this store would go with them. Either use "
+        "PostgreSQL, with --db postgres://…, or run stateless, with --db :memory: --firestore PROJECT "
+        "--pubsub projects/PROJECT/topics/TOPIC");
+  }
+  for (const Option& option : stateless_flags()) {
+    if (arguments.has(option.name) && !is_in_memory(arguments)) {
+      throw UsageError(
+          fmt::format("--{0} is for --db :memory:. Any other store keeps its own: see `cerca {0}`",
+                      option.name.substr(2)));
+    }
+  }
+}
+
+std::optional<google::Publisher> publisher_for(const Arguments& arguments) {
+  if (!arguments.has("--pubsub")) return std::nullopt;
+  std::string topic = arguments.text("--pubsub");
+  if (!topic.contains('/') && arguments.has("--firestore"))
+    topic = fmt::format("projects/{}/topics/{}", arguments.text("--firestore"), topic);
+  const auto parts = text::split(topic, "/");
+  if (parts.size() != 4 || !std::ranges::all_of(parts, is_resource_id) ||
+      topic != fmt::format("projects/{}/topics/{}", parts[1], parts[3]))
+    throw UsageError("--pubsub must be projects/PROJECT/topics/TOPIC, not " + text::quote(topic));
+  return std::optional<google::Publisher>(
+      std::in_place, endpoint_of(arguments, "PUBSUB_EMULATOR_HOST", "pubsub"), topic, server::log_event);
+}
 
 std::vector<engine::KeyRecord> keys_in_environment() {
   constexpr std::size_t kShortestKey = 16;
@@ -21,8 +61,8 @@ std::vector<engine::KeyRecord> keys_in_environment() {
   for (const auto& [variable, role] : {std::pair{"CERCA_SEARCH_KEY", Role::search},
                                        {"CERCA_WRITE_KEY", Role::write},
                                        {"CERCA_ADMIN_KEY", Role::admin}}) {
-    const char* value = std::getenv(variable);
-    for (const std::string_view key : text::split(value == nullptr ? "" : value, ",")) {
+    const std::string value = environment_variable(variable);
+    for (const std::string_view key : text::split(value, ",")) {
       if (key.size() < kShortestKey)
         throw UsageError(
             fmt::format("{} must be at least {} characters; `openssl rand -hex 24` makes a good one",
@@ -38,14 +78,16 @@ server::HttpOptions http_options(const Arguments& arguments) {
   const auto seconds = [&](const std::string& flag, std::chrono::seconds otherwise) {
     return std::chrono::seconds(arguments.integer(flag, static_cast<int>(otherwise.count()), 1, 3600));
   };
-  options.host = arguments.text("--host", options.host);
+  options.host = arguments.text("--host", is_on_cloud_run() ? "0.0.0.0" : options.host);
+  if (const std::string port = environment_variable("PORT"); !port.empty() && !arguments.has("--port"))
+    options.port = Arguments({{"PORT", {port}}}).integer("PORT", 0, 0, 65535);
   options.port = arguments.integer("--port", options.port, 0, 65535);
   options.threads = arguments.integer(
       "--threads", static_cast<int>(std::max(1U, std::thread::hardware_concurrency())), 1, 256);
   options.max_connections = arguments.integer("--max-connections", options.max_connections, 1, 1'000'000);
   options.idle_timeout = seconds("--idle-seconds", options.idle_timeout);
   options.request_timeout = seconds("--request-seconds", options.request_timeout);
-  options.proxy_header = arguments.text("--proxy-header");
+  options.proxy_header = arguments.text("--proxy-header", is_on_cloud_run() ? "X-Forwarded-For" : "");
   return options;
 }
 
@@ -75,14 +117,8 @@ void retrain_on_schedule(Engine& engine, const std::stop_token& stop) {
   }
 }
 
-int serve(const Arguments& arguments) {
-  // A closed log must not end the server.
-  std::ignore = std::signal(SIGPIPE, SIG_IGN);
-  const server::HttpOptions http = http_options(arguments);
-  server::AccessOptions access = access_options(arguments);
-  server::HttpServer http_server(http);
-  access.is_on_loopback = http_server.is_on_loopback();
-
+// Also says in `access` whether there are keys.
+Engine open_store(const Arguments& arguments, server::AccessOptions& access, const std::string& host) {
   Engine engine = Engine::open(
       arguments.db(),
       {.create = true,
@@ -90,44 +126,95 @@ int serve(const Arguments& arguments) {
        .untrusted_callers =
            std::ranges::any_of(access.keys, [](auto& key) { return key.role != Role::admin; }),
        .maintain = true,
-       .log = true,
+       .log = !is_stateless(arguments) || arguments.has("--pubsub"),
        .on_trouble = [](const Error& error) { server::log_event("warning", "background", error.what()); },
        .onnx_runtime = onnx_runtime()});
-  const bool has_keys = !access.keys.empty() || engine::has_had_keys(engine.core());
-  access.had_keys_at_start = has_keys;
-  if (!has_keys && !access.is_on_loopback) {
+  access.had_keys_at_start = !access.keys.empty() || engine::has_had_keys(engine.core());
+  if (!access.had_keys_at_start && !access.is_on_loopback) {
     throw Error(Error::Kind::invalid,
                 fmt::format("with no key, anyone who reached {} would be an admin; make one with `cerca keys "
                             "create admin`, or set CERCA_ADMIN_KEY",
-                            http.host));
+                            host));
   }
+  if (is_stateless(arguments)) {
+    share_cursor_secret(engine, access.keys);
+  } else if (is_in_memory(arguments)) {
+    engine.configure({R"({"log": {"max_mb": 64}})"});
+    server::log_event("warning", "scratch",
+                      "this store is in memory: all that is written goes when it stops");
+  }
+  load_from_flags(engine, arguments);
+  return engine;
+}
+
+void answer_until_stopped(server::HttpServer& http_server, const std::string& host, Engine& engine,
+                          const server::AccessOptions& access, server::Deployment deployment) {
+  // Unless it is given a probe, Cloud Run sends requests as soon as the port is open.
+  while (is_on_cloud_run() && deployment.firestore != nullptr && !deployment.firestore->has_providers())
+    std::this_thread::sleep_for(10ms);
   const std::size_t providers = engine.core().snapshot()->view().index.provider_count;
-  {
-    engine.core().log();
-    server::Api api(engine, std::move(access));
-    const std::jthread retraining([&](const std::stop_token& stop) { retrain_on_schedule(engine, stop); });
-    http_server.run(api, [&] {
-      const std::string host = http.host.contains(':') ? "[" + http.host + "]" : http.host;
-      server::log_event(
-          "info", "listening",
-          fmt::format("http://{}:{} with {} providers{}", host, http_server.port(), providers,
-                      has_keys ? "" : "; no keys, so only this machine is served, as an admin"));
-    });
+  server::Api api(engine, access, deployment);
+  const std::jthread retraining([&](const std::stop_token& stop) {
+    if (!deployment.is_stateless) retrain_on_schedule(engine, stop);
+  });
+  http_server.run(api, [&] {
+    server::log_event(
+        "info", "listening",
+        fmt::format(
+            "http://{}:{} with {} providers{}", host.contains(':') ? "[" + host + "]" : host,
+            http_server.port(), providers,
+            access.had_keys_at_start ? "" : "; no keys, so only this machine is served, as an admin"));
+  });
+}
+
+int serve(const Arguments& arguments) {
+  // A closed log must not end the server.
+  std::ignore = std::signal(SIGPIPE, SIG_IGN);
+  check_store(arguments);
+  const server::HttpOptions http = http_options(arguments);
+  server::AccessOptions access = access_options(arguments);
+  std::optional<google::FirestoreOptions> source;
+  if (arguments.has("--firestore")) source = firestore_options(arguments, arguments.text("--firestore"));
+  // Made before the engine, so that it outlasts the log's thread.
+  std::optional<google::Publisher> pubsub = publisher_for(arguments);
+  server::HttpServer http_server(http);
+  access.is_on_loopback = http_server.is_on_loopback();
+
+  Engine engine = open_store(arguments, access, http.host);
+  engine.core().snapshot();
+  engine::LogWriter& log = engine.core().log();
+  if (pubsub) {
+    log.forward_to([&](const store::LogBatch& batch, std::size_t count) { pubsub->push(batch, count); },
+                   !is_in_memory(arguments));
   }
-  engine.core().flush_log();
-  server::log_event("info", "stopped", "every acknowledged write is on disk");
+  std::optional<google::Firestore> firestore;
+  if (source) {
+    source->notify = server::log_event;
+    firestore.emplace(engine, *std::move(source));
+  }
+  answer_until_stopped(
+      http_server, http.host, engine, access,
+      {firestore ? &*firestore : nullptr, pubsub ? &*pubsub : nullptr, is_stateless(arguments)});
+
+  log.flush();
+  // Cloud Run kills ten seconds after it asks.
+  if (const std::uint64_t left = pubsub ? pubsub->finish(http_server.asked_to_stop_at() + 9s) : 0; left > 0)
+    server::log_event("error", "pubsub", fmt::format("{} messages could not be published in time", left));
+  server::log_event(
+      "info", "stopped",
+      is_in_memory(arguments) ? "its store was in memory" : "every acknowledged write is on disk");
   return 0;
 }
 
 }  // namespace
 
 Command serve_command() {
-  return {
+  Command command{
       .name = "serve",
       .summary = "Serve the HTTP API and the console",
       .example = "cerca serve --port 8080",
       .options = {{"--host", "ADDRESS", "The address to listen on (127.0.0.1); any but loopback needs a key"},
-                  {"--port", "N", "The port (8080); 0 takes any that is free"},
+                  {"--port", "N", "The port (PORT, or 8080); 0 takes any that is free"},
                   {"--threads", "N", "Threads that answer searches (one for each core)"},
                   {"--cors-origin", "ORIGIN", "A web origin that may call with a key, or *",
                    Option::Count::repeated},
@@ -137,9 +224,15 @@ Command serve_command() {
                    "Requests a second from one address with a search key (50); 0 is no limit"},
                   {"--max-connections", "N", "Open connections (4096)"},
                   {"--idle-seconds", "N", "How long a connection may wait between requests (65)"},
-                  {"--request-seconds", "N", "How long a request may take to arrive (15)"}},
+                  {"--request-seconds", "N", "How long a request may take to arrive (15)"},
+                  {"--pubsub", "TOPIC",
+                   "Publish searches, events and ratings to projects/PROJECT/topics/TOPIC"},
+                  {"--firestore", "PROJECT", "Follow the providers and weights in this project's Firestore"}},
       .run = serve,
       .reads_environment = true};
+  command.options.append_range(firestore_flags());
+  command.options.append_range(stateless_flags());
+  return command;
 }
 
 }  // namespace cerca::cli

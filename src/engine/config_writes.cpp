@@ -1,9 +1,47 @@
 #include <fmt/format.h>
 
+#include "config/patches.h"
 #include "engine/state.h"
-#include "engine/writes.h"
+#include "engine/synced.h"
 
 namespace cerca::engine {
+namespace {
+
+void keep_synced_settings(Session& session, const config::Config& changed) {
+  const std::vector<std::string> synced = config::paths_in(load_synced_settings(session.store).patch);
+  for (const std::string& path : config::paths_in(config::difference(session.config.json, changed.json))) {
+    const auto overlaps = [&](const std::string& owned) {
+      return owned == path || owned.starts_with(path + ".") || path.starts_with(owned + ".");
+    };
+    if (std::ranges::any_of(synced, overlaps)) {
+      throw Error(Error::Kind::conflict,
+                  path +
+                      " comes from the weights' document in Firestore; change it there, or remove it there "
+                      "to set it here",
+                  path);
+    }
+  }
+}
+
+ConfigVersion save_config(Session& session, const config::Config& changed) {
+  if (changed.json == session.config.json) return load_config(session.store, session.config_version);
+  ConfigVersion saved{session.config_version + 1, session.now, changed.json, check_ranking(session, changed)};
+  if (const auto experiment = load_running_experiment(session.store)) {
+    try {
+      for (const Variant& variant : experiment->variants) config::varied(changed, variant.patch);
+    } catch (const Error& error) {
+      throw Error(
+          error.kind(),
+          fmt::format("in a variant of the running experiment {}, {}", experiment->name, error.what()),
+          error.field());
+    }
+  }
+  save(session.store, store::Kind::config, numbered_key(saved.version), saved);
+  save(session.store, store::Kind::setting, kConfigVersionKey, saved.version);
+  return saved;
+}
+
+}  // namespace
 
 std::string check_ranking(Session& session, const config::Config& changed) {
   const std::int64_t model = changed.learning.model.value_or(load_live_models(session.store).live());
@@ -23,22 +61,17 @@ ConfigVersion configure(Session& session, const ConfigChange& change) {
   }
   const config::ConfigPtr changed =
       config::patched(change.replace ? *config::defaults() : session.config, change.json);
-  if (changed->json == session.config.json) return load_config(session.store, session.config_version);
-  ConfigVersion saved{session.config_version + 1, session.now, changed->json,
-                      check_ranking(session, *changed)};
-  if (const auto experiment = load_running_experiment(session.store)) {
-    try {
-      for (const Variant& variant : experiment->variants) config::varied(*changed, variant.patch);
-    } catch (const Error& error) {
-      throw Error(
-          error.kind(),
-          fmt::format("in a variant of the running experiment {}, {}", experiment->name, error.what()),
-          error.field());
-    }
-  }
-  save(session.store, store::Kind::config, numbered_key(saved.version), saved);
-  save(session.store, store::Kind::setting, kConfigVersionKey, saved.version);
-  return saved;
+  keep_synced_settings(session, *changed);
+  return save_config(session, *changed);
+}
+
+void sync_settings(Session& session, const std::string& patch) {
+  const SyncedSettings last = load_synced_settings(session.store);
+  if (patch == last.patch) return;
+  const std::string local = config::overlaid(session.config.json, last.undo);
+  save_config(session, *config::patched(*config::defaults(), config::overlaid(local, patch)));
+  save(session.store, store::Kind::sync, kSyncedSettingsKey,
+       SyncedSettings{patch, config::inverse_of(patch, local)});
 }
 
 }  // namespace cerca::engine

@@ -4,7 +4,7 @@
 
 #include "engine/provider_check.h"
 #include "engine/provider_merge.h"
-#include "engine/writes.h"
+#include "engine/synced.h"
 #include "text/check.h"
 #include "text/fold.h"
 
@@ -93,6 +93,28 @@ Outcome apply(Session& session, const Delete& deletion) {
   }
   if (deletion.version) stored.record.provider.version = deletion.version;
   return stored.remove() ? Outcome::deleted : Outcome::unchanged;
+}
+
+void sync_provider(Session& session, StoredProvider& stored, const ProviderUpdate& update) {
+  check_update(update, session.config.market, session.now);
+  const FieldSet given = fields_given(update);
+  const FieldSet lost = (stored.is_live() ? stored.record.synced_fields : ~0U) & ~given;
+  if ((lost & field_named("lat")) != 0) throw Error::invalid("location", "is required, or else lat and lon");
+  if ((lost & field_named("listings")) != 0) throw Error::invalid("category", "is required");
+  Provider provider = stored.record.provider;
+  // As with a Put, ratings outlast a write that has none.
+  reset_fields(lost & ~field_named("stars"), provider);
+  merge(update, provider);
+  provider.last_active = std::max(provider.last_active, stored.record.provider.last_active);
+  stored.record = {false, stored.record.generation, std::move(provider), given};
+  stored.save();
+}
+
+void sync_deactivation(StoredProvider& stored) {
+  if (!stored.is_live()) return;
+  stored.record.provider.active = false;
+  stored.record.synced_fields |= field_named("active");
+  stored.save();
 }
 
 }  // namespace cerca::engine

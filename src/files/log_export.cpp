@@ -3,8 +3,8 @@
 
 #include "files/export.h"
 #include "files/log_files.h"
+#include "formats/log_messages.h"
 #include "formats/names.h"
-#include "formats/responses.h"
 #include "learn/dataset.h"
 
 namespace cerca::files {
@@ -57,25 +57,11 @@ void write_rows(const Served& served, const VariantNames& variants, std::ostream
 void write_line(const Served& served, const VariantNames& variants, std::ostream& stream) {
   const search::Impression& search = served.impression;
   stream << formats::to_json([&](formats::JsonWriter& out) {
-    out.field("search_id", id_of(search));
-    out.field("time", search.time);
-    out.field("cell", geo::name_of(search.cell));
-    out.key("request").object([&] { write_fields(out, served.request); });
-    out.field("radius_km", search.radius_km);
-    out.field("config_version", search.config_version);
-    out.field("model", search.model);
-    out.text_or_null("experiment", search.experiment);
+    write_fields(out, served.request, search);
     out.objects("results", search.shown, [&](const search::Shown& shown) {
-      const auto place = static_cast<std::size_t>(&shown - search.shown.data());
-      out.field("position", search.first_position + place);
-      out.field("provider_id", shown.provider_id);
-      out.field("label", served.labels[place]);
+      write_fields(out, search, shown);
+      out.field("label", served.labels[static_cast<std::size_t>(&shown - search.shown.data())]);
       out.text_or_null("variant", variants.of(search, shown));
-      out.field("score", shown.score);
-      out.field("model_score", shown.model_score);
-      out.field("idle_hours", shown.idle_hours);
-      out.field("explored", shown.explored);
-      out.field("features", shown.features);
     });
   }) << '\n';
 }

@@ -8,13 +8,14 @@
 
 #include "engine/keys.h"
 #include "formats/names.h"
+#include "google/firestore.h"
 
 namespace cerca::server {
 namespace {
 
 Routes all_routes() {
   Routes routes;
-  for (const auto group : {search_routes, provider_routes, learning_routes, settings_routes,
+  for (const auto group : {search_routes, provider_routes, rating_routes, learning_routes, settings_routes,
                            marketplace_routes, operations_routes})
     routes.append_range(group());
   return routes;
@@ -38,6 +39,8 @@ bool matches(std::string_view pattern, std::string_view path, std::string_view& 
   return !parameter.contains('/');
 }
 
+bool is_applied(Outcome outcome) { return outcome != Outcome::stale && outcome != Outcome::unchanged; }
+
 }  // namespace
 
 struct Api::Workers {
@@ -45,9 +48,10 @@ struct Api::Workers {
   boost::asio::thread_pool lengthy{4};
 };
 
-Api::Api(Engine engine, AccessOptions access)
+Api::Api(Engine engine, AccessOptions access, Deployment deployment)
     : engine_(std::move(engine)),
       access_(std::move(access)),
+      deployment_(deployment),
       routes_(all_routes()),
       metrics_(names_of(routes_)),
       workers_(std::make_unique<Workers>()) {}
@@ -101,6 +105,7 @@ void Api::answer(Call& call) {
     call.role = access_.identify(request, snapshot->state->keys);
     call.require(*route.role, "");
     if (call.role == Role::search) access_.limit_rate(request, call.exchange.started);
+    check_deployment(route);
     if (!route.reads_query)
       call.query().for_each_field([](const formats::Value& field) { field.refuse_as_unknown(""); });
   } else {
@@ -109,6 +114,18 @@ void Api::answer(Call& call) {
   if (!parameter.empty()) call.parameter = formats::decode_url_part(parameter, false);
   route.runs == Route::Runs::at_once ? route.answer(call)
                                      : call.on_worker(route.answer, route.runs == Route::Runs::at_length);
+}
+
+void Api::check_deployment(const Route& route) const {
+  if (deployment_.firestore == nullptr) return;
+  if (deployment_.is_stateless && route.method != "GET" && !route.works_stateless) {
+    throw Problem{409,
+                  "this server is stateless, so it would lose this change. Change providers and weights in "
+                  "Firestore, and the rest in the server's options; or give it a PostgreSQL store"};
+  }
+  // An empty list would pass for an answer. An admin may still look at what is wrong.
+  if (route.role != Role::admin && !deployment_.firestore->has_providers())
+    throw Problem{503, "the providers have not come from Firestore yet"};
 }
 
 void Api::answer_unrouted(Call& call) const {
@@ -190,20 +207,32 @@ void Call::on_worker(std::function<void(Call&)> work, bool is_lengthy) {
   is_deferred = true;
 }
 
-void Call::write(Write change, std::string id) {
-  engine.write(std::move(change), [later = *this, id = std::move(id), alive = exchange.shared_from_this()](
-                                      std::expected<Outcome, Error> outcome) mutable {
-    later.api.run_and_send(later, [&](Call& call) {
-      if (!outcome) throw Error(outcome.error());
-      call.response().status = *outcome == Outcome::created ? 201 : 200;
-      call.out().object([&] {
-        call.out().field("id", id);
-        call.out().field("outcome", formats::kOutcomeNames[*outcome]);
-        call.out().field("applied", *outcome != Outcome::stale && *outcome != Outcome::unchanged);
-      });
-    });
-  });
+void Call::write(Write change, std::string id, std::function<void()> on_applied) {
+  engine.write(std::move(change),
+               [later = *this, id = std::move(id), on_applied = std::move(on_applied),
+                alive = exchange.shared_from_this()](std::expected<Outcome, Error> outcome) mutable {
+                 later.api.run_and_send(later, [&](Call& call) {
+                   if (!outcome) throw Error(outcome.error());
+                   if (on_applied && is_applied(*outcome)) on_applied();
+                   call.answer_write(id, *outcome);
+                 });
+               });
   is_deferred = true;
+}
+
+void Call::answer_write(const std::string& id, Outcome outcome) const {
+  response().status = outcome == Outcome::created ? 201 : 200;
+  out().object([&] {
+    out().field("id", id);
+    out().field("outcome", formats::kOutcomeNames[outcome]);
+    out().field("applied", is_applied(outcome));
+  });
+}
+
+void Call::take_id_from_path(std::string& id) const {
+  if (!id.empty() && id != parameter)
+    throw Error::invalid("id", "differs from the one in the path; leave it out of the body");
+  id = parameter;
 }
 
 }  // namespace cerca::server

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "server/deployment.h"
 #include "server/metrics.h"
 #include "server/route.h"
 
@@ -8,7 +9,7 @@ namespace cerca::server {
 // Finds a request's route, checks the caller's right to it, and turns failures into problem documents.
 class Api final : public Handler {
  public:
-  Api(Engine engine, AccessOptions access);
+  Api(Engine engine, AccessOptions access, Deployment deployment = {});
   // Waits for the work under way.
   ~Api() override;
 
@@ -17,6 +18,7 @@ class Api final : public Handler {
   void refuse(Exchange& exchange, int status, const std::string& detail) override;
 
   const Metrics& metrics() const { return metrics_; }
+  const Deployment& deployment() const { return deployment_; }
   bool is_stopping() const { return is_stopping_; }
 
  private:
@@ -26,12 +28,14 @@ class Api final : public Handler {
   // routes_.size() if there is none.
   std::size_t find_route(const Request& request, std::string_view& parameter) const;
   void answer(Call& call);
+  void check_deployment(const Route& route) const;
   void answer_unrouted(Call& call) const;
   void add_cors_headers(Exchange& exchange) const;
   void run_and_send(Call& call, const std::function<void(Call&)>& work);
 
   Engine engine_;
   Access access_;
+  Deployment deployment_;
   Routes routes_;
   Metrics metrics_;
   std::atomic<std::int64_t> last_logged_second_ = 0;

@@ -2,6 +2,7 @@
 
 #include "formats/fields.h"
 #include "formats/learning.h"
+#include "google/publisher.h"
 #include "server/api.h"
 
 namespace cerca::server {
@@ -14,6 +15,12 @@ void record_events(Call& call) {
   for (const Event& event : events) {
     if (event.type == Event::Type::hire) call.require(Role::write, "type");
     if (event.at) call.require(Role::write, "at");
+  }
+  if (const Deployment& deployment = call.api.deployment(); deployment.is_stateless) {
+    if (deployment.pubsub == nullptr)
+      throw Problem{409, "this server is stateless and has no --pubsub, so it would lose these events"};
+    if (deployment.pubsub->is_refusing())
+      throw Problem{503, "Pub/Sub is not taking messages; send these events again later"};
   }
   call.engine.record(events);
   call.response().status = 202;
@@ -102,7 +109,11 @@ void get_report(Call& call) {
 
 Routes learning_routes() {
   using enum Route::Runs;
-  return {{"POST", "/v1/events", Role::search, record_events},
+  return {{.method = "POST",
+           .pattern = "/v1/events",
+           .role = Role::search,
+           .answer = record_events,
+           .works_stateless = true},
           {"DELETE", "/v1/users/{id}", Role::admin, erase_user, at_length},
           {"GET", "/v1/training", Role::admin, get_training, at_length},
           {"POST", "/v1/training", Role::admin, start_training, at_length},

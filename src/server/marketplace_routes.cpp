@@ -3,8 +3,9 @@
 #include "files/provider_file.h"
 #include "formats/fields.h"
 #include "formats/learning.h"
+#include "google/firestore.h"
 #include "search/overview.h"
-#include "server/route.h"
+#include "server/api.h"
 #include "text/check.h"
 
 namespace cerca::server {
@@ -25,6 +26,8 @@ void get_marketplace(Call& call) {
     out.field("coarse_places", view.index.settings.coarse_resolution.has_value());
     out.field("live_model", view.model ? std::optional(view.model->id) : std::nullopt);
     out.field("simulated", call.engine.core().read(engine::is_simulated));
+    out.field("firestore", call.api.deployment().firestore != nullptr);
+    out.field("stateless", call.api.deployment().is_stateless);
     out.objects("categories", overview.categories, [&](const search::CategoryOverview& category) {
       out.field("name", category.name);
       out.field("listings", category.listings);
@@ -34,6 +37,12 @@ void get_marketplace(Call& call) {
       });
     });
   });
+}
+
+void get_firestore(Call& call) {
+  const google::Firestore* firestore = call.api.deployment().firestore;
+  if (firestore == nullptr) throw Problem{404, "this server was started without --firestore"};
+  call.out().object([&] { write_fields(call.out(), firestore->report()); });
 }
 
 void get_cells(Call& call) {
@@ -72,6 +81,7 @@ void import_file(Call& call) {
 Routes marketplace_routes() {
   using enum Route::Runs;
   return {{"GET", "/v1/marketplace", Role::admin, get_marketplace, on_worker},
+          {"GET", "/v1/firestore", Role::admin, get_firestore, on_worker},
           {"GET", "/v1/cells", Role::admin, get_cells, on_worker, Route::kSmallBody, true},
           {"POST", "/v1/import", Role::admin, import_file, at_length, Route::kLargeBody, true}};
 }

@@ -352,6 +352,14 @@ paths:
       responses:
         "200": {description: The overview, content: {application/json: {schema: {$ref: "#/components/schemas/Marketplace"}}}}
         default: *problem
+  /v1/firestore:
+    get:
+      operationId: getFirestore
+      summary: How Firestore is being followed, and its bad documents; 404 if it is not
+      x-key: admin
+      responses:
+        "200": {description: The state, content: {application/json: {schema: {$ref: "#/components/schemas/Firestore"}}}}
+        default: *problem
   /v1/cells:
     get:
       operationId: getCells
@@ -719,13 +727,15 @@ components:
         changes: {type: array, items: {type: object, required: [at, what], properties: {at: *time, what: *text}}}
     Marketplace:
       type: object
-      required: [providers, center, coarse_places, live_model, simulated, categories]
+      required: [providers, center, coarse_places, live_model, simulated, firestore, stateless, categories]
       properties:
         providers: *count
         center: {description: "[lat, lon] of the busiest cell", anyOf: [*range, {type: "null"}]}
         coarse_places: *flag
         live_model: {type: [integer, "null"]}
         simulated: *flag
+        firestore: *flag
+        stateless: *flag
         categories:
           type: array
           items:
@@ -735,6 +745,20 @@ components:
               name: *text
               listings: *count
               subcategories: {type: array, items: {type: object, required: [name, listings], properties: {name: *text, listings: *count}}}
+    Firestore:
+      type: object
+      required: [collection, trouble, as_of, documents, settings, bad_document_count, bad_documents]
+      properties:
+        collection: *text
+        trouble: {description: Why changes are not arriving, type: [string, "null"]}
+        as_of: {description: The moment of Firestore that the store has, type: [string, "null"], format: date-time}
+        documents: *count
+        settings: {$ref: "#/components/schemas/Config"}
+        bad_document_count: *count
+        bad_documents:
+          description: The first 1,000
+          type: array
+          items: {type: object, required: [name, cause], properties: {name: *text, cause: *text}}
     FileReport:
       type: object
       required: [format, locale, time_zone, rows, header, columns, unused_columns, notices, bad_row_count, bad_rows, refusal]

@@ -1,4 +1,8 @@
+#include <cmath>
+
 #include "engine/core.h"
+#include "google/firestore.h"
+#include "google/publisher.h"
 #include "server/api.h"
 #include "server/console_routes.h"
 
@@ -9,10 +13,43 @@ constexpr char kOpenApi[] = {
 #embed "openapi.json"
     , 0};
 
-// The server listens only once its index is built, and stops listening before it stops, so to answer is to be
-// ready.
 void say_ok(Call& call) {
   call.out().object([&] { call.out().field("status", "ok"); });
+}
+
+// The server listens only once its index is built, and stops listening before it stops.
+void say_if_ready(Call& call) {
+  const google::Firestore* firestore = call.api.deployment().firestore;
+  if (firestore != nullptr && !firestore->has_caught_up())
+    throw Problem{503,
+                  "waiting for Firestore; if anything is wrong, /v1/firestore and the process log say what"};
+  say_ok(call);
+}
+
+// The other metrics matter most while the store is out of reach.
+double bad_documents_of(const google::Firestore& firestore) {
+  try {
+    return static_cast<double>(firestore.report().bad_document_count);
+  } catch (const Error&) {
+    return NAN;
+  }
+}
+
+void add_google_readings(const Deployment& deployment, std::vector<Reading>& readings) {
+  const auto add = [&](const char* name, const char* help, auto value) {
+    readings.emplace_back(name, help, static_cast<double>(value));
+  };
+  if (const google::Firestore* firestore = deployment.firestore) {
+    add("cerca_firestore_following", "1 if Firestore's changes are arriving.",
+        firestore->has_caught_up() && firestore->trouble().empty());
+    add("cerca_firestore_bad_documents", "Documents that could not be read.", bad_documents_of(*firestore));
+  }
+  if (const google::Publisher* pubsub = deployment.pubsub) {
+    add("cerca_pubsub_published_total", "Messages that Pub/Sub has taken.", pubsub->published());
+    add("cerca_pubsub_dropped_total", "Messages that Pub/Sub refused, or that did not fit in its queue.",
+        pubsub->dropped_searches() + pubsub->dropped_deeds());
+    add("cerca_pubsub_waiting", "Messages in its queue.", pubsub->waiting());
+  }
 }
 
 void openapi(Call& call) { call.out().value(formats::Raw{kOpenApi}); }
@@ -21,11 +58,14 @@ void metrics(Call& call) {
   const engine::SnapshotPtr snapshot = call.engine.core().snapshot();
   const index::Index& index = snapshot->view().index;
   const engine::LogWriter& log = call.engine.core().log();
-  const Reading readings[] = {
+  const Deployment& deployment = call.api.deployment();
+  const google::Publisher* only_log = deployment.is_stateless ? deployment.pubsub : nullptr;
+  std::vector<Reading> readings = {
       {"cerca_log_dropped_total", "Searches that the log could not keep.",
-       static_cast<double>(log.dropped(store::LogKind::searches))},
+       static_cast<double>(log.dropped(store::LogKind::searches) +
+                           (only_log ? only_log->dropped_searches() : 0))},
       {"cerca_events_dropped_total", "Events that the log could not keep.",
-       static_cast<double>(log.dropped(store::LogKind::events))},
+       static_cast<double>(log.dropped(store::LogKind::events) + (only_log ? only_log->dropped_deeds() : 0))},
       {"cerca_log_bytes", "The log's size.", static_cast<double>(log.size_bytes())},
       {"cerca_live_model", "The live model; 0 is the formula.",
        snapshot->view().model ? static_cast<double>(snapshot->view().model->id) : 0},
@@ -36,6 +76,7 @@ void metrics(Call& call) {
        static_cast<double>(snapshot->state->current.version)},
       {"cerca_prior_mean", "C, in stars.", index.settings.priors.mean},
       {"cerca_prior_weight", "m, in ratings.", index.settings.priors.weight}};
+  add_google_readings(deployment, readings);
   call.response().content_type = "text/plain; version=0.0.4";
   call.response().other_body = call.api.metrics().expose(readings);
 }
@@ -44,7 +85,7 @@ void metrics(Call& call) {
 
 Routes operations_routes() {
   Routes routes{{"GET", "/healthz", std::nullopt, say_ok},
-                {"GET", "/readyz", std::nullopt, say_ok},
+                {"GET", "/readyz", std::nullopt, say_if_ready},
                 {"GET", "/openapi.json", std::nullopt, openapi},
                 {"GET", "/metrics", Role::admin, metrics, Route::Runs::at_length}};
   routes.append_range(console_routes());

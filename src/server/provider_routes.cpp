@@ -10,12 +10,6 @@
 namespace cerca::server {
 namespace {
 
-void take_id_from_path(const Call& call, std::string& id) {
-  if (!id.empty() && id != call.parameter)
-    throw Error::invalid("id", "differs from the one in the path; leave it out of the body");
-  id = call.parameter;
-}
-
 void get_provider(Call& call) {
   const auto provider = call.engine.provider(call.parameter);
   if (!provider) text::refuse_unknown_provider("id", call.parameter);
@@ -25,7 +19,7 @@ void get_provider(Call& call) {
 template <class PutOrPatch>
 void change_provider(Call& call) {
   PutOrPatch change{formats::read_provider(call.input())};
-  take_id_from_path(call, change.provider.id);
+  call.take_id_from_path(change.provider.id);
   call.write(std::move(change), call.parameter);
 }
 
@@ -52,21 +46,11 @@ void put_many(Call& call) {
     const ImportSummary summary = call.engine.import(next, {.mode = ImportOptions::Mode::put});
     call.out().object([&] { write_fields(call.out(), summary); });
   } catch (const Error& error) {
-    if (error.kind() != Error::Kind::invalid) throw;
+    if (error.kind() == Error::Kind::unavailable) throw;
     throw Error(error.kind(), fmt::format("line {}: {}. Nothing was stored", line_number, error.what()),
                 error.field());
   }
 }
-
-void rate(Call& call) {
-  Rating rating = formats::read_rating(call.input());
-  rating.insists = !call.parameter.empty();
-  if (rating.insists) take_id_from_path(call, rating.id);
-  std::string id = rating.id;
-  call.write(std::move(rating), std::move(id));
-}
-
-void withdraw_rating(Call& call) { call.write(WithdrawRating{call.parameter}, call.parameter); }
 
 }  // namespace
 
@@ -80,10 +64,7 @@ Routes provider_routes() {
            .role = Role::write,
            .answer = delete_provider,
            .reads_query = true},
-          {"POST", "/v1/providers", Role::write, put_many, at_length, Route::kLargeBody},
-          {"POST", "/v1/ratings", Role::write, rate},
-          {"PUT", "/v1/ratings/{id}", Role::write, rate},
-          {"DELETE", "/v1/ratings/{id}", Role::write, withdraw_rating}};
+          {"POST", "/v1/providers", Role::write, put_many, at_length, Route::kLargeBody}};
 }
 
 }  // namespace cerca::server

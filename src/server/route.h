@@ -34,7 +34,11 @@ struct Call {
 
   // For work that reads the store or takes milliseconds, which would hold up the searches on this thread.
   void on_worker(std::function<void(Call&)> work, bool is_lengthy = false);
-  void write(Write change, std::string id);
+  // `on_applied` runs on the engine's thread, and must not wait.
+  void write(Write change, std::string id, std::function<void()> on_applied = {});
+  void answer_write(const std::string& id, Outcome outcome) const;
+  // Throws if the body gave another.
+  void take_id_from_path(std::string& id) const;
 };
 
 struct Route {
@@ -50,12 +54,14 @@ struct Route {
   Runs runs = Runs::at_once;
   std::size_t body_limit = kSmallBody;
   bool reads_query = false;  // Otherwise a query string is an error, so that no option is ignored in silence.
+  bool works_stateless = false;  // Otherwise, unless it is a GET, a stateless server refuses it.
 };
 
 using Routes = std::vector<Route>;
 
 Routes search_routes();
 Routes provider_routes();
+Routes rating_routes();
 Routes settings_routes();
 Routes learning_routes();
 Routes marketplace_routes();

@@ -61,7 +61,11 @@ Routes search_routes() {
   using enum Route::Runs;
   return {
       {.method = "GET", .pattern = "/v1/search", .role = Role::search, .answer = search, .reads_query = true},
-      {.method = "POST", .pattern = "/v1/search", .role = Role::search, .answer = search},
+      {.method = "POST",
+       .pattern = "/v1/search",
+       .role = Role::search,
+       .answer = search,
+       .works_stateless = true},
       {.method = "GET",
        .pattern = "/v1/suggest",
        .role = Role::search,
@@ -83,7 +87,8 @@ Routes search_routes() {
        .pattern = "/v1/providers/{id}/why",
        .role = Role::write,
        .answer = why,
-       .runs = on_worker}};
+       .runs = on_worker,
+       .works_stateless = true}};
 }
 
 }  // namespace cerca::server

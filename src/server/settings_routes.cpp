@@ -31,7 +31,9 @@ void save_config(Call& call, std::string json, bool replace) {
   try {
     send_config(call, call.engine.configure(change));
   } catch (const Error& error) {
-    if (error.kind() == Error::Kind::conflict) throw Problem{412, error.what(), "If-Match"};
+    // One that names a setting is not about the version.
+    if (error.kind() == Error::Kind::conflict && error.field().empty())
+      throw Problem{412, error.what(), "If-Match"};
     throw;
   }
 }

@@ -1,4 +1,5 @@
 import pytest
+from google_cloud import scripted_service
 from harness import SHARED, Store
 
 
@@ -19,3 +20,9 @@ def data():
     if not (SHARED / "data").is_dir():
         pytest.skip("the public data files are not in ../shared/data")
     return SHARED / "data"
+
+
+@pytest.fixture
+def script():
+    with scripted_service() as script:
+        yield script

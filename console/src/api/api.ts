@@ -12,6 +12,7 @@ async function readConfig() {
 /** Every call that the console makes. */
 export const api = {
   marketplace: () => json<Schemas["Marketplace"]>("GET", "marketplace"),
+  firestore: () => json<Schemas["Firestore"]>("GET", "firestore"),
   neighborhoods: () => json<Neighborhoods>("GET", "neighborhoods"),
   cells: (query: Place & Parameters) => json<Answer<"getCells">>("GET", "cells", { query }),
 

@@ -11,6 +11,7 @@ import { importOptions, noChoices, type Choices } from "./choices";
 import { ColumnsCard } from "./columns_card";
 import { DropZone } from "./drop_zone";
 import { Findings } from "./findings";
+import { FirestoreCard } from "./firestore_card";
 import { text } from "./text";
 
 function Review({
@@ -45,7 +46,7 @@ function Review({
   );
 }
 
-export function ImportPage() {
+function FileImport() {
   const store = useStore();
   // A corrected file may come again under the same name, so each choice of one has its own key.
   const [chosen, setChosen] = useState<{ file: File; key: number }>();
@@ -78,6 +79,16 @@ export function ImportPage() {
           onConfirm={(choices) => action.run(() => confirm(chosen.file, choices))}
         />
       )}
+    </>
+  );
+}
+
+export function ImportPage() {
+  const { firestore, stateless } = useStore().marketplace;
+  return (
+    <>
+      {firestore && <FirestoreCard />}
+      {!stateless && <FileImport />}
     </>
   );
 }

@@ -83,3 +83,24 @@ export const otherFields = {
   attributes: say("Attributes", "Atributos"),
   version: say("Version", "Versión"),
 };
+
+export const firestoreText = {
+  hint: say(
+    "Providers and weights follow their documents. What a document has is changed there.",
+    "Los proveedores y los pesos siguen a sus documentos. Lo que un documento tiene se cambia allá.",
+  ),
+  refresh: say("Refresh", "Actualizar"),
+  notFollowing: say("Changes are not arriving.", "Los cambios no están llegando."),
+  documents: say("Documents", "Documentos"),
+  badDocuments: say("Bad documents", "Documentos con errores"),
+  asOf: say("Up to date as of", "Al día hasta"),
+  waiting: say("Not yet", "Aún no"),
+  lastGoodStays: say(
+    "Each keeps its last good value until it is mended. A deactivation always applies.",
+    "Cada uno conserva su último valor correcto hasta que se corrija. Una desactivación siempre se aplica.",
+  ),
+  document: say("Document", "Documento"),
+  cause: text.cause,
+  firstOnly: (shown: number) =>
+    say(`Only the first ${count(shown)} are shown.`, `Solo se muestran los primeros ${count(shown)}.`),
+};

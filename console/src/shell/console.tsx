@@ -60,6 +60,7 @@ export function Console() {
           ))}
         </nav>
         {store.data?.marketplace.simulated && <span class="badge warn">{text.simulated}</span>}
+        {store.data?.marketplace.stateless && <span class="badge warn">{text.stateless}</span>}
         {adminKey.get() && (
           <button class="small" onClick={forgetKey}>
             {text.forgetKey}

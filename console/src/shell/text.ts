@@ -11,6 +11,7 @@ export const pageNames = {
 export const text = {
   pages: say("Pages", "Páginas"),
   simulated: say("Simulated marketplace", "Mercado simulado"),
+  stateless: say("Stateless: keeps no log or changes", "Sin estado: no guarda registro ni cambios"),
   forgetKey: say("Forget the key", "Olvidar la clave"),
   keyTitle: say("This server needs its admin key", "Este servidor pide su clave de administración"),
   keyHelp: say(

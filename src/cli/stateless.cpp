@@ -1,0 +1,50 @@
+#include "cli/stateless.h"
+
+#include "cerca/learning.h"
+#include "cli/patch_file.h"
+#include "codec/secrets.h"
+#include "engine/core.h"
+#include "files/neighborhoods.h"
+#include "files/table.h"
+#include "learn/onnx.h"
+#include "text/fold.h"
+
+namespace cerca::cli {
+
+std::vector<Option> stateless_flags() {
+  return {{"--config", "FILE", "With --db :memory:, a configuration patch: a file, or the JSON itself",
+           Option::Count::repeated},
+          {"--model", "FILE", "With --db :memory:, an ONNX model to rank with"},
+          {"--neighborhoods", "FILE", "With --db :memory:, the neighbourhoods' shapes, as GeoJSON"}};
+}
+
+void load_from_flags(Engine& engine, const Arguments& arguments) {
+  const auto load = [&](const std::string& flag, const std::function<void(const std::string&)>& take) {
+    try {
+      std::ranges::for_each(arguments.all(flag), take);
+    } catch (const Error& error) {
+      throw Error(error.kind(), flag + ": " + error.what());
+    }
+  };
+  load("--model", [&](const std::string& path) {
+    promote_model(engine, import_model(engine, files::read_file(path, {learn::kMaxModelBytes, "64 MB"})));
+  });
+  load("--config", [&](const std::string& given) {
+    engine.configure({text::trim(given).starts_with('{') ? given : read_patch(given)});
+  });
+  load("--neighborhoods", [&](const std::string& path) {
+    engine.set_neighborhoods(files::read_neighborhoods(files::read_file(path), ""));
+  });
+}
+
+void share_cursor_secret(Engine& engine, const std::vector<engine::KeyRecord>& keys) {
+  // Anyone has the search key. With no keys at all, every caller is an admin.
+  const auto highest = std::ranges::max_element(keys, {}, &engine::KeyRecord::role);
+  if (!keys.empty() && highest->role == engine::Role::search)
+    throw UsageError("a stateless server needs CERCA_ADMIN_KEY, as it signs its cursors with that key");
+  const std::string secret = codec::sha256_hex("cursors " + (keys.empty() ? "" : highest->sha256));
+  engine.core().commit(
+      [&](engine::Session& session) { session.store.put(store::Kind::setting, engine::kSecretKey, secret); });
+}
+
+}  // namespace cerca::cli

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Merge patches as plain JSON objects. Nothing here checks that the result is a configuration.
+namespace cerca::config {
+
+// The dotted path of each value that the patch sets.
+std::vector<std::string> paths_in(std::string_view patch);
+
+std::string overlaid(std::string_view document, std::string_view patch);
+
+// The patch that gives back what `document` has where `patch` would change it.
+std::string inverse_of(std::string_view patch, std::string_view document);
+
+}  // namespace cerca::config

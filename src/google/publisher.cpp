@@ -1,0 +1,155 @@
+#include "google/publisher.h"
+
+#include "cerca/error.h"
+#include "engine/background.h"
+#include "google/backoff.h"
+#include "google/wire.h"
+
+namespace cerca::google {
+namespace {
+
+using namespace std::chrono_literals;
+using formats::LogMessage;
+
+// Pub/Sub takes 1,000 messages and 10 MB in a request.
+constexpr std::size_t kMaxRequestMessages = 1000;
+constexpr std::size_t kMaxRequestBytes = 3'000'000;
+constexpr std::string_view kRole = "roles/pubsub.publisher";
+
+std::size_t count_that_fits(std::span<const LogMessage> messages) {
+  std::size_t count = 0;
+  for (std::size_t bytes = 0; count < std::min(messages.size(), kMaxRequestMessages); ++count) {
+    bytes += messages[count].json.size();
+    if (count > 0 && bytes > kMaxRequestBytes) break;
+  }
+  return count;
+}
+
+}  // namespace
+
+Publisher::Publisher(Endpoint endpoint, std::string topic, Notify notify)
+    : channel_(std::move(endpoint)),
+      topic_(std::move(topic)),
+      notify_(std::move(notify)),
+      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+
+void Publisher::push(const store::LogBatch& batch, std::size_t count) {
+  push(batch.kind == store::LogKind::searches ? searches_ : deeds_, count,
+       {batch.body.size(), [kind = batch.kind, body = std::string(batch.body)](std::vector<LogMessage>& all) {
+          formats::add_messages(kind, body, all);
+        }});
+}
+
+void Publisher::push(const formats::LoggedRating& rating) {
+  LogMessage message = formats::message_of(rating);
+  const std::size_t bytes = message.json.size();
+  push(deeds_, 1,
+       {bytes, [message = std::move(message)](std::vector<LogMessage>& all) { all.push_back(message); }});
+}
+
+void Publisher::push(Lane& lane, std::size_t count, Item item) {
+  std::unique_lock lock(mutex_);
+  if (lane.bytes + item.bytes > lane.max_bytes) {
+    lane.dropped += count;
+    lock.unlock();
+    return warn("messages are being dropped, as their queue is full", topic_);
+  }
+  lane.bytes += item.bytes;
+  lane.items.push_back(std::move(item));
+  waiting_ += count;
+  changed_.notify_all();
+}
+
+void Publisher::publish_now(const formats::LoggedRating& rating) {
+  const Status status = publish(std::array{formats::message_of(rating)}, 3s, {});
+  if (status.is_ok()) return;
+  throw Error(Error::Kind::unavailable,
+              "Pub/Sub did not take it, so send it again later. " + status.explain(topic_, kRole));
+}
+
+std::uint64_t Publisher::finish(Clock::time_point deadline) {
+  std::unique_lock lock(mutex_);
+  is_finishing_ = true;
+  changed_.notify_all();
+  changed_.wait_until(lock, deadline, [&] { return waiting_ == 0; });
+  lock.unlock();
+  thread_ = {};
+  return waiting_;
+}
+
+bool Publisher::is_refusing() const {
+  // The log's own queue holds more that is on its way here.
+  const std::lock_guard lock(mutex_);
+  return deeds_.bytes > deeds_.max_bytes / 2 || Clock::now() < refuses_until_;
+}
+
+void Publisher::run(const std::stop_token& stop) {
+  engine::yield_to_searches();
+  std::vector<LogMessage> messages;
+  while (!stop.stop_requested()) {
+    while (messages.size() < kMaxRequestMessages) {
+      const std::optional<Item> item = pop();
+      if (!item) break;
+      item->add_messages(messages);
+      if (count_that_fits(messages) < messages.size()) break;
+    }
+    for (std::span<const LogMessage> rest = messages; !rest.empty();) {
+      const std::size_t count = count_that_fits(rest);
+      deliver(rest.first(count), stop);
+      rest = rest.subspan(count);
+    }
+    messages.clear();
+    std::unique_lock lock(mutex_);
+    changed_.notify_all();
+    changed_.wait(lock, stop, [&] { return waiting_ > 0; });
+  }
+}
+
+std::optional<Publisher::Item> Publisher::pop() {
+  const std::lock_guard lock(mutex_);
+  Lane& lane = deeds_.items.empty() ? searches_ : deeds_;
+  if (lane.items.empty()) return std::nullopt;
+  Item item = std::move(lane.items.front());
+  lane.items.pop_front();
+  lane.bytes -= item.bytes;
+  return item;
+}
+
+void Publisher::deliver(std::span<const LogMessage> messages, const std::stop_token& stop) {
+  Status status;
+  for (Backoff backoff; (status = publish(messages, 30s, stop)).is_transient();) {
+    if (stop.stop_requested()) return;
+    warn("messages are waiting", status.explain(topic_, kRole));
+    std::unique_lock lock(mutex_);
+    const bool is_finishing = changed_.wait_for(lock, stop, backoff.next(), [&] { return is_finishing_; });
+    lock.unlock();
+    if (is_finishing) sleep_for(100ms, stop);
+  }
+  if (!status.is_ok()) {
+    for (const LogMessage& message : messages)
+      ++(message.type == formats::MessageType::search ? searches_ : deeds_).dropped;
+    warn("messages are being dropped", status.explain(topic_, kRole));
+  }
+  const std::lock_guard lock(mutex_);
+  refuses_until_ = status.is_ok() ? Clock::time_point() : Clock::now() + 1min;
+  waiting_ -= messages.size();
+}
+
+Status Publisher::publish(std::span<const LogMessage> messages, std::chrono::seconds time_limit,
+                          const std::stop_token& stop) {
+  Status status = channel_.run(
+      {"/google.pubsub.v1.Publisher/Publish", "topic", topic_, publish_request(topic_, messages), time_limit},
+      stop);
+  if (status.is_ok()) published_ += messages.size();
+  return status;
+}
+
+void Publisher::warn(const std::string& effect, const std::string& cause) {
+  const std::lock_guard lock(mutex_);
+  Clock::time_point& quiet_until = quiet_until_[effect];
+  if (Clock::now() < quiet_until) return;
+  quiet_until = Clock::now() + 1min;
+  notify_("error", "pubsub", effect + ": " + cause);
+}
+
+}  // namespace cerca::google

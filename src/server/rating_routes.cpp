@@ -1,0 +1,76 @@
+#include "engine/core.h"
+#include "engine/writes.h"
+#include "formats/requests.h"
+#include "google/firestore.h"
+#include "google/publisher.h"
+#include "server/api.h"
+#include "text/check.h"
+
+namespace cerca::server {
+namespace {
+
+using formats::LoggedRating;
+
+// With no store to keep it, Pub/Sub must have it before it is acknowledged.
+void publish_only(Call& call, const LoggedRating& logged) {
+  const Deployment& deployment = call.api.deployment();
+  if (deployment.pubsub == nullptr)
+    throw Problem{409, "this server is stateless and has no --pubsub, so it would lose the rating"};
+  if (!deployment.firestore->supplies_ratings()) {
+    throw Problem{409,
+                  "this server is stateless, so it cannot count ratings. Keep rating and rating_count in the "
+                  "providers' documents in Firestore; a rating sent here then labels its search"};
+  }
+  if (!logged.withdrawn) {
+    engine::check_rating(logged.rating);
+    call.engine.core().read([&](store::Store& store) {
+      engine::StoredProvider(store, logged.rating.provider_id).require_live("provider_id");
+    });
+  }
+  deployment.pubsub->publish_now(logged);
+  call.answer_write(logged.rating.id, logged.withdrawn ? Outcome::deleted : Outcome::created);
+}
+
+void write(Call& call, Write change, LoggedRating logged) {
+  logged.at = call.engine.core().now();
+  if (call.api.deployment().is_stateless)
+    return call.on_worker([logged](Call& later) { publish_only(later, logged); }, true);
+  google::Publisher* pubsub = call.api.deployment().pubsub;
+  call.write(std::move(change), logged.rating.id, [pubsub, logged] {
+    if (pubsub != nullptr) pubsub->push(logged);
+  });
+}
+
+void rate(Call& call) {
+  Rating rating = formats::read_rating(call.input());
+  rating.insists = !call.parameter.empty();
+  if (rating.insists) call.take_id_from_path(rating.id);
+  write(call, rating, {rating});
+}
+
+void withdraw_rating(Call& call) {
+  text::check_id("id", call.parameter);
+  write(call, WithdrawRating{call.parameter}, {.rating = {call.parameter}, .withdrawn = true});
+}
+
+}  // namespace
+
+Routes rating_routes() {
+  return {{.method = "POST",
+           .pattern = "/v1/ratings",
+           .role = Role::write,
+           .answer = rate,
+           .works_stateless = true},
+          {.method = "PUT",
+           .pattern = "/v1/ratings/{id}",
+           .role = Role::write,
+           .answer = rate,
+           .works_stateless = true},
+          {.method = "DELETE",
+           .pattern = "/v1/ratings/{id}",
+           .role = Role::write,
+           .answer = withdraw_rating,
+           .works_stateless = true}};
+}
+
+}  // namespace cerca::server
