@@ -144,6 +144,18 @@ TEST_F(Files, CoordinatesAndRatesHaveNoThousands) {
   EXPECT_EQ(mean_rating(with_column("rating", {"4.125"}).at(0).stars), 4.125);
 }
 
+TEST_F(Files, TagsAreReadAsProgramsPrintLists) {
+  for (const char* tags :
+       {"a, b c", "a|b c", R"(["a", "b c"])", "['a', 'b c']", R"({a,"b c"})", R"( "a, b c")"})
+    EXPECT_EQ(with_column("tags", {tags}).at(0).tags, (Ids{"a", "b c"})) << tags;
+}
+
+TEST_F(Files, AHeaderThatNamesAnotherUnitIsNotGuessed) {
+  report = import(
+      "id,lat,lon,category,Calificación (0-10),response_minutes (h),service_radius (km)\na,3,4,x,4,2,5\n");
+  EXPECT_EQ(report.unused_columns, (Ids{"Calificación (0-10)", "response_minutes (h)"}));
+}
+
 TEST_F(Files, DatesGoByTheColumnThenTheLocaleInTheMarketsZone) {
   EXPECT_EQ(dates({"03/04/2026"}), Ids{"2026-04-03T05:00:00Z"});
   EXPECT_EQ(report.notices, Ids{"dates were read with the day first, as in es-CO"});
@@ -254,15 +266,20 @@ TEST_F(Files, BrokenJSONIsRefusedWithItsLine) {
   EXPECT_REFUSED(import("[\n  {\n    \"id\": 1"), "unfinished at line 3");
 }
 
-TEST_F(Files, AFeaturesPointWinsOverItsProperties) {
+TEST_F(Files, AFeatureGivesThePlaceAndItsPropertiesTheId) {
   import(R"({"type":"Feature","id":0,"geometry":{"type":"Point","coordinates":[-76.5,3.4]},
-             "properties":{"id":"a","lat":1,"lon":2,"category":"x"}})");
+             "properties":{"provider_id":"a","LAT":1,"lon":2,"category":"x"}})");
   EXPECT_EQ(engine.provider("a")->place, (Place{3.4, -76.5}));
 }
 
 TEST_F(Files, DamageThatStillParsesIsRefused) {
   EXPECT_REFUSED(import("id,name\n1,José\n2,Mu\xf1oz\n"), "its line 3 is not");
   EXPECT_REFUSED(import("\ufeffid,name\n2,Mu\xf1oz\n"), "its line 2 is not");
+  EXPECT_TRUE(import(R"({"id":"1","category":["x","y"]})").bad_rows.at(0).cause.contains("not a list"));
+  EXPECT_TRUE(
+      import(R"([{"id":"1","rating":4},{"id":"2","reviews":5}])").bad_rows.at(0).cause.contains("above 0"));
+  EXPECT_TRUE(
+      import("id,rating,reviews\n1,4,1.234\n2,4,12.0\n").bad_rows.at(0).cause.contains("could be 1234"));
   EXPECT_TRUE(
       import("id,lat,lon,category\n1,3,4,#N/A\n").bad_rows.at(0).cause.contains("formula that failed"));
   EXPECT_TRUE(
@@ -289,7 +306,7 @@ TEST_F(Files, ExportThenImportLosesNothingInAnyFormatOrLocale) {
        .stars = {1.125, 0, 1000, 0, 0.1},
        .response_minutes = 1.5,
        .completion_rate = 0.965,
-       .tags = {"a,b", "[c"},
+       .tags = {"a,b", "[c", "{d}"},
        .attributes = R"({"a":[1,{"b":"é"}]})",
        .version = INT64_MAX});
   for (const auto name : files::kExportFormatNames.names) {

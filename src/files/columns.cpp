@@ -57,6 +57,16 @@ struct Alias {
   std::size_t rank;
 };
 
+// "Precio (COP)" is the price, but "Precio (miles)" is not.
+bool changes_unit(Field field, std::string_view brackets) {
+  switch (field) {
+    case Field::service_radius_km: return !brackets.contains("km");
+    case Field::response_minutes: return !brackets.contains("min");
+    case Field::rating: return brackets.contains("10");
+    default: return brackets.contains("mil") || brackets.contains("thousand") || brackets == "(k)";
+  }
+}
+
 std::optional<Alias> alias_of(std::string_view header) {
   static const text::Map<Alias> aliases = [] {
     text::Map<Alias> all;
@@ -67,11 +77,10 @@ std::optional<Alias> alias_of(std::string_view header) {
     return all;
   }();
   if (const auto found = aliases.find(header_key(header)); found != aliases.end()) return found->second;
-  // "Precio (COP)", but not "Precio (miles)". A radius is left alone: its brackets may name another unit.
-  if (const std::string folded = text::fold(header); folded.contains("mil") || folded.contains("thousand"))
+  const std::size_t bracket = std::min(header.find_first_of("(["), header.size());
+  const auto found = aliases.find(header_key(header.substr(0, bracket)));
+  if (found == aliases.end() || changes_unit(found->second.field, text::fold(header.substr(bracket))))
     return std::nullopt;
-  const auto found = aliases.find(header_key(header.substr(0, header.find_first_of("(["))));
-  if (found == aliases.end() || found->second.field == Field::service_radius_km) return std::nullopt;
   return Alias{found->second.field, found->second.rank + 100};
 }
 

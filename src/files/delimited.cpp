@@ -13,6 +13,11 @@
 namespace cerca::files {
 namespace {
 
+// GDAL knows a quote only at the very start of a cell, and people type: a, "b"
+std::string_view without_late_quotes(std::string_view cell) {
+  return cell.starts_with(' ') && is_between(text::trim(cell), '"', '"') ? inside(text::trim(cell)) : cell;
+}
+
 RowSource rows_of(const MemoryFile& file, char separator) {
   constexpr std::size_t kMaxLineBytes = 10'000'000;
   const std::shared_ptr<VSILFILE> in(VSIFOpenL(file.path(), "rb"), VSIFCloseL);
@@ -24,7 +29,7 @@ RowSource rows_of(const MemoryFile& file, char separator) {
     if (row.List() == nullptr) return false;
     number = ++count;
     cells.resize(static_cast<std::size_t>(row.size()));
-    std::ranges::copy(std::span(row.List(), cells.size()), cells.begin());
+    std::ranges::transform(std::span(row.List(), cells.size()), cells.begin(), without_late_quotes);
     return true;
   };
 }

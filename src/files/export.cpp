@@ -29,7 +29,7 @@ Cell coordinate(Field field, std::optional<double> value) {
 
 std::string tags_text(const std::vector<std::string>& tags) {
   const bool is_plain = std::ranges::none_of(
-      tags, [](const std::string& tag) { return tag.find_first_of(",;|[") != std::string::npos; });
+      tags, [](const std::string& tag) { return tag.find_first_of(",;|[{") != std::string::npos; });
   return is_plain ? fmt::to_string(fmt::join(tags, "; ")) : formats::to_json(tags);
 }
 

@@ -1,7 +1,10 @@
 // JSON records as rows: a key is a column, and a provider has a row for each of its listings.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "cerca/error.h"
+#include "files/columns.h"
 #include "files/json_document.h"
 #include "files/numbers.h"
 #include "files/table.h"
@@ -54,6 +57,9 @@ class Flattener {
                     fmt::format("the records have over {} different keys, which is the limit", kMaxColumns));
       found = columns_.emplace(name, columns_.size()).first;
       table_.header.emplace_back(name);
+      if (field_named(name) == Field::id) id_columns_.push_back(found->second);
+      if (const std::string key = header_key(name); key == "lon" || key == "lat")
+        point_keys_[key == "lat" ? 1 : 0] = name;
     }
     if (found->second >= cells.size()) cells.resize(columns_.size());
     return cells[found->second];
@@ -63,6 +69,10 @@ class Flattener {
     std::optional<std::string>& text = cell(cells, name);
     if (text) value.refuse("appears twice");
     text = as_text(value);
+    if (value.type() != Type::array && value.type() != Type::object) return;
+    if (const auto column = static_cast<std::size_t>(&text - cells.data());
+        !std::ranges::contains(table_.nested_columns, column))
+      table_.nested_columns.push_back(column);
   }
 
   // All but its listings.
@@ -84,16 +94,19 @@ class Flattener {
   void add_feature(const Value& feature, std::size_t number) {
     const auto properties = feature.find("properties");
     Cells cells = properties ? cells_of(*properties) : Cells();
-    if (const auto id = feature.find("id"); id && !cell(cells, "id")) cell(cells, "id") = as_text(*id);
+    // A feature's own id is often only its row number.
+    const auto is_given = [&](std::size_t column) { return column < cells.size() && cells[column]; };
+    if (const auto id = feature.find("id"); id && std::ranges::none_of(id_columns_, is_given))
+      cell(cells, "id") = as_text(*id);
     // The point wins: moving it on a map leaves the properties lat and lon as they were.
     if (const auto geometry = feature.find("geometry")) {
       const auto type = geometry->find("type");
       const auto position = geometry->find("coordinates");
       if (!type || !position || type->text() != "Point")
         geometry->refuse("must be a Point; shapes are for `cerca neighborhoods set`");
-      int count = 0;
+      std::size_t axis = 0;
       position->for_each_item([&](const Value& coordinate) {
-        if (++count <= 2) cell(cells, count == 1 ? "lon" : "lat") = as_text(coordinate);
+        if (axis < 2) cell(cells, std::string(point_keys_[axis++])) = as_text(coordinate);
       });
     }
     add_rows(cells, properties.value_or(feature), number);
@@ -129,6 +142,8 @@ class Flattener {
 
   Table& table_;
   text::Map<std::size_t> columns_;
+  std::vector<std::size_t> id_columns_;
+  std::array<std::string, 2> point_keys_ = {"lon", "lat"};  // As the file spells them.
 };
 
 // The list that a document is, or wraps as GeoJSON and most APIs do.

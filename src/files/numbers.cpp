@@ -144,8 +144,8 @@ bool AmountStyle::is_decimal_mark(char mark, std::string_view digits) const {
   const bool column_says_decimal = mark == '.' ? saw_point_decimal_ : saw_comma_decimal_;
   const bool column_says_thousands = mark == '.' ? saw_comma_decimal_ : saw_point_decimal_;
   // Beside 12.5, a person may still mean thousands by 45.000, whose final zero no program would write, and by
-  // the price 45.999, unless other prices have three decimals too.
-  const bool looks_computed = !digits.ends_with('0') && (!currency_ || saw_thousandths_);
+  // a price or a count of 45.999, unless others have three decimals too.
+  const bool looks_computed = !digits.ends_with('0') && (saw_thousandths_ || (!currency_ && !is_count_));
   if (column_says_decimal && !column_says_thousands && (looks_computed || mark == locale_mark_)) return true;
   const bool may_be_cell_value = may_be_typed_ && mark == '.' && !digits.ends_with('0');
   if (!column_says_decimal &&

@@ -68,14 +68,19 @@ void refuse_if_rounded(std::string_view id_text) {
   }
 }
 
+// Also as JSON, Python and PostgreSQL print a list: ["a","b"], ['a', 'b'] and {a,b}.
 std::vector<std::string> read_tags(std::string_view text) {
-  if (text.starts_with("[\"") || text == "[]") return formats::Value::parse_json(text).texts();
-  const std::vector<std::string_view> tags = text::split(text, ",;|");
-  return {tags.begin(), tags.end()};
+  if (text.starts_with("[\"")) return formats::Value::parse_json(text).texts();
+  const bool is_list = is_between(text, '[', ']') || is_between(text, '{', '}');
+  std::vector<std::string> tags;
+  for (const std::string_view tag : text::split(is_list ? inside(text) : text, ",;|"))
+    tags.emplace_back(is_list && (is_between(tag, '\'', '\'') || is_between(tag, '"', '"')) ? inside(tag)
+                                                                                            : tag);
+  return tags;
 }
 
 Place read_location(std::string_view text) {
-  if (text.starts_with('(') && text.ends_with(')')) text = text.substr(1, text.size() - 2);
+  if (is_between(text, '(', ')')) text = inside(text);
   const auto parts = text::split(text, text.contains(';') ? ";" : text.contains('.') ? ", " : " ");
   if (parts.size() != 2) refuse("is not a place; write it like 3.4516, -76.532");
   return {read_coordinate(parts[0].substr(0, parts[0].find_last_not_of(',') + 1)), read_coordinate(parts[1])};
@@ -112,7 +117,7 @@ struct RowReader::Draft {
   bool given(Field field) const { return has[static_cast<std::size_t>(field)]; }
   std::optional<double>& operator[](Field field) { return numbers[static_cast<std::size_t>(field)]; }
 
-  std::optional<Stars> stars() {
+  std::optional<Stars> stars(bool file_has_counts) {
     auto& self = *this;
     const bool has_counts = self[stars_1] || self[stars_2] || self[stars_3] || self[stars_4] || self[stars_5];
     if (has_counts || (given(stars_5) && !given(rating))) {
@@ -121,7 +126,7 @@ struct RowReader::Draft {
     }
     if (!given(rating)) return std::nullopt;
     const double mean = self[rating].value_or(0);
-    if (mean != 0 && given(rating_count) && self[rating_count].value_or(0) == 0)
+    if (mean != 0 && file_has_counts && self[rating_count].value_or(0) == 0)
       throw Error::invalid("rating_count", "must be above 0 where there is a rating");
     return stars_from_mean(mean, self[rating_count].value_or(mean == 0 ? 0 : 1));
   }
@@ -157,6 +162,9 @@ void RowReader::take_value(Field field, std::string_view text, Draft& draft) con
   ProviderUpdate& update = draft.update;
   const bool is_empty = text.empty();
   if (table_.format != Table::Format::json) refuse_if_formula_failed(text);
+  if (is_text(field) && (text.starts_with('[') || text.starts_with('{')) &&
+      std::ranges::contains(table_.nested_columns, columns_[field].column))
+    refuse("must be one text, and not a list or an object; several trades go in \"listings\"");
   switch (field) {
     case id:
       update.id = text;
@@ -216,7 +224,7 @@ ProviderUpdate RowReader::finish(std::size_t row, Draft& draft) const {
   if (const auto place = both(lat, draft[lat], lon, draft[lon])) update.place = place;
   if (!update.place && (draft.given(lat) || draft.given(location)))
     throw Error::invalid(draft.given(lat) ? "lat" : "location", "is empty");
-  update.stars = draft.stars();
+  update.stars = draft.stars(static_cast<bool>(columns_[rating_count]));
   update.availability = draft[availability];
   if (draft.given(service_radius_km)) update.service_radius_km.emplace(draft[service_radius_km]);
   if (draft.given(response_minutes)) update.response_minutes.emplace(draft[response_minutes]);

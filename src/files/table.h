@@ -42,6 +42,7 @@ class Table {
   std::string description;  // "CSV, windows-1252, separated by ;"
   std::vector<std::string> header;
   std::vector<std::pair<std::size_t, std::string>> unreadable_rows;  // Number and cause.
+  std::vector<std::size_t> nested_columns;  // Those where some JSON record has a list or an object.
   std::vector<std::string> notices;
 
  private:
@@ -90,6 +91,11 @@ using RowCheck = std::function<std::string(std::span<const std::string> cells, s
 // Takes the rows below the header, without blank ones and repeats of the header.
 void fill_table(const RowSource& next, const FoundHeader& header, Table& table,
                 const RowCheck& fault_in = {});
+
+inline bool is_between(std::string_view text, char open, char close) {
+  return text.size() > 1 && text.starts_with(open) && text.ends_with(close);
+}
+inline std::string_view inside(std::string_view text) { return text.substr(1, text.size() - 2); }
 
 // How many cells there are up to the last that has text.
 std::size_t used_width(std::span<const std::string> cells);
