@@ -25,13 +25,17 @@ bool is_stateless(const Arguments& arguments) {
   return is_in_memory(arguments) && arguments.has("--firestore");
 }
 
-void check_store(const Arguments& arguments) {
+void check_options(const Arguments& arguments) {
   if (is_on_cloud_run() && !store::is_postgres(arguments.db()) && !is_stateless(arguments)) {
     throw Error(
         Error::Kind::invalid,
         "Cloud Run's disk and memory are lost at each stop, and this store would go with them. Either use "
         "PostgreSQL, with --db postgres://…, or run stateless, with --db :memory: --firestore PROJECT "
         "--pubsub projects/PROJECT/topics/TOPIC");
+  }
+  for (const Option& option : firestore_flags()) {
+    if (option.name.starts_with("--firestore") && arguments.has(option.name) && !arguments.has("--firestore"))
+      throw UsageError(option.name + " needs --firestore PROJECT");
   }
   for (const Option& option : stateless_flags()) {
     if (arguments.has(option.name) && !is_in_memory(arguments)) {
@@ -170,7 +174,7 @@ void answer_until_stopped(server::HttpServer& http_server, const std::string& ho
 int serve(const Arguments& arguments) {
   // A closed log must not end the server.
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
-  check_store(arguments);
+  check_options(arguments);
   const server::HttpOptions http = http_options(arguments);
   server::AccessOptions access = access_options(arguments);
   std::optional<google::FirestoreOptions> source;

@@ -28,8 +28,9 @@ std::size_t object_size(std::string_view text) {
       ++i;
     } else if (text[i] == '"') {
       is_in_text = !is_in_text;
-    } else if (!is_in_text && (text[i] == '{' || text[i] == '}') && (depth += text[i] == '{' ? 1 : -1) == 0) {
-      return i + 1;
+    } else if (!is_in_text && (text[i] == '{' || text[i] == '}')) {
+      depth += text[i] == '{' ? 1 : -1;
+      if (depth == 0) return i + 1;
     }
   }
   return text.size();
@@ -50,8 +51,9 @@ void split_json(std::string_view text, const Take& take) {
 }
 
 void split_table(std::string_view text, const Take& take, const std::function<void(const Error&)>& on_bad) {
-  const Table table = read_delimited(text, [](auto cells) { return std::ranges::count(cells, "data"); });
-  const auto column = std::ranges::find(table.header, "data");
+  const auto is_data = [](const std::string& name) { return text::fold(name) == "data"; };
+  const Table table = read_delimited(text, [&](auto cells) { return std::ranges::count_if(cells, is_data); });
+  const auto column = std::ranges::find_if(table.header, is_data);
   if (column == table.header.end()) {
     throw Error(Error::Kind::invalid,
                 "this is neither JSON messages nor a table with the column data, so it is not from Pub/Sub");
@@ -59,7 +61,8 @@ void split_table(std::string_view text, const Take& take, const std::function<vo
   for (const auto& [row, cause] : table.unreadable_rows)
     on_bad(Error(Error::Kind::invalid, fmt::format("row {}: {}", row, cause)));
   for (std::size_t row = 0; row < table.size(); ++row)
-    take(*table.cell(row, static_cast<std::size_t>(column - table.header.begin())), "row", table.number(row));
+    take(table.cell(row, static_cast<std::size_t>(column - table.header.begin())).value_or(""), "row",
+         table.number(row));
 }
 
 // Text, or Base64 in either alphabet.
@@ -109,10 +112,9 @@ void for_each_message(std::string bytes, const std::function<void(const Value&)>
       }
     }
   };
-  // A header is neither; a message under a stray line is still a message.
-  const std::string_view start = text::trim(text);
-  const bool is_json = start.empty() || start.starts_with('{') || start.starts_with('[') ||
-                       start.substr(0, 1 << 16).contains("\n{");
+  // JSON under a stray line is still JSON.
+  const std::string start = "\n" + std::string(text::trim(text).substr(0, 1 << 16));
+  const bool is_json = start == "\n" || start.contains("\n{") || start.contains("\n[");
   is_json ? split_json(text, take) : split_table(text, take, on_bad);
 }
 

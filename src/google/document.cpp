@@ -216,7 +216,7 @@ class Reader {
 
   std::optional<std::string> attributes() const {
     bool has_any = false;
-    const std::string picked = formats::to_json([&](formats::JsonWriter& out) {
+    std::string picked = formats::to_json([&](formats::JsonWriter& out) {
       for (const auto& [field, source] : sources_) {
         const auto value = field.starts_with("attributes.") ? document_.find(field) : std::nullopt;
         if (value) out.escaped_key(field.substr(field.find('.') + 1)).value(formats::Raw{value->json()});

@@ -49,7 +49,8 @@ std::pair<std::string, Mapping::Source> parse_rule(std::string_view rule) {
   const std::string field(text::trim(rule.substr(0, equals)));
   std::vector<std::string_view> known(std::from_range, kFields);
   known.append_range(kListingFields);
-  if (!std::ranges::contains(known, field) && !(field.starts_with("attributes.") && !field.ends_with('.'))) {
+  const bool is_attribute = field.starts_with("attributes.") && !field.ends_with('.');
+  if (!is_attribute && !std::ranges::contains(known, field)) {
     const std::string hint = text::did_you_mean(field, known);
     refuse(rule, "must start with a field of cerca's" +
                      (hint.empty() ? fmt::format(": {} or attributes.NAME", fmt::join(known, ", ")) : hint));

@@ -20,10 +20,11 @@ void say_ok(Call& call) {
 // The server listens only once its index is built, and stops listening before it stops.
 void say_if_ready(Call& call) {
   const google::Firestore* firestore = call.api.deployment().firestore;
-  if (firestore != nullptr && !firestore->has_caught_up())
-    throw Problem{503,
-                  "waiting for Firestore; if anything is wrong, /v1/firestore and the process log say what"};
-  say_ok(call);
+  if (firestore == nullptr || firestore->has_caught_up()) return say_ok(call);
+  // Not thrown, as that would log each probe of an ordinary start as an error.
+  write_problem(
+      call.response(),
+      {503, "waiting for Firestore; if anything is wrong, /v1/firestore and the process log say what"});
 }
 
 // The other metrics matter most while the store is out of reach.

@@ -56,6 +56,7 @@ def test_nothing_is_served_before_the_first_full_set(store, script):
     stream = script.stream()
     assert stream.token is None and as_of(server) is None
     assert [server.call("GET", path).status for path in ["/healthz", "/readyz"]] == [200, 503]
+    assert "waiting for Firestore" not in server.log.read_text()
     assert server.call("POST", "/v1/search", USER).status == 503
     stream.send(changed("b", plumber(rating=4.5, rating_count=100)), CURRENT, consistent(5))
     assert ids_at(server, 5) == "b"
@@ -196,4 +197,5 @@ def test_credentials_are_never_looked_for_unasked(store):
     env = {"FIRESTORE_EMULATOR_HOST": "", "PUBSUB_EMULATOR_HOST": ""}
     for arguments in [("--firestore", "app"), ("--pubsub", "projects/app/topics/log")]:
         assert "Add --google-credentials" in store.run("serve", *arguments, env=env, status=2).stderr
+    assert "needs --firestore" in store.run("serve", "--firestore-map", "name=nombre", status=2).stderr
     assert not store.db.exists()
