@@ -212,7 +212,11 @@ def test_a_mapping_fits_documents_that_were_not_designed_for_cerca(project, stor
             "resenas": 10,
             "visto": {"$time": "2025-12-01T12:00:00.250Z"},
         },
-        "flat": {"oficio": {"$reference": "oficios/cerrajería"}, "tarifa": {"base": "$ 45.000"}, "visto": 1764590400000},
+        "flat": {
+            "oficio": {"$reference": "oficios/cerrajería"},
+            "tarifa": {"base": "$ 45.000"},
+            "visto": 1764590400000,
+        },
         "names": {"oficio": "plomería", "servicios": ["fugas", "destapes"], "stars": {"$number": "NaN"}, "resenas": 0},
         "equator": {"oficio": ["a", "b"], "ubicacion": {"geopoint": {"$point": [0, -76.5]}}, "estado": "suspendido"},
         "wrong": {"oficio": "plomería", "tarifa": {"base": "a convenir"}},
