@@ -69,6 +69,7 @@ TEST_F(Files, EveryWayOfSavingATableGivesTheCleanFilesResult) {
       clean + clean.substr(0, clean.find('\n')),
       "id;name;lat;lon;category;subcategory;price\n\"=\"\"007\"\"\";Plomería \"El Tubo\", "
       "S.A.;3.4516;-76.532;baños;NULL;45000",
+      R"({"provider_id":"007","name":"Plomería \"El Tubo\", S.A.","lat":3.4516,"lon":-76.532,"category":"baños","price":45000,"data":[1]})",
       R"({"providers":[{"id":"007","name":"Plomería \"El Tubo\", S.A.","lat":3.4516,"lon":-76.532,"category":"baños","price":45000}]})",
       "sep=;\r\nID;Nombre;Latitud;lng;Categor\xed"
       "a;Precio (COP)\r\n007;Plomer\xed"

@@ -149,7 +149,11 @@ class Flattener {
 // The list that a document is, or wraps as GeoJSON and most APIs do.
 std::optional<Value> records_in(const Value& document) {
   if (document.type() == Type::array) return document;
-  if (document.find("id") && !document.find("type")) return std::nullopt;
+  if (document.type() != Type::object) return std::nullopt;
+  bool has_id = false;
+  document.for_each_field([&](const Value& field) { has_id = has_id || field_named(field.name()) == Field::id; });
+  const auto type = document.find("type");
+  if (has_id && !(type && type->json() == R"("FeatureCollection")")) return std::nullopt;
   for (const char* key : {"features", "providers", "proveedores", "data"}) {
     if (const auto list = document.find(key); list && list->type() == Type::array) return list;
   }

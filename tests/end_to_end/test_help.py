@@ -7,12 +7,12 @@ import shlex
 import openpyxl
 from harness import ROOT, USER
 
-# In an order in which each finds what it needs.
+# In an order in which each finds what it needs. Of those that call another service, only the flags are checked.
 RUN_HERE = """demo, import, export, search, why, suggest, price, priors, report, calibrate, backup, simulate,
     config set, config get, config history, train, model list, model export, model import, model promote,
     model rollback, neighborhoods set, neighborhoods get, experiment start, experiment list,
     experiment show, experiment stop, experiment adopt, config restore, log export, log erase, log import-hires,
-    keys list"""
+    log import, firestore release, keys list"""
 
 
 def help_pages(store, path=()):
@@ -44,6 +44,9 @@ def test_every_command_has_an_example_that_works(store):
     (folder / "patch.json").write_text('{"radius_km": 3}')
     save_sheet(folder / "providers.xlsx", id="p1", Servicio="plomería", **USER)
     save_sheet(folder / "hires.xlsx", user_id="u42", provider_id="p1", at="2026-01-05")
+    rating = dict(type="rating", id="m1", time="2026-01-05T12:00:00Z", rating_id="r1", provider_id="p1", stars=5)
+    (folder / "messages").mkdir()
+    (folder / "messages/pulled.jsonl").write_text(json.dumps(rating))
     ring = [[-76.6, 3.4], [-76.5, 3.4], [-76.5, 3.5], [-76.6, 3.4]]
     barrio = {"properties": {"name": "Centro"}, "geometry": {"type": "Polygon", "coordinates": [ring]}}
     (folder / "barrios.geojson").write_text(json.dumps({"features": [barrio]}))
