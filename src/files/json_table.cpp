@@ -151,7 +151,8 @@ std::optional<Value> records_in(const Value& document) {
   if (document.type() == Type::array) return document;
   if (document.type() != Type::object) return std::nullopt;
   bool has_id = false;
-  document.for_each_field([&](const Value& field) { has_id = has_id || field_named(field.name()) == Field::id; });
+  document.for_each_field(
+      [&](const Value& field) { has_id = has_id || field_named(field.name()) == Field::id; });
   const auto type = document.find("type");
   if (has_id && !(type && type->json() == R"("FeatureCollection")")) return std::nullopt;
   for (const char* key : {"features", "providers", "proveedores", "data"}) {

@@ -20,6 +20,8 @@ struct Fuzzer {
 Fuzzer config_fuzzer();
 Fuzzer cursors_fuzzer();
 Fuzzer dates_fuzzer();
+Fuzzer documents_fuzzer();
+Fuzzer files_fuzzer();
 Fuzzer hours_fuzzer();
 Fuzzer http_fuzzer();
 Fuzzer numbers_fuzzer();

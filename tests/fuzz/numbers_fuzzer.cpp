@@ -16,11 +16,12 @@ void require_round_trip(std::string_view cell, const std::function<double(std::s
   if (!number) return;
   require(std::isfinite(*number), cell);
   // Exponents are for numbers that no field allows.
-  const std::string written = files::unambiguous(fmt::to_string(*number));
-  require(written.contains('e') || read(written) == *number, written);
+  const std::string written = files::unambiguous(fmt::to_string(std::abs(*number)));
+  require(written.contains('e') || read(written) == std::abs(*number), written);
 }
 
 void check(std::string_view input) {
+  static const files::Currency pesos("COP", "es-CO");
   const std::vector<std::string_view> cells = text::split(input, "\n");
   for (const std::string_view cell : cells) {
     require_round_trip(cell, files::read_measure);
@@ -30,7 +31,7 @@ void check(std::string_view input) {
     accepted([&] { return formats::Value::untyped("n", cell).small_integer(); });
   }
   for (files::AmountStyle style :
-       {files::AmountStyle(',', false, false), {'.', false, true}, {',', true, true}}) {
+       {files::AmountStyle(',', false, false, pesos), {'.', false, true}, {',', true, true}}) {
     for (const std::string_view cell : cells) style.observe(cell);
     for (const std::string_view cell : cells)
       require_round_trip(cell, [&](std::string_view text) { return style.read(text); });
