@@ -15,9 +15,13 @@ void report(const std::string& name, double value);
 double microseconds_each(std::size_t count, const std::function<void(std::size_t)>& action, int rounds = 7);
 double seconds_for(const std::function<void()>& action);
 
-void write_city(Arguments arguments);
-void time_search(Arguments arguments);
-void time_features(Arguments arguments);
+void make_store(Arguments arguments);
+void make_model(Arguments arguments);
+void time_requests(Arguments arguments);
+void time_logging(Arguments arguments);
+void time_threads(Arguments arguments);
+void time_churn(Arguments arguments);
+void time_open_loop(Arguments arguments);
 void time_trees(Arguments arguments);
 void time_log(Arguments arguments);
 void study_learning(Arguments arguments);

@@ -28,9 +28,23 @@ def measure(*arguments: object) -> dict[str, float]:
     return {name: float(value) for name, value in (line.split("\t") for line in lines)}
 
 
+def cpu_seconds(pid: int) -> float:
+    """Of all the process's threads, in user and system mode. The clock's number is clock_getcpuclockid's."""
+    return time.clock_gettime(~pid << 3 | 2)
+
+
+def cell(value: float | str | None) -> str:
+    if value is None or isinstance(value, str):
+        return f"{value or '':>10}"
+    return f"{value:>10,.0f}" if abs(value) >= 1000 else f"{value:>10.3g}"
+
+
 def show(name: str, value: float, target: str = "") -> None:
-    figure = f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
-    print(f"{name:<72}{figure:>10}  {target}", flush=True)
+    print(f"{name:<72}{cell(value)}  {target}", flush=True)
+
+
+def show_row(name: str, *values: float | str | None) -> None:
+    print(f"{name:<72}{''.join(map(cell, values))}", flush=True)
 
 
 def new_store(name: str) -> Path:
@@ -48,12 +62,25 @@ def city(providers: int, cities: int = 1) -> Path:
         maker = SHARED / "reference/make_city.py"
         run(REFERENCE_PYTHON, maker, folder, "--providers", providers, "--cities", cities, "--seed", 7)
     else:
-        measure("city", folder, providers)
+        db, queries = shaped(providers, "cali")
+        run(CERCA, "export", folder / "providers.csv", "--db", db)
+        queries.rename(folder / "queries.jsonl")
     return folder
+
+
+def shaped(providers: int, shape: str) -> tuple[Path, Path]:
+    """A new store of the project's own city, and searches for it. Nothing was tuned on this seed."""
+    db, queries = new_store("shaped"), WORK / "shaped.jsonl"
+    measure("store", db, queries, providers, shape, 2027)
+    return db, queries
+
+
+def configure(db: Path, patch: str) -> None:
+    subprocess.run([CERCA, "config", "set", "-", "--db", db], input=patch.encode(), capture_output=True, check=True)
 
 
 def imported(folder: Path, config: str = "{}") -> tuple[Path, float]:
     """A new store of the city, and how long the import took."""
     db = new_store(folder.name)
-    subprocess.run([CERCA, "config", "set", "-", "--db", db], input=config.encode(), capture_output=True, check=True)
+    configure(db, config)
     return db, seconds(CERCA, "import", folder / "providers.csv", "--db", db)

@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include <fstream>
+
 #include "bench.h"
 #include "learn/experiments.h"
 #include "learn/onnx.h"
@@ -13,10 +15,23 @@ namespace cerca::bench {
 
 using learn::Taste;
 
+namespace {
+
+forest::Forest large_forest(const std::vector<learn::Group>& groups) {
+  return learn::Booster(groups, {.trees = 500, .depth = 6, .parameters = "min_data_in_leaf=5"}).forest();
+}
+
+}  // namespace
+
+// FILE
+void make_model(Arguments arguments) {
+  std::ofstream(arguments[0], std::ios::binary)
+      << learn::to_onnx(large_forest(studies::random_groups(3000, 1)));
+}
+
 void time_trees(Arguments /*arguments*/) {
   const std::vector<learn::Group> groups = studies::random_groups(3000, 1);
-  const forest::Forest forest =
-      learn::Booster(groups, {.trees = 500, .depth = 6, .parameters = "min_data_in_leaf=5"}).forest();
+  const forest::Forest forest = large_forest(groups);
   std::vector<Features> rows;
   for (const learn::Group& group : groups) {
     for (const learn::Example& example : group.examples) rows.push_back(example.shown.features);

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <hwy/targets.h>
 
 #include <chrono>
 #include <ctime>
@@ -35,14 +36,20 @@ double seconds_for(const std::function<void()>& action) {
 
 int main(int argc, char** argv) {
   using namespace cerca::bench;
-  const std::map<std::string, void (*)(Arguments)> parts{{"city", write_city},
-                                                         {"search", time_search},
-                                                         {"features", time_features},
+  const std::map<std::string, void (*)(Arguments)> parts{{"store", make_store},
+                                                         {"model", make_model},
+                                                         {"requests", time_requests},
+                                                         {"logging", time_logging},
+                                                         {"threads", time_threads},
+                                                         {"churn", time_churn},
+                                                         {"open-loop", time_open_loop},
                                                          {"trees", time_trees},
                                                          {"log", time_log},
                                                          {"learning", study_learning},
                                                          {"experiments", study_experiments}};
-  const std::vector<std::string> arguments(argv + 1, argv + argc);
+  std::vector<std::string> arguments(argv + 1, argv + argc);
+  if (std::erase(arguments, "--without-avx512") > 0)
+    hwy::DisableTargets(HWY_AVX2 - 1);  // Lower bits are better targets.
   if (arguments.empty() || !parts.contains(arguments[0])) {
     fmt::println(stderr, "This is run by ./run bench.");
     return 2;

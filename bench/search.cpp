@@ -1,22 +1,18 @@
 // Searches through the public interface.
 #include <fmt/format.h>
+#include <sys/resource.h>
 
 #include <fstream>
-#include <utility>
+#include <random>
+#include <thread>
 
 #include "bench.h"
-#include "cerca/engine.h"
-#include "files/export.h"
+#include "cerca/learning.h"
 #include "formats/requests.h"
-#include "formats/responses.h"
 #include "learn/experiments.h"
-#include "studies/studies.h"
-#include "synthetic/marketplace.h"
 
 namespace cerca::bench {
 namespace {
-
-using Requests = std::vector<SearchRequest>;
 
 double resident_mb() {
   std::size_t pages = 0;
@@ -24,105 +20,114 @@ double resident_mb() {
   return static_cast<double>(pages) * 4096 / 1e6;
 }
 
-double cost_of(const Engine& engine, const Requests& requests) {
-  return microseconds_each(requests.size(), [&](std::size_t i) { engine.search(requests[i]); });
+double peak_mb() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
 }
 
-// One provider in a thousand has the tag "rare".
-Requests fill(Engine& engine, std::size_t providers) {
-  engine.configure({std::string(synthetic::starter_catalog())});
-  synthetic::Marketplace marketplace(7, studies::kEnd);
-  engine.import([&, made = 0UZ]() mutable -> std::optional<ProviderUpdate> {
-    if (++made > providers) return std::nullopt;
-    Provider provider = marketplace.next_provider();
-    if (made % 1000 == 0) provider.tags.emplace_back("rare");
-    return as_update(provider);
-  });
-  Requests requests(2000);
-  for (int i = 0; SearchRequest& request : requests) {
-    request = marketplace.next_search();
-    request.at = studies::kEnd + std::chrono::hours(15);
-    request.user_id = fmt::format("u{}", ++i);
-  }
+template <class Request>
+std::vector<Request> read_all(const std::string& path, Request (*read)(const formats::Value&)) {
+  std::vector<Request> requests;
+  std::ifstream in(path);
+  for (std::string line; std::getline(in, line);) requests.push_back(read(formats::Value::parse_json(line)));
   return requests;
+}
+
+double search_us(const Engine& engine, const std::vector<SearchRequest>& requests,
+                 std::size_t rounds_of_all = 1) {
+  return microseconds_each(requests.size() * rounds_of_all,
+                           [&](std::size_t i) { engine.search(requests[i % requests.size()]); });
 }
 
 }  // namespace
 
-// FOLDER PROVIDERS
-void write_city(Arguments arguments) {
-  Engine engine = Engine::open(":memory:", {.load_index = false});
-  std::ofstream queries(arguments[0] + "/queries.jsonl");
-  for (const SearchRequest& request : fill(engine, std::stoul(arguments[1]))) {
-    queries << formats::to_json([&](formats::JsonWriter& out) {
-      out.field("lat", request.near.lat);
-      out.field("lon", request.near.lon);
-      write_fields(out, request);
-    }) << '\n';
+// DB FILE...: a file whose name has "prices" in it asks for prices.
+void time_requests(Arguments arguments) {
+  std::optional<Engine> engine;
+  report("open_s",
+         seconds_for([&] { engine = Engine::open(arguments[0], {.onnx_runtime = onnx_runtime()}); }));
+  report("memory_mb", resident_mb());
+  report("peak_mb", peak_mb());
+  for (const std::string& path : arguments.subspan(1)) {
+    if (path.contains("prices")) {
+      const auto requests = read_all(path, formats::read_price);
+      report(path, microseconds_each(requests.size(), [&](std::size_t i) { engine->price(requests[i]); }));
+    } else {
+      report(path, search_us(*engine, read_all(path, formats::read_search)));
+    }
   }
-  std::ofstream providers(arguments[0] + "/providers.csv");
-  export_providers(engine, files::ExportFormat::csv, providers);
 }
 
 // DB QUERIES
-void time_search(Arguments arguments) {
-  std::optional<Engine> engine;
-  report("open_s", seconds_for([&] { engine = Engine::open(arguments[0]); }));
-  report("memory_mb", resident_mb());
-  Requests requests;
-  std::ifstream in(arguments[1]);
-  for (std::string line; std::getline(in, line);)
-    requests.push_back(formats::read_search(formats::Value::parse_json(line)));
-  report("search_us", cost_of(*engine, requests));
+void time_logging(Arguments arguments) {
+  Engine engine = Engine::open(arguments[0], {.log = true});
+  std::vector<SearchRequest> logged = read_all(arguments[1], formats::read_search);
+  for (int i = 0; SearchRequest& request : logged) request.user_id = fmt::format("u{}", ++i);
+  std::vector<SearchRequest> unlogged = logged;
+  for (SearchRequest& request : unlogged) request.log = false;
+  // Long enough that the log's thread does its share within each round.
+  constexpr std::size_t kRepeats = 25;
+  report("unlogged", search_us(engine, unlogged, kRepeats));
+  report("logged", search_us(engine, logged, kRepeats));
+  learn::start_experiment(engine, {.name = "split", .variants = {{{"control", "{}"}, {"same", "{}"}}}});
+  report("split", search_us(engine, logged, kRepeats));
+  learn::stop_experiment(engine, "split");
 }
 
-// DB, which it makes.
-void time_features(Arguments arguments) {
-  Engine engine = Engine::open(arguments[0], {.create = true, .load_index = false, .log = true});
-  const Requests logged = fill(engine, 1'000'000);
-  const auto measure = [&](const std::string& name, const std::function<void(SearchRequest&)>& change,
-                           std::size_t count = 2000) {
-    Requests requests(logged.begin(), logged.begin() + static_cast<std::ptrdiff_t>(count));
-    for (SearchRequest& request : requests) {
-      request.log = false;
-      change(request);
-    }
-    report(name, cost_of(engine, requests));
-  };
-  measure("plain", [](SearchRequest&) {});
-  measure("text", [](SearchRequest& r) {
-    r.text = "necesito " + std::exchange(r.subcategory, {}) + " urgente";
-    r.category.clear();
-  });
-  measure("text with a typo", [](SearchRequest& r) {
-    r.text = "elektrisita para un cortosircito";
-    r.category = r.subcategory = "";
-  });
-  measure("filter: a tag of 1 in 1,000", [](SearchRequest& r) { r.tags = {"rare"}; });
-  measure("filter: min_rating 5", [](SearchRequest& r) { r.min_rating = 5; });
-  measure("filter: max_price", [](SearchRequest& r) { r.max_price = 35'000; });
-  measure("filter: one price", [](SearchRequest& r) { r.min_price = r.max_price = 251'000; });
-  measure("filter: available at 3 a.m.", [](SearchRequest& r) {
-    r.available = true;
-    r.at = studies::kEnd + std::chrono::hours(8);
-  });
-  measure("filter: strict", [](SearchRequest& r) { r.strict = true; });
-  measure("nearest", [](SearchRequest& r) { r.sort = Sort::nearest; });
-  measure("cheapest", [](SearchRequest& r) { r.sort = Sort::cheapest; });
-  measure("no category", [](SearchRequest& r) { r.category = r.subcategory = ""; });
-  measure("limit 100", [](SearchRequest& r) { r.limit = 100; });
-  measure("page 10", [&](SearchRequest& r) {
-    for (int page = 1; page < 10; ++page) r.cursor = engine.search(r).next_cursor;
-  });
-  measure("facets", [](SearchRequest& r) { r.facets = true; }, 20);
+// DB QUERIES
+void time_threads(Arguments arguments) {
+  const Engine engine = Engine::open(arguments[0]);
+  const std::vector<SearchRequest> requests = read_all(arguments[1], formats::read_search);
+  constexpr std::size_t kEach = 100'000;
+  std::array<double, 2> least_s{INFINITY, INFINITY};
+  for (std::size_t round = 0; round < 10; ++round) {
+    const std::size_t others = round % 2;
+    const auto search_all = [&](std::size_t first) {
+      for (std::size_t i = first; i < first + kEach; ++i) engine.search(requests[i % requests.size()]);
+    };
+    least_s[others] =
+        std::min(least_s[others], seconds_for([&] {
+                   const std::jthread other =
+                       others == 1 ? std::jthread(search_all, requests.size() / 2) : std::jthread();
+                   search_all(0);
+                 }));
+  }
+  report("two_over_one", 2 * least_s[0] / least_s[1]);
+}
 
-  // Long enough that the log's thread does its share within each round.
-  const auto logged_cost = [&] {
-    return microseconds_each(50'000, [&](std::size_t i) { engine.search(logged[i % logged.size()]); });
-  };
-  report("logged", logged_cost());
-  learn::start_experiment(engine, {.name = "split", .variants = {{{"control", "{}"}, {"same", "{}"}}}});
-  report("logged, in a split", logged_cost());
+// DB QUERIES UPDATES: moves, activity and ratings, in batches small enough to be applied to the live index.
+void time_churn(Arguments arguments) {
+  Engine engine = Engine::open(arguments[0]);
+  const std::vector<SearchRequest> requests = read_all(arguments[1], formats::read_search);
+  std::vector<ProviderUpdate> all;
+  engine.for_each_provider([&](const Provider& provider) {
+    all.push_back({.id = provider.id,
+                   .place = provider.place,
+                   .stars = provider.stars,
+                   .last_active = provider.last_active,
+                   .availability = provider.availability});
+  });
+  constexpr std::size_t kBatch = 2000;
+  std::mt19937_64 random(1);
+  const auto any = [&]() -> const ProviderUpdate& { return all[random() % all.size()]; };
+  const std::size_t updates = std::stoul(arguments[2]);
+  const double seconds = seconds_for([&] {
+    for (std::size_t done = 0; done < updates; done += kBatch) {
+      engine.import(
+          [&, left = kBatch]() mutable -> std::optional<ProviderUpdate> {
+            if (left-- == 0) return std::nullopt;
+            ProviderUpdate update = any();
+            update.id = any().id;
+            return update;
+          },
+          {.mode = ImportOptions::Mode::overwrite});
+    }
+  });
+  report("update_us", seconds / static_cast<double>(updates) * 1e6);
+  const Engine fresh = Engine::open(arguments[0]);
+  report("worn_us", search_us(engine, requests));
+  report("fresh_us", search_us(fresh, requests));
 }
 
 }  // namespace cerca::bench
