@@ -3,7 +3,6 @@
 import re
 import shutil
 import sys
-
 from pathlib import Path
 
 from agreement import check_agreement
