@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "index/node.h"
 #include "index/writer.h"
 #include "search/search.h"
 #include "support.h"
@@ -93,20 +94,27 @@ TEST(Exactness, AgreesWithBruteForceOnEveryProcessorTarget) {
   EXPECT_GT(results_compared, 20'000 * targets.size());
 }
 
-void lower_bounds(index::Node& node, index::Column<float> index::Columns::* column) {
-  for (float& bound : node.*column) bound *= 0.9F;
-  for (std::size_t lane = 0; !node.is_leaf && lane < node.count; ++lane)
-    lower_bounds(*static_cast<index::Branch&>(node).children[lane], column);
+void lower_bounds(index::Node& node, const std::function<void(index::Columns&)>& lower) {
+  lower(const_cast<index::Columns&>(node.columns()));
+  for (std::size_t lane = 0; node.is_branch() && lane < node.count; ++lane)
+    lower_bounds(*static_cast<index::Branch&>(node).children[lane], lower);
 }
 
 TEST(Exactness, ABoundSetTooLowIsCaught) {
   using index::Columns;
-  for (const auto column : {&Columns::reputation, &Columns::gate, &Columns::availability, &Columns::reach_km2,
-                            &Columns::rating}) {
+  std::vector<std::function<void(Columns&)>> faults{[](Columns& in) {
+    for (float& bound : in.reputation) bound *= 0.9F;
+  }};
+  for (const auto column : {&Columns::gate, &Columns::availability, &Columns::reach_km2, &Columns::rating}) {
+    faults.emplace_back([column](Columns& in) {
+      for (index::Half& bound : in.*column) bound = std::max<index::Half>(bound, 16) - 16;
+    });
+  }
+  for (const auto& fault : faults) {
     int caught = 0;
     for (std::uint64_t seed = 2; seed < 60 && caught == 0; seed += 3) {
       World world(seed, 300);
-      lower_bounds(*world.writer.index().root, column);
+      lower_bounds(*world.writer.index().trees.by_trade, fault);
       for (int round = 0; round < 24; ++round) {
         const SearchRequest request = world.random.request();
         caught += disagreement(run(world.view(), request).results,

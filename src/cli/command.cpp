@@ -51,7 +51,9 @@ Engine Arguments::open_to_write() const {
   return engine;
 }
 
-Engine Arguments::open_to_search() const { return Engine::open(db(), {.onnx_runtime = onnx_runtime()}); }
+Engine Arguments::open_to_search() const {
+  return Engine::open(db(), {.load_index = false, .onnx_runtime = onnx_runtime()});
+}
 
 formats::Value::Pairs Arguments::fields(const std::vector<Option>& options) const {
   formats::Value::Pairs pairs;

@@ -8,6 +8,8 @@
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/search_output.h"
+#include "cli/whole_index.h"
+#include "engine/search_once.h"
 #include "formats/requests.h"
 #include "formats/responses.h"
 #include "search/plan.h"
@@ -94,7 +96,7 @@ int run_batch(const Arguments& arguments) {
   if (path != "-") file.open(path);
   std::istream& in = path == "-" ? std::cin : file;
   if (!in) throw Error(Error::Kind::not_found, fmt::format("cannot read {}: {}", path, std::strerror(errno)));
-  const Engine engine = arguments.open_to_search();
+  const Engine engine = with_index_until_exit(arguments.open_to_search());
   formats::JsonWriter out;
   std::size_t number = 0;
   std::size_t failures = 0;
@@ -127,7 +129,7 @@ int run_batch(const Arguments& arguments) {
 int run_search(const Arguments& arguments) {
   if (arguments.has("--batch")) return run_batch(arguments);
   const SearchRequest request = search_request(arguments);
-  const SearchResponse response = arguments.open_to_search().search(request);
+  const SearchResponse response = engine::search_once(arguments.open_to_search(), request);
   if (request.widen && !arguments.wants_json()) notice(fmt::format("Within {} km:", response.radius_km));
   arguments.wants_json() ? print_json(response) : print_search(response);
   return 0;
@@ -135,7 +137,8 @@ int run_search(const Arguments& arguments) {
 
 int run_why(const Arguments& arguments) {
   const SearchRequest request = search_request(arguments);
-  const Diagnosis diagnosis = arguments.open_to_search().diagnose(arguments.text("ID"), request);
+  const Diagnosis diagnosis =
+      with_index_until_exit(arguments.open_to_search()).diagnose(arguments.text("ID"), request);
   arguments.wants_json() ? print_json(diagnosis) : print_diagnosis(diagnosis);
   return 0;
 }
@@ -145,7 +148,8 @@ const std::vector<Option> kSuggestFields{kNear, kRadius, {"--limit", "N", "How m
 int run_suggest(const Arguments& arguments) {
   const SuggestRequest request = as_usage(
       [&] { return formats::read_suggest(Value::pairs(fields_with_text(arguments, kSuggestFields))); });
-  const std::vector<Suggestion> suggestions = arguments.open_to_search().suggest(request);
+  const std::vector<Suggestion> suggestions =
+      with_index_until_exit(arguments.open_to_search()).suggest(request);
   TextTable table({"Suggestion", "Category", "Subcategory"});
   for (const auto& [text, category, subcategory] : suggestions) table.add({text, category, subcategory});
   arguments.wants_json()
@@ -163,7 +167,7 @@ const std::vector<Option> kPriceFields{
 int run_price(const Arguments& arguments) {
   const PriceRequest request =
       as_usage([&] { return formats::read_price(Value::pairs(arguments.fields(kPriceFields))); });
-  const ReferencePrice price = arguments.open_to_search().price(request);
+  const ReferencePrice price = with_index_until_exit(arguments.open_to_search()).price(request);
   arguments.wants_json() ? print_json(price) : print_price(price);
   return 0;
 }

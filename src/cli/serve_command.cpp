@@ -6,6 +6,7 @@
 
 #include "cli/google_options.h"
 #include "cli/stateless.h"
+#include "cli/whole_index.h"
 #include "codec/secrets.h"
 #include "engine/keys.h"
 #include "google/publisher.h"
@@ -205,6 +206,7 @@ int serve(const Arguments& arguments) {
       http_server, http.host, engine, access,
       {firestore ? &*firestore : nullptr, pubsub ? &*pubsub : nullptr, is_stateless(arguments)});
 
+  with_index_until_exit(engine);
   log.flush();
   // Cloud Run kills ten seconds after it asks.
   if (const std::uint64_t left = pubsub ? pubsub->finish(http_server.asked_to_stop_at() + 9s) : 0; left > 0)

@@ -18,12 +18,9 @@ Follower::~Follower() { cancelled_ = true; }
 Follower::LiveIndex Follower::build(store::Store& store, const index::Settings& settings,
                                     const std::atomic<bool>& cancelled) {
   LiveIndex live{index::Writer(settings), store.last_seq()};
-  ProviderRecord decoded;
-  store.scan_since(0, [&](const store::Record& record) {
+  for_each_live_provider(store, [&](const Provider& provider) {
     if (cancelled) throw Error(Error::Kind::unavailable, "the engine is closing");
-    if (record.kind != Kind::provider) return;
-    decode_provider(record.key, record.body, decoded);
-    if (!decoded.deleted) live.writer.load(decoded.provider);
+    live.writer.load(provider);
   });
   live.writer.finish_loading();
   return live;
@@ -127,10 +124,7 @@ void Follower::publish(std::shared_ptr<const State> state) {
   const auto next = std::make_shared<Snapshot>(std::move(state));
   prices_lag_ = false;
   for (const Arm& arm : next->state->arms) {
-    search::View view{.config = arm.config,
-                      .index = find(settings_of(*next->state, arm))->writer.index(),
-                      .model = arm.model};
-    for (const auto& [id, model] : next->state->models) view.other_models.push_back(model);
+    search::View view = next->state->view(arm, find(settings_of(*next->state, arm))->writer.index());
     const search::View* before =
         last && next->views.size() < last->views.size() ? &last->views[next->views.size()] : nullptr;
     if (before != nullptr && before->config == view.config && &before->index.trades() == &view.index.trades())

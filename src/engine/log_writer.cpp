@@ -62,6 +62,9 @@ bool LogWriter::push(LogKind kind, Time time, std::string_view records, std::siz
   batch.last = std::max(batch.last, time);
   batch.count += count;
   batch.body += records;
+  // The buffer has long left the cache, and unlocking waits for these stores.
+  for (std::size_t ahead = 0; ahead < std::min(records.size(), 2048UZ); ahead += 64)
+    __builtin_prefetch(batch.body.data() + batch.body.size() + ahead, 1);
   return true;
 }
 

@@ -13,11 +13,8 @@ PriorsRecord load_priors(store::Store& store) {
 
 stats::RatingCensus take_census(store::Store& store) {
   stats::RatingCensus census;
-  ProviderRecord decoded;
-  store.scan_since(0, [&](const store::Record& record) {
-    if (record.kind != Kind::provider) return;
-    decode_provider(record.key, record.body, decoded);
-    if (!decoded.deleted && decoded.provider.active) census.add(decoded.provider.stars);
+  for_each_live_provider(store, [&](const Provider& provider) {
+    if (provider.active) census.add(provider.stars);
   });
   return census;
 }

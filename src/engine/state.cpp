@@ -70,6 +70,15 @@ std::optional<Experiment> load_running_experiment(store::Store& store) {
   return name.empty() ? std::nullopt : load<Experiment>(store, Kind::experiment, name);
 }
 
+void for_each_live_provider(store::Store& store, const std::function<void(const Provider&)>& visit) {
+  ProviderRecord decoded;
+  store.scan_since(0, [&](const store::Record& record) {
+    if (record.kind != Kind::provider) return;
+    decode_provider(record.key, record.body, decoded);
+    if (!decoded.deleted) visit(decoded.provider);
+  });
+}
+
 std::unique_ptr<forest::Scorer> scorer_for(const ModelBody& body, bool prefers_onnx_runtime,
                                            const OpenOptions& options) {
   auto scorer = body.forest ? forest::vector_scorer(*body.forest) : nullptr;
@@ -123,6 +132,12 @@ index::Settings State::index_settings(const config::Config& config, bool untrust
   return {config.reputation, config.pinned(learned_priors.value_or(config.priors.initial())),
           config.cell_resolution, is_coarse ? std::optional(config.privacy.resolution) : std::nullopt,
           neighborhoods};
+}
+
+search::View State::view(const Arm& arm, const index::Index& index) const {
+  search::View view{.config = arm.config, .index = index, .model = arm.model};
+  for (const auto& [id, model] : models) view.other_models.push_back(model);
+  return view;
 }
 
 }  // namespace cerca::engine

@@ -27,6 +27,9 @@ bool is_simulated(store::Store& store);
 ModelBody load_model_body(store::Store& store, std::int64_t id);
 std::optional<Experiment> load_running_experiment(store::Store& store);
 
+// In the order of their last writes, which is the quickest.
+void for_each_live_provider(store::Store& store, const std::function<void(const Provider&)>& visit);
+
 // The quickest way that this program has to run the model. Null if it has none.
 std::unique_ptr<forest::Scorer> scorer_for(const ModelBody& body, bool prefers_onnx_runtime,
                                            const OpenOptions& options);
@@ -54,6 +57,8 @@ struct State {
   void refresh(store::Store& store, const OpenOptions& options);
 
   index::Settings index_settings(const config::Config& config, bool untrusted_callers) const;
+  // With no mean prices yet.
+  search::View view(const Arm& arm, const index::Index& index) const;
 };
 
 }  // namespace cerca::engine

@@ -11,6 +11,7 @@
 #include <cfloat>
 
 #include "index/formula-inl.h"
+#include "index/node.h"
 #include "index/query.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -25,7 +26,9 @@ inline constexpr int kMeritBits = 18;
 
 class Bounds {
  public:
-  Bounds(const Index& index, const Query& query) : query_(query), scorer_(query.formula) {
+  // Only what one of `rules` matches has any merit.
+  Bounds(const Index& index, const Query& query, std::span<const FitRule> rules)
+      : query_(query), timetables_(index.vocabulary.timetables->all), scorer_(query.formula) {
     const double radius_km = std::min(query.formula.radius_km, query.cells_reach_km);
     radius_km2_ = static_cast<float>(radius_km * radius_km);
     least_reach_km2_ = query.respects_service_radius ? 0 : INFINITY;
@@ -34,7 +37,7 @@ class Bounds {
     tick_ = tick_at_or_before(query.at);
     const auto [weekday, hour] = query.moment ? hours::hour_of_week(query.moment->now) : hours::HourOfWeek();
     hour_ = static_cast<unsigned>(weekday * 24 + hour);
-    for (const FitRule& rule : query.rules) {
+    for (const FitRule& rule : rules) {
       Range range{0, INT32_MAX, std::max(static_cast<float>(rule.fit), FLT_MIN)};
       if (rule.trade != kNoId) {
         range.first = range.last = index.trades().all()[rule.trade].key;
@@ -71,16 +74,16 @@ class Bounds {
 
   // For the lanes from `at` on.
   HWY_INLINE hn::Vec<Words> merits(const Node& node, std::size_t at) const {
+    const Columns& in = node.columns();
     const Extent& high = node.high();
-    const V km2 = least_km2(node.low, high, at);
-    const V fit = best_fit(node.low, high, at);
-    const V reach_km2 = hn::Max(load(node.reach_km2, at), all(least_reach_km2_));
+    const V km2 = least_km2(in.low, high, at);
+    const V fit = best_fit(in.low, high, at);
+    const V reach_km2 = hn::Max(load(in.reach_km2, at), all(least_reach_km2_));
     M live = hn::And(hn::Le(km2, hn::Min(reach_km2, all(radius_km2_))), hn::Gt(fit, all(0)));
 
-    V availability = load(node.availability, at);
-    if (!node.hours.empty() && query_.moment) {
-      const M open = hn::RebindMask(
-          Floats(), hn::TestBit(load(node.hours[0].words[hour_ / 32], at), all_words(1U << hour_ % 32)));
+    V availability = load(in.availability, at);
+    if (query_.moment) {
+      const M open = may_be_open(node, at);
       const float when_closed =
           query_.filters.available ? 0 : static_cast<float>(query_.opens_soon_availability);
       availability = hn::IfThenElse(open, availability, hn::Mul(availability, all(when_closed)));
@@ -91,12 +94,12 @@ class Bounds {
     hn::Vec<Words> merit;
     if (query_.order == Order::score) {
       const V score =
-          scorer_.score(scorer_.distance(km2), load(node.reputation, at),
-                        scorer_.activity(least_idle_hours(node, at)), fit, availability, load(node.gate, at));
+          scorer_.score(scorer_.distance(km2), load(in.reputation, at),
+                        scorer_.activity(least_idle_hours(in, at)), fit, availability, load(in.gate, at));
       merit = hn::BitCast(Words(), hn::ConvertInRangeTo(Ints(), hn::MulAdd(score, all(kMeritPerScore),
                                                                            all(1 + kScoreMargin))));
     } else {
-      const V cost = query_.order == Order::price ? load(node.low.price, at) : km2;
+      const V cost = query_.order == Order::price ? load(in.low.price, at) : km2;
       merit = hn::Sub(all_words(kBestMerit), hn::ShiftRight<kCostShift>(hn::BitCast(Words(), cost)));
     }
     return hn::IfThenElseZero(hn::RebindMask(Words(), live), merit);
@@ -132,6 +135,10 @@ class Bounds {
     return hn::Load(hn::Rebind<T, Floats>(), column.data() + at);
   }
 
+  static HWY_INLINE V load(const Column<Half>& column, std::size_t at) {
+    return hn::BitCast(Floats(), hn::ShiftLeft<16>(hn::PromoteTo(Words(), load<Half>(column, at))));
+  }
+
   // The chord to the lane's box, which is never longer than the arc to anything in it.
   HWY_INLINE V least_km2(const Extent& low, const Extent& high, std::size_t at) const {
     const V x = gap(load(low.x, at), load(high.x, at), origin_[0]);
@@ -159,8 +166,23 @@ class Bounds {
     return fit;
   }
 
-  HWY_INLINE V least_idle_hours(const Node& node, std::size_t at) const {
-    const auto tick = load(node.tick, at);
+  HWY_INLINE M may_be_open(const Node& node, std::size_t at) const {
+    const std::uint32_t bit = 1U << hour_ % 32;
+    if (node.is_branch()) {
+      const std::vector<HourColumns>& hours = static_cast<const Branch&>(node).hours;
+      if (hours.empty()) return hn::FirstN(Floats(), kLanes);
+      return hn::RebindMask(Floats(), hn::TestBit(load(hours[0].words[hour_ / 32], at), all_words(bit)));
+    }
+    const auto ids = hn::BitCast(Ints(), load(static_cast<const Leaf&>(node).timetable, at));
+    const auto words = hn::MaskedGatherIndexOr(
+        all_words(bit), hn::RebindMask(Words(), hn::Ge(ids, hn::Zero(Ints()))), Words(),
+        &timetables_[0].possible_hours[hour_ / 32],
+        hn::Mul(hn::Max(ids, hn::Zero(Ints())), hn::Set(Ints(), sizeof(Timetable) / sizeof(std::uint32_t))));
+    return hn::RebindMask(Floats(), hn::TestBit(words, all_words(bit)));
+  }
+
+  HWY_INLINE V least_idle_hours(const Columns& in, std::size_t at) const {
+    const auto tick = load(in.tick, at);
     const V ticks = hn::ConvertTo(Floats(), hn::Max(hn::Sub(hn::Set(Ints(), tick_), tick), hn::Zero(Ints())));
     const M never = hn::RebindMask(Floats(), hn::Eq(tick, hn::Set(Ints(), kNeverTick)));
     return hn::IfThenElse(never, hn::Inf(Floats()),
@@ -170,15 +192,15 @@ class Bounds {
   // Rounding to float32 keeps order, so a value within a limit is still within the rounded limit.
   HWY_INLINE M passes_filters(const Node& node, std::size_t at) const {
     const Filters& filters = query_.filters;
+    const Columns& in = node.columns();
     M passes = hn::FirstN(Floats(), kLanes);
     if (marks_ != 0)
-      passes = hn::RebindMask(Floats(),
-                              hn::Eq(hn::And(load(node.marks, at), all_words(marks_)), all_words(marks_)));
-    if (filters.min_rating > 0)
-      passes = hn::And(passes, hn::Ge(load(node.rating, at), all(static_cast<float>(filters.min_rating))));
-    if (filters.price) {
       passes =
-          hn::And(passes, hn::Le(load(node.low.price, at), all(static_cast<float>(filters.price->high))));
+          hn::RebindMask(Floats(), hn::Eq(hn::And(load(in.marks, at), all_words(marks_)), all_words(marks_)));
+    if (filters.min_rating > 0)
+      passes = hn::And(passes, hn::Ge(load(in.rating, at), all(static_cast<float>(filters.min_rating))));
+    if (filters.price) {
+      passes = hn::And(passes, hn::Le(load(in.low.price, at), all(static_cast<float>(filters.price->high))));
       passes =
           hn::And(passes, hn::Ge(load(node.high().price, at), all(static_cast<float>(filters.price->low))));
     }
@@ -186,6 +208,7 @@ class Bounds {
   }
 
   const Query& query_;
+  std::span<const Timetable> timetables_;
   Scorer<Floats> scorer_;
   boost::container::small_vector<Range, 8> ranges_;
   std::array<float, 3> origin_;

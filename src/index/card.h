@@ -14,6 +14,8 @@ namespace cerca::index {
 
 inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
 inline constexpr Time kNever = Time::min();
+// Providers with fewer ratings than this may get the exploration slot.
+inline constexpr double kNewcomerRatings = 5;
 
 // What follows from a rating history. Providers with the same history share one.
 struct Standing : Counted<Standing> {

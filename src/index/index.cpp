@@ -1,8 +1,14 @@
 #include "index/index.h"
 
+#include "index/node.h"
 #include "text/fold.h"
 
 namespace cerca::index {
+
+Trees::Trees() : by_trade(new Leaf), mixed(new Bucket) {}
+Trees::Trees(const Trees&) = default;
+Trees& Trees::operator=(const Trees&) = default;
+Trees::~Trees() = default;
 
 std::uint32_t id_hash(std::string_view id) { return static_cast<std::uint32_t>(text::stable_hash(id)); }
 

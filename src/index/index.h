@@ -5,7 +5,6 @@
 
 #include "geo/neighborhoods.h"
 #include "index/card_table.h"
-#include "index/lanes.h"
 
 namespace cerca::index {
 
@@ -20,10 +19,27 @@ struct Settings {
   bool operator==(const Settings&) const = default;
 };
 
+inline constexpr std::size_t kLanes = 16;
+
+struct Node;
+
+// Each has every listing. The first keeps trades apart. The second, of buckets, mixes them, for searches
+// across more trades than a node has lanes.
+struct Trees {
+  Trees();
+  Trees(const Trees&);
+  Trees& operator=(const Trees&);
+  ~Trees();
+
+  std::size_t lanes = kLanes;  // Tests use fewer, to cross every edge.
+  Ref<Node> by_trade;
+  Ref<Node> mixed;
+};
+
 // The active providers at one moment. It never changes, any thread may read it, and copying it is cheap.
 struct Index {
   Settings settings;
-  Ref<Node> root = new Leaf;
+  Trees trees;
   Vocabulary vocabulary;
   CardTable by_id;
   CardTable by_name;

@@ -1,17 +1,18 @@
 #pragma once
 
 #include <array>
+#include <bit>
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
-#include "index/card.h"
+#include "index/index.h"
 
 // The blocks of the tree. A node has up to 16 lanes, in columns. A leaf's lane is a listing; a branch's lane
 // is the best that any listing under it has of each ingredient, never a score, since weights, radius and time
-// differ by request. Lanes are float32 and only prune. A node that a snapshot can reach never changes.
+// differ by request. Lanes are float32 or less, and only prune. A node that a snapshot can reach never
+// changes.
 namespace cerca::index {
-
-inline constexpr std::size_t kLanes = 16;
 
 template <class T>
 using Column = std::array<T, kLanes>;
@@ -31,10 +32,19 @@ inline std::uint32_t mark_of_tag(Id tag) { return 1U << (tag % 31); }
 
 inline constexpr std::int32_t kEmptyLane = -1;  // In the trade column, where no query matches it.
 
+// The upper half of a float32 that is not negative, rounded up. Halves are in the order of what they stand
+// for.
+using Half = std::uint16_t;
+inline Half half_at_or_above(float value) {
+  return static_cast<Half>((std::bit_cast<std::uint32_t>(std::abs(value)) + 0xffff) >> 16);
+}
+
 // What is bounded from both sides.
 struct alignas(64) Extent {
+  Extent() { trade.fill(kEmptyLane); }
+
   Column<float> x{}, y{}, z{};
-  Column<std::int32_t> trade{};
+  Column<std::int32_t> trade;
   Column<float> price{};
 };
 
@@ -42,31 +52,43 @@ struct alignas(64) HourColumns {
   std::array<Column<std::uint32_t>, hours::kAlways.size()> words{};
 };
 
+// What only filters read comes last, so that a plain search leaves it in memory.
 struct alignas(64) Columns {
-  Extent low;  // In a leaf, the values themselves.
-  Column<float> reputation{}, gate{}, availability{}, reach_km2{};
+  Column<float> reputation{};
   Column<std::int32_t> tick{};
-  Column<float> rating{};
+  Column<Half> gate{}, availability{}, reach_km2{}, rating{};
+  Extent low;  // In a leaf, the values themselves.
   Column<std::uint32_t> marks{};
 };
 
-struct Node : Columns, Counted<Node> {
+struct Node : Counted<Node> {
+  enum class Kind : std::uint8_t { bucket, leaf, branch };
+
   static void destroy(const Node* node);
+  bool is_branch() const { return kind == Kind::branch; }
+  // Not of a bucket.
+  const Columns& columns() const;
   const Extent& high() const;
 
-  bool is_leaf;
+  Kind kind;
   std::uint8_t count = 0;
-  std::vector<HourColumns> hours;  // Empty while every lane is always open, else one element.
 
  protected:
-  explicit Node(bool leaf) : is_leaf(leaf) { low.trade.fill(kEmptyLane); }
+  explicit Node(Kind of_kind) : kind(of_kind) {}
 };
 
-struct Leaf : Node {
-  Leaf() : Node(true) {}
+// Listings without their columns: a fifth of a leaf's size, but each must be judged by its card.
+struct Bucket : Node {
+  explicit Bucket(Kind of_kind = Kind::bucket) : Node(of_kind) {}
 
   Column<std::uint16_t> entry{};
   Column<Ref<const Card>> cards;
+};
+
+struct Leaf : Bucket, Columns {
+  Leaf() : Bucket(Kind::leaf) { timetable.fill(kNoId); }
+
+  Column<Id> timetable;
 };
 
 // One cut of a branch's k-d partition. A listing goes low if (its value on `axis`, its entry's address) is
@@ -79,17 +101,37 @@ struct Cut {
   std::array<std::int8_t, 2> next{};  // Low and high: a lane, or ~(another cut's position).
 };
 
-struct Branch : Node {
-  Branch() : Node(false) { top.trade.fill(kEmptyLane); }
+// The best reputation, activity and availability among the listings that a subtree's compete with.
+using Ideal = std::array<std::uint32_t, 3>;
+
+// Where the columns are, in a branch and in a leaf alike.
+inline constexpr std::size_t kColumnsOffset = 192;
+
+struct Fork : Node {
+  Fork() : Node(Kind::branch) {}
 
   std::uint32_t size = 0;  // Listings under it.
   std::uint32_t size_when_built = 0;
   std::uint32_t writes = 0;
-  Extent top;
+  std::uint32_t branch_lanes = 0;  // A bit for each child that is a branch.
+  Ideal ideal{};
+  std::vector<HourColumns> hours;  // Empty while every lane is always open, else one element.
   Column<Ref<Node>> children;
+};
+static_assert(sizeof(Fork) <= kColumnsOffset && sizeof(Bucket) <= kColumnsOffset);
+
+struct Branch : Fork, Columns {
+  Extent top;
   std::array<Cut, kLanes - 1> cuts;
 };
 
-inline const Extent& Node::high() const { return is_leaf ? low : static_cast<const Branch*>(this)->top; }
+inline const Columns& Node::columns() const {
+  if (is_branch()) return static_cast<const Branch&>(*this);
+  return static_cast<const Leaf&>(*this);
+}
+
+inline const Extent& Node::high() const {
+  return is_branch() ? static_cast<const Branch*>(this)->top : columns().low;
+}
 
 }  // namespace cerca::index

@@ -35,11 +35,13 @@ struct Item {
 };
 
 struct Shape {
-  std::size_t lanes = kLanes;  // Tests use fewer, to cross every edge.
-  std::size_t fill = kLanes;   // Listings to a new leaf.
+  std::size_t lanes = kLanes;
+  std::size_t fill = kLanes;  // Listings to a new leaf.
+  bool mixes_trades = false;  // Its listings are then in buckets.
 };
 
-Ref<Node> build_tree(std::span<Item> items, Shape shape, const Vocabulary& vocabulary);
+// `ideal` is that of the branch being rebuilt, if there is one.
+Ref<Node> build_tree(std::vector<Item> items, Shape shape, Ideal ideal, const Vocabulary& vocabulary);
 
 // The lane that holds the item, or would.
 std::size_t route(const Branch& branch, const Item& item);

@@ -6,7 +6,7 @@ namespace cerca::index {
 
 void TopK::offer(const Hit& hit) {
   if (room() == 0 && !ranks_before(hit, last(), order_)) return;
-  if (hit.card->entries().size() > 1) {
+  if (expects_repeats_ || hit.card->entries().size() > 1) {
     if (const auto same = std::ranges::find(best_, hit.card, &Hit::card); same != best_.end()) {
       if (!ranks_before(hit, *same, order_)) return;
       best_.erase(same);

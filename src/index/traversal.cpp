@@ -51,29 +51,34 @@ void score_hits(const Formula& formula, std::span<Hit> hits) {
 // their final order, and the walk ends as soon as no lane can reach the last result.
 class Traversal {
  public:
-  Traversal(const Index& index, const Query& query, TopK* top, const BatchVisitor* visit)
-      : index_(index), query_(query), bounds_(index, query), top_(top), visit_(visit) {}
+  Traversal(const Index& index, const Query& query, std::span<const FitRule> rules)
+      : index_(index), query_(query), bounds_(index, query, rules) {}
 
-  void best_first() {
-    batch_size_ = std::min(top_->room(), kLanes);
-    open(*index_.root);
+  void best_first(const Node& root, TopK& top, bool ignores_ties) {
+    top_ = &top;
+    has_buckets_ = &root == index_.trees.mixed.get();
+    hn::Store(hn::Zero(Words()), Words(), best_of_frame_);
+    ignores_ties_ = ignores_ties;
+    follow_top();
+    root.kind == Node::Kind::bucket ? scan(root) : open(root);
     for (std::uint32_t key = best_key(); key >> kPlaceBits >= floor_; key = best_key()) {
       const std::size_t lane = key & (kLanes - 1);
       const Node& node = *nodes_[frame_of(key)];
       strike(frame_of(key), key);
-      if (node.is_leaf) {
-        queue(static_cast<const Leaf&>(node), lane);
+      if (!node.is_branch()) {
+        queue(static_cast<const Bucket&>(node), lane);
         continue;
       }
-      const Node& child = *static_cast<const Branch&>(node).children[lane];
-      prefetch_child(best_key());
-      frame_count_ < kFrames ? open(child) : scan(child);
+      const Node& child = prefetch_child(static_cast<const Branch&>(node), lane);
+      prefetch_runner_up(best_key());
+      child.kind != Node::Kind::bucket&& frame_count_ < kFrames ? open(child) : scan(child);
     }
     flush();
   }
 
-  void everything() {
-    scan(*index_.root);
+  void everything(const BatchVisitor& visit) {
+    visit_ = &visit;
+    scan(*index_.trees.by_trade);
     flush();
   }
 
@@ -84,28 +89,40 @@ class Traversal {
   static constexpr int kPlaceBits = 32 - kMeritBits;
   static constexpr std::size_t kFrames = 1 << (kPlaceBits - kLaneBits);
   static constexpr std::size_t kWidth = hn::MaxLanes(Words());
+  static constexpr std::size_t kLargestBatch = 128;
+  static constexpr std::uint32_t kTie = 2;  // Merits: more than a bound's margin.
   using Keys = hn::Vec<Words>;
 
   static std::size_t frame_of(std::uint32_t key) { return key >> kLaneBits & (kFrames - 1); }
 
+  // All that `merits` will read.
+  HWY_INLINE const Node& prefetch_child(const Branch& branch, std::size_t lane) const {
+    const auto prefetch = [](const void* first, std::size_t bytes) {
+      HWY_UNROLL(16)
+      for (std::size_t at = 0; at < bytes; at += 64) hwy::Prefetch(static_cast<const char*>(first) + at);
+    };
+    const Node& child = *branch.children[lane];
+    if ((branch.branch_lanes >> lane & 1) != 0) {
+      prefetch(&child, kColumnsOffset + offsetof(Columns, low.price));
+      prefetch(&static_cast<const Branch&>(child).top, offsetof(Extent, price));
+    } else if (has_buckets_) {
+      prefetch(&child, sizeof(Bucket) + 64);
+    } else {
+      prefetch(&child, kColumnsOffset + offsetof(Columns, low.price));
+      if (query_.moment) hwy::Prefetch(&static_cast<const Leaf&>(child).timetable);
+    }
+    return child;
+  }
+
   // Each step waits for memory, and the runner-up is usually opened soon, so it is fetched alongside.
-  HWY_INLINE void prefetch_child(std::uint32_t key) const {
-    if (key >> kPlaceBits < floor_ || nodes_[frame_of(key)]->is_leaf) return;
-    const auto* child = reinterpret_cast<const char*>(
-        static_cast<const Branch*>(nodes_[frame_of(key)])->children[key & (kLanes - 1)].get());
-    HWY_UNROLL(16)
-    for (std::size_t offset = 0; offset < sizeof(Leaf); offset += 64) hwy::Prefetch(child + offset);
+  HWY_INLINE void prefetch_runner_up(std::uint32_t key) const {
+    if (key >> kPlaceBits >= floor_ && nodes_[frame_of(key)]->is_branch())
+      prefetch_child(static_cast<const Branch&>(*nodes_[frame_of(key)]), key & (kLanes - 1));
   }
 
   HWY_INLINE void open(const Node& node) {
     const std::size_t frame = frame_count_++;
     nodes_[frame] = &node;
-    // Which lane is best takes a while to work out, and meanwhile what the lanes point to can be on its way.
-    const auto* pointers = static_cast<const char*>(
-        node.is_leaf ? static_cast<const void*>(&static_cast<const Leaf&>(node).cards)
-                     : &static_cast<const Branch&>(node).children);
-    hwy::Prefetch(pointers);
-    hwy::Prefetch(pointers + 64);
     Keys best = hn::Zero(Words());
     for (std::size_t at = 0; at < kLanes; at += kWidth) {
       const Keys keys =
@@ -113,7 +130,7 @@ class Traversal {
       hn::Store(keys, Words(), &keys_[frame][at]);
       best = hn::Max(best, keys);
     }
-    if (!node.is_leaf && bounds_.filters_by_price())
+    if (node.is_branch() && bounds_.filters_by_price() && !has_buckets_)
       best = strike_empty_children(static_cast<const Branch&>(node), keys_[frame]);
     if (frame % kWidth == 0) hn::Store(hn::Zero(Words()), Words(), &best_of_frame_[frame]);
     set_best(frame, best);
@@ -123,8 +140,9 @@ class Traversal {
   Keys strike_empty_children(const Branch& branch, std::uint32_t* keys) const {
     for (std::size_t lane = 0; lane < branch.count; ++lane) {
       if (keys[lane] >> kPlaceBits < floor_) continue;
-      hwy::Prefetch(&branch.children[lane]->low.price);
-      hwy::Prefetch(&branch.children[lane]->is_leaf);
+      const auto* child = reinterpret_cast<const char*>(branch.children[lane].get());
+      hwy::Prefetch(child);
+      hwy::Prefetch(child + kColumnsOffset + offsetof(Columns, low.price));
     }
     for (std::size_t lane = 0; lane < branch.count; ++lane) {
       if (keys[lane] >> kPlaceBits >= floor_ && !bounds_.any_passes_filters(*branch.children[lane]))
@@ -162,21 +180,29 @@ class Traversal {
 
   // Depth first and in no order: for when every candidate is wanted, or the frames have run out.
   void scan(const Node& node) {
-    alignas(64) Column<std::uint32_t> merits;
-    for (std::size_t at = 0; at < kLanes; at += kWidth)
-      hn::Store(bounds_.merits(node, at), Words(), &merits[at]);
-    for (std::size_t lane = 0; lane < node.count; ++lane) {
-      if (merits[lane] < floor_) continue;
-      if (node.is_leaf) {
-        queue(static_cast<const Leaf&>(node), lane);
-      } else {
-        scan(*static_cast<const Branch&>(node).children[lane]);
+    std::uint32_t lanes = (1U << node.count) - 1;
+    if (node.kind != Node::Kind::bucket) {
+      alignas(64) Column<std::uint32_t> merits;
+      for (std::size_t at = 0; at < kLanes; at += kWidth)
+        hn::Store(bounds_.merits(node, at), Words(), &merits[at]);
+      for (std::size_t lane = 0; lane < kLanes; ++lane)
+        lanes &= ~(static_cast<std::uint32_t>(merits[lane] < floor_) << lane);
+    }
+    for (; lanes != 0; lanes &= lanes - 1) {
+      const auto lane = static_cast<std::size_t>(std::countr_zero(lanes));
+      if (!node.is_branch()) {
+        queue(static_cast<const Bucket&>(node), lane);
+        continue;
       }
+      const auto& branch = static_cast<const Branch&>(node);
+      if (const std::uint32_t rest = lanes & (lanes - 1))
+        prefetch_child(branch, static_cast<std::size_t>(std::countr_zero(rest)));
+      scan(*branch.children[lane]);
     }
   }
 
   // Listings wait in a batch, so that their cards arrive from memory together and are scored as a vector.
-  HWY_INLINE void queue(const Leaf& leaf, std::size_t lane) {
+  HWY_INLINE void queue(const Bucket& leaf, std::size_t lane) {
     Hit& hit = pending_[pending_count_++];
     hit.card = leaf.cards[lane].get();
     hit.entry = hit.card->entries().data() + leaf.entry[lane];
@@ -199,31 +225,38 @@ class Traversal {
     if (top_ == nullptr) return (*visit_)(pending.first(count));
     score_hits(query_.formula, pending.first(count));
     for (const Hit& hit : pending.first(count)) top_->offer(hit);
-    batch_size_ = top_->room() == 0 ? kLanes : std::min(top_->room(), kLanes);
-    if (top_->room() == 0) floor_ = bounds_.merit_of(top_->last());
+    follow_top();
+  }
+
+  void follow_top() {
+    batch_size_ = top_->room() == 0 || has_buckets_ ? kLanes : std::min(top_->room(), kLanes);
+    if (top_->room() == 0) floor_ = bounds_.merit_of(top_->last()) + (ignores_ties_ ? kTie : 0);
   }
 
   const Index& index_;
   const Query& query_;
   const Bounds bounds_;
-  TopK* top_;
-  const BatchVisitor* visit_;
+  TopK* top_ = nullptr;
+  const BatchVisitor* visit_ = nullptr;
+  bool has_buckets_ = false;
+  bool ignores_ties_ = false;
   std::uint32_t floor_ = 1;
-  std::size_t batch_size_ = kLanes;
+  std::size_t batch_size_ = kLargestBatch;
   std::size_t pending_count_ = 0;
   std::size_t frame_count_ = 0;
-  Hit pending_[kLanes];
+  Hit pending_[kLargestBatch];
   const Node* nodes_[kFrames];
   alignas(64) std::uint32_t best_of_frame_[kFrames];
   alignas(64) std::uint32_t keys_[kFrames][kLanes];
 };
 
-void find_best(const Index& index, const Query& query, TopK& top) {
-  Traversal(index, query, &top, nullptr).best_first();
+void find_best(const Index& index, const Query& query, std::span<const FitRule> rules, const Node& root,
+               TopK& top, bool ignores_ties) {
+  Traversal(index, query, rules).best_first(root, top, ignores_ties);
 }
 
 void find_all(const Index& index, const Query& query, const BatchVisitor& visit) {
-  Traversal(index, query, nullptr, &visit).everything();
+  Traversal(index, query, {query.rules.data(), query.rules.size()}).everything(visit);
 }
 
 }  // namespace cerca::index::HWY_NAMESPACE
@@ -238,12 +271,39 @@ HWY_EXPORT(find_all);
 
 void score(const Formula& formula, std::span<Hit> hits) { HWY_DYNAMIC_DISPATCH(score_hits)(formula, hits); }
 
+namespace {
+
+// In the tree by trade, such a rule would open a subtree for each.
+bool is_wide(const Index& index, const FitRule& rule) {
+  return rule.trade == kNoId && index.trades().count_in(rule.category) > index.trees.lanes;
+}
+
+}  // namespace
+
 Hits best_providers(const Index& index, const Query& query, std::size_t limit) {
+  boost::container::small_vector<FitRule, 6> narrow;
+  boost::container::small_vector<FitRule, 6> wide;
+  for (const FitRule& rule : query.rules) (is_wide(index, rule) ? wide : narrow).push_back(rule);
   Hits best;
   best.reserve(limit);
   TopK top(limit, query.order, best);
-  HWY_DYNAMIC_DISPATCH(find_best)(index, query, top);
+  if (!narrow.empty())
+    HWY_DYNAMIC_DISPATCH(find_best)(index, query, {narrow.data(), narrow.size()}, *index.trees.by_trade, top,
+                                    false);
+  if (!best.empty()) top.expect_repeats();
+  if (!wide.empty())
+    HWY_DYNAMIC_DISPATCH(find_best)(index, query, {wide.data(), wide.size()}, *index.trees.mixed, top, false);
   return best;
+}
+
+std::optional<Hit> first_candidate(const Index& index, const Query& query) {
+  const bool has_wide =
+      std::ranges::any_of(query.rules, [&](const FitRule& rule) { return is_wide(index, rule); });
+  Hits first;
+  TopK top(1, query.order, first);
+  HWY_DYNAMIC_DISPATCH(find_best)(index, query, {query.rules.data(), query.rules.size()},
+                                  has_wide ? *index.trees.mixed : *index.trees.by_trade, top, true);
+  return first.empty() ? std::nullopt : std::optional(first[0]);
 }
 
 void for_each_candidate(const Index& index, const Query& query, const BatchVisitor& visit) {

@@ -19,13 +19,15 @@ bool is_worn(const Branch& branch) {
 
 }  // namespace
 
-TreeEditor::TreeEditor(std::size_t lanes, const Vocabulary& vocabulary)
-    : shape_{lanes, lanes - lanes / 4}, vocabulary_(vocabulary) {}
+TreeEditor::TreeEditor(std::size_t lanes, bool mixes_trades, const Vocabulary& vocabulary)
+    : shape_{lanes, lanes - lanes / 4, mixes_trades}, vocabulary_(vocabulary) {}
 
 void TreeEditor::edit(Ref<Node>& slot, const Item& item, bool adding) const {
   if (adding && is_full_leaf(*slot)) return rebuild(slot, &item);
-  if (slot->is_leaf)
-    return (adding ? append_listing : remove_listing)(own<Leaf>(slot), *item.card, item.entry, vocabulary_);
+  if (!slot->is_branch()) {
+    Bucket& listings = shape_.mixes_trades ? own<Bucket>(slot) : own<Leaf>(slot);
+    return (adding ? append_listing : remove_listing)(listings, *item.card, item.entry, vocabulary_);
+  }
 
   const auto& shared = static_cast<const Branch&>(*slot);
   const std::size_t lane = route(shared, item);
@@ -35,7 +37,7 @@ void TreeEditor::edit(Ref<Node>& slot, const Item& item, bool adding) const {
   }
   auto& branch = own<Branch>(slot);
   edit(branch.children[lane], item, adding);
-  bound_child(branch, lane);
+  bound_child(branch, lane, vocabulary_);
   branch.size = adding ? branch.size + 1 : branch.size - 1;
   ++branch.writes;
   if (is_worn(branch)) rebuild(slot, nullptr);
@@ -43,17 +45,18 @@ void TreeEditor::edit(Ref<Node>& slot, const Item& item, bool adding) const {
 
 void TreeEditor::rebuild(Ref<Node>& slot, const Item* added) const {
   std::vector<Item> items;
-  items.reserve((slot->is_leaf ? kLanes : static_cast<const Branch&>(*slot).size) + 1);
+  const auto* branch = slot->is_branch() ? static_cast<const Branch*>(slot.get()) : nullptr;
+  items.reserve((branch == nullptr ? kLanes : branch->size) + 1);
   collect(*slot, items);
   if (added != nullptr) items.push_back(*added);
-  slot = build_tree(items, shape_, vocabulary_);
+  slot = build_tree(std::move(items), shape_, branch == nullptr ? Ideal() : branch->ideal, vocabulary_);
 }
 
 void TreeEditor::collect(const Node& node, std::vector<Item>& items) const {
   for (std::size_t lane = 0; lane < node.count; ++lane) {
-    if (node.is_leaf) {
-      const auto& leaf = static_cast<const Leaf&>(node);
-      items.emplace_back(*leaf.cards[lane], leaf.entry[lane], vocabulary_);
+    if (!node.is_branch()) {
+      const auto& listings = static_cast<const Bucket&>(node);
+      items.emplace_back(*listings.cards[lane], listings.entry[lane], vocabulary_);
     } else {
       collect(*static_cast<const Branch&>(node).children[lane], items);
     }

@@ -47,7 +47,8 @@ Id Trades::add_spelling(std::string_view category, std::string_view subcategory)
   if (trade == kNoId) {
     trade = static_cast<Id>(trades_.size());
     trades_.push_back(
-        {category_id, subcategory_id, first_key(category_id) + trades_in_category_[category_id]++});
+        {category_id, subcategory_id,
+         first_key(category_id) + static_cast<std::uint16_t>(trades_in_category_[category_id]++)});
     trades_by_subcategory_[subcategory_id].push_back(trade);
   }
   const auto id = static_cast<Id>(spellings_.size());

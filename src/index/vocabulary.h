@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "hours/schedule.h"
+#include "index/counted.h"
 #include "text/hash.h"
 
 // Names as small numbers. Tables only grow, so a name may outlive its last listing until the next rebuild.
@@ -66,6 +67,10 @@ class Trades {
   // The trades with this subcategory, in any category.
   std::span<const Id> with_subcategory(std::string_view subcategory) const;
   Id find(Id category, std::string_view subcategory) const;
+  // Of all categories, if it is kNoId.
+  std::size_t count_in(Id category) const {
+    return category == kNoId ? trades_.size() : trades_in_category_[category];
+  }
 
   const Names& categories() const { return categories_; }
   const Names& subcategories() const { return subcategories_; }
@@ -77,7 +82,7 @@ class Trades {
   Names subcategories_;
   std::vector<Trade> trades_;
   std::vector<std::vector<Id>> trades_by_subcategory_;
-  std::vector<std::uint16_t> trades_in_category_;
+  std::vector<std::uint32_t> trades_in_category_;
   std::vector<Spelling> spellings_;
   text::Map<Id> spelling_ids_;
 };
@@ -90,6 +95,14 @@ struct Timetable {
 struct Timetables {
   text::Map<Id> ids;
   std::vector<Timetable> all;
+};
+
+// What the ids in a card stand for.
+struct Vocabulary {
+  CopyOnWrite<Trades> trades;
+  CopyOnWrite<Names> tags;
+  CopyOnWrite<Names> neighborhoods;
+  CopyOnWrite<Timetables> timetables;
 };
 
 }  // namespace cerca::index

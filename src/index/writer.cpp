@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/unordered/unordered_flat_map.hpp>
+#include <future>
 #include <utility>
 
 #include "index/tree_editor.h"
@@ -51,8 +52,8 @@ class Writer::Standings {
   std::size_t sweep_at_ = 4096;
 };
 
-Writer::Writer(Settings settings, std::size_t lanes)
-    : lanes_(lanes), standings_(std::make_unique<Standings>()) {
+Writer::Writer(Settings settings, std::size_t lanes) : standings_(std::make_unique<Standings>()) {
+  index_.trees.lanes = lanes;
   index_.settings = std::move(settings);
   index_.lineage = next_stamp();
 }
@@ -62,19 +63,28 @@ Writer& Writer::operator=(Writer&&) noexcept = default;
 Writer::~Writer() = default;
 
 void Writer::load(const Provider& provider) {
-  if (provider.active) enlist(*loaded_.emplace_back(make_card(provider)));
+  if (provider.active) loaded_.push_back(make_card(provider));
 }
 
 void Writer::finish_loading() {
   standings_ = std::make_unique<Standings>();  // Few of those histories will be met again.
   const auto cards = std::exchange(loaded_, {});
-  std::vector<Item> items;
-  items.reserve(cards.size());
-  for (const auto& card : cards) {
-    for (std::size_t entry = 0; entry < card->entries().size(); ++entry)
-      items.emplace_back(*card, entry, index_.vocabulary);
-  }
-  index_.root = build_tree(items, {lanes_, lanes_}, index_.vocabulary);
+  std::size_t listings = 0;
+  for (const auto& card : cards) listings += card->entries().size();
+  const auto build = [&](bool mixes_trades) {
+    std::vector<Item> items;
+    items.reserve(listings);
+    for (const auto& card : cards) {
+      for (std::size_t entry = 0; entry < card->entries().size(); ++entry)
+        items.emplace_back(*card, entry, index_.vocabulary);
+    }
+    return build_tree(std::move(items), {index_.trees.lanes, index_.trees.lanes, mixes_trades}, {},
+                      index_.vocabulary);
+  };
+  auto mixed = std::async(std::launch::async, build, true);
+  for (const auto& card : cards) enlist(*card);
+  index_.trees.by_trade = build(false);
+  index_.trees.mixed = mixed.get();
 }
 
 void Writer::upsert(const Provider& provider) {
@@ -93,20 +103,24 @@ void Writer::enlist(const Card& card) {
 void Writer::replace(const Card* old_card, const Card* new_card) {
   const Ref<const Card> keep_alive = old_card;
   const bool prices_move = old_card == nullptr || new_card == nullptr || !same_prices(*old_card, *new_card);
-  const TreeEditor editor(lanes_, index_.vocabulary);
-  if (old_card != nullptr) {
-    for (std::uint16_t entry = 0; entry < static_cast<std::uint16_t>(old_card->entries().size()); ++entry) {
-      editor.erase(index_.root, Item(*old_card, entry, index_.vocabulary));
+  const TreeEditor by_trade(index_.trees.lanes, false, index_.vocabulary);
+  const TreeEditor mixed(index_.trees.lanes, true, index_.vocabulary);
+  const auto edit_trees = [&](const Card& card, auto edit) {
+    for (std::uint16_t entry = 0; entry < static_cast<std::uint16_t>(card.entries().size()); ++entry) {
+      const Item item(card, entry, index_.vocabulary);
+      (by_trade.*edit)(index_.trees.by_trade, item);
+      (mixed.*edit)(index_.trees.mixed, item);
     }
+  };
+  if (old_card != nullptr) {
+    edit_trees(*old_card, &TreeEditor::erase);
     index_.by_id.erase(id_hash(old_card->id()), old_card);
     if (!old_card->name().empty()) index_.by_name.erase(name_hash(old_card->name()), old_card);
     --index_.provider_count;
     if (prices_move) stamp_prices(*old_card);
   }
   if (new_card != nullptr) {
-    for (std::uint16_t entry = 0; entry < static_cast<std::uint16_t>(new_card->entries().size()); ++entry) {
-      editor.insert(index_.root, Item(*new_card, entry, index_.vocabulary));
-    }
+    edit_trees(*new_card, &TreeEditor::insert);
     enlist(*new_card);
     if (prices_move) stamp_prices(*new_card);
   }

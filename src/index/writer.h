@@ -35,7 +35,7 @@ class Writer {
   void stamp_prices(const Card& card);
 
   Index index_;
-  std::size_t lanes_;
+
   std::unique_ptr<Standings> standings_;
   std::vector<Ref<const Card>> loaded_;
   std::vector<Entry> entries_;  // Scratch.

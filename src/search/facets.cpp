@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <utility>
 
 #include "search/search.h"
@@ -14,9 +15,13 @@ constexpr auto kPriceEdges = [] {
 }();
 constexpr std::array<double, 6> kRatingEdges{1, 2, 3, 4, 4.5, 5};
 
-std::size_t band_of(std::span<const double> edges, double value) {
-  return static_cast<std::size_t>(std::upper_bound(edges.begin() + 1, edges.end() - 1, value) -
-                                  edges.begin() - 1);
+// A binary search with no branch, since each would be a toss-up.
+template <std::size_t kSize>
+std::size_t band_of(const std::array<double, kSize>& edges, double value) {
+  std::size_t band = 0;
+  for (std::size_t left = kSize - 1; left > 1; left -= left / 2)
+    band += edges[band + left / 2] <= value ? left / 2 : 0;
+  return band;
 }
 
 // Counts providers by group, each once in a group however many of its listings are there.
@@ -75,7 +80,9 @@ Facets count_facets(const View& view, const Plan& plan) {
 
   // A tally needs one provider's listings together.
   std::vector<std::pair<const index::Card*, const index::Entry*>> of_several;
-  for_each_candidate(view, plan, [&](std::span<const index::Hit> hits) {
+  Plan counted = plan;
+  if (!plan.query.filters.available) counted.query.moment.reset();  // Hours would only change scores.
+  for_each_candidate(view, counted, [&](std::span<const index::Hit> hits) {
     for (const index::Hit& hit : hits) {
       if (hit.card->entries().size() == 1) {
         count(hit.card, *hit.entry);
@@ -84,7 +91,8 @@ Facets count_facets(const View& view, const Plan& plan) {
       }
     }
   });
-  std::ranges::sort(of_several);
+  boost::sort::pdqsort_branchless(of_several.begin(), of_several.end(),
+                                  [](const auto& a, const auto& b) { return a.first < b.first; });
   for (const auto& [card, entry] : of_several) count(card, *entry);
 
   return {all[0],

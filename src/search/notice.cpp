@@ -15,7 +15,15 @@ using index::kNoId;
 
 // The vocabulary still has the names of trades that nobody offers any more.
 bool is_offered(const View& view, Id category, Id trade) {
-  return !index::best_providers(view.index, query_everywhere(view, {category, trade, 1}), 1).empty();
+  index::Query query = query_everywhere(view, {category, trade, 1});
+  query.formula.weights = {};  // With all lanes tied, the walk goes straight down.
+  return index::first_candidate(view.index, query).has_value();
+}
+
+std::optional<index::Hit> first_candidate(const View& view, const Plan& plan) {
+  if (plan.named.empty()) return index::first_candidate(view.index, plan.query);
+  const index::Hits best = best_by_formula(view, plan, 1);
+  return best.empty() ? std::nullopt : std::optional(best[0]);
 }
 
 template <class IsOffered>
@@ -91,7 +99,7 @@ std::optional<Notice> notice_for(const View& view, const Plan& plan, const Searc
         {.near = request.near, .category = std::string(category), .subcategory = std::string(subcategory)},
         plan.query.at, radius_km, unfiltered);
     unfiltered.named = plan.named;
-    if (!best_by_formula(view, unfiltered, 1).empty()) {
+    if (first_candidate(view, unfiltered)) {
       return Notice{Notice::Code::filtered_out,
                     fmt::format("there are providers within {} km, but the filters leave none", radius_km)};
     }
@@ -100,8 +108,8 @@ std::optional<Notice> notice_for(const View& view, const Plan& plan, const Searc
   Plan anywhere = plan;
   anywhere.query.formula.radius_km = kMaxRadiusKm;
   anywhere.query.order = index::Order::distance;
-  if (const index::Hits nearest = best_by_formula(view, anywhere, 1); !nearest.empty()) {
-    message += fmt::format("; the nearest match is {:.1f} km away", nearest[0].distance_km);
+  if (const auto nearest = first_candidate(view, anywhere)) {
+    message += fmt::format("; the nearest match is {:.1f} km away", nearest->distance_km);
   }
   return Notice{Notice::Code::nobody_within_radius, message};
 }

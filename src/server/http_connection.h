@@ -72,8 +72,9 @@ class Connection final : public Exchange {
     if (stage_ != Stage::reading && now > started + patience) close();
   }
 
+  // Behind the requests that have already arrived: answers then leave in a burst, which wakes a client with
+  // many connections once, and keeps the index's code and the kernel's from evicting each other.
   void send() override {
-    if (loop_.io.get_executor().running_in_this_thread()) return write();
     asio::post(loop_.io, [this, self = shared_from_this()] { write(); });
   }
 

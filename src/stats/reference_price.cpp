@@ -1,6 +1,8 @@
 #include "stats/reference_price.h"
 
 #include <algorithm>
+#include <bit>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cmath>
 #include <limits>
 
@@ -97,8 +99,14 @@ std::vector<Band> histogram_of(const std::vector<Offer>& offers) {
 }  // namespace
 
 ReferencePrice reference_price(std::vector<Offer> offers, const PriceModel& model) {
-  std::ranges::sort(offers, {},
-                    [](const Offer& offer) { return std::pair(offer.price, offer.rating_count); });
+  boost::sort::pdqsort_branchless(offers.begin(), offers.end(), [](const Offer& a, const Offer& b) {
+    // The bits of numbers that are not negative are in their order.
+    const auto bits = [](const Offer& offer) {
+      return static_cast<__uint128_t>(std::bit_cast<std::uint64_t>(offer.price)) << 64 |
+             std::bit_cast<std::uint64_t>(offer.rating_count);
+    };
+    return bits(a) < bits(b);
+  });
   ReferencePrice result;
   if (offers.empty()) return result;
   if (model.outlier_ratio) {

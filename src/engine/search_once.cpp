@@ -1,0 +1,52 @@
+#include "engine/search_once.h"
+
+#include "search/search.h"
+#include "text/fold.h"
+
+namespace cerca::engine {
+namespace {
+
+// Whole categories, so that each trade's mean price is the marketplace's.
+index::Index index_of_category(store::Store& store, const State& state, const OpenOptions& options,
+                               std::string_view category) {
+  const config::Config& config = *state.current.config;
+  std::vector<std::string> wanted{text::fold(category)};
+  if (const auto related = config.affinities.find(wanted[0]); related != config.affinities.end()) {
+    for (const config::Affinity& affinity : related->second) wanted.push_back(affinity.folded_category);
+  }
+  text::Map<bool> spellings;
+  const auto is_wanted = [&](const Listing& listing) {
+    const auto [spelling, is_new] = spellings.try_emplace(listing.category);
+    if (is_new) spelling->second = std::ranges::contains(wanted, text::fold(listing.category));
+    return spelling->second;
+  };
+  index::Writer writer(state.index_settings(config, options.untrusted_callers));
+  for_each_live_provider(store, [&](const Provider& provider) {
+    if (std::ranges::any_of(provider.listings, is_wanted)) writer.load(provider);
+  });
+  writer.finish_loading();
+  return writer.index();
+}
+
+}  // namespace
+
+SearchResponse search_once(const Engine& engine, const SearchRequest& request) {
+  if (request.category.empty() || !request.text.empty() || !request.preview.empty() || request.facets)
+    return engine.search(request);
+  search::check_request(request);
+  Core& core = engine.core();
+  SearchResponse response = core.read([&](store::Store& store) {
+    State state;
+    state.refresh(store, core.options());
+    search::View view =
+        state.view(state.arms[0], index_of_category(store, state, core.options(), request.category));
+    view.mean_prices.edit().resize(view.index.trades().all().size());
+    for (index::Id trade = 0; trade < view.mean_prices->size(); ++trade)
+      search::refresh_mean_price(view, trade);
+    return search::search(view, request, {.now = core.now(), .secret = state.secret});
+  });
+  // A notice speaks of the whole marketplace.
+  return response.notice ? engine.search(request) : response;
+}
+
+}  // namespace cerca::engine
