@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <fstream>
+#include <latch>
 #include <map>
 #include <random>
 #include <ranges>
@@ -244,6 +245,28 @@ TEST(Concurrency, WritersSeeTheirOwnWritesWhileReadersSearchAndIndexesAreSwapped
     }
   }
   expect_same_searches(engine, Engine::open(folder.store()), world);
+}
+
+TEST(Concurrency, WritesPastTheQueuesLimitAreRefusedAtOnce) {
+  std::latch is_busy(1);
+  std::latch may_go_on(1);
+  std::atomic<int> refused = 0;
+  Engine engine = Engine::open(":memory:");
+  const std::jthread importer([&] {
+    engine.import([&] {
+      is_busy.count_down();
+      may_go_on.wait();
+      return std::nullopt;
+    });
+  });
+  is_busy.wait();
+  for (int i = 0; i < 20'005; ++i) {
+    engine.write(Delete{"p", 1}, [&](const std::expected<Outcome, Error>& outcome) {
+      if (!outcome && std::string_view(outcome.error().what()).contains("20,000")) ++refused;
+    });
+  }
+  EXPECT_EQ(refused, 5);
+  may_go_on.count_down();
 }
 
 TEST(Durability, ABackupOpensWholeAndNeverOverwrites) {

@@ -80,6 +80,14 @@ class Store:
     def json(self, *arguments, **options):
         return json.loads(self.run(*arguments, "--json", **options).stdout)
 
+    def documents(self, *arguments):
+        """The JSON values that a command prints, on however many lines."""
+        text, values = self.run(*arguments).stdout, []
+        while text := text.lstrip():
+            value, end = json.JSONDecoder().raw_decode(text)
+            text, values = text[end:], [*values, value]
+        return values
+
     def load(self, providers):
         self.run("import", "-", input=json_lines(providers))
 

@@ -76,6 +76,8 @@ def test_a_damaged_log_stops_no_search_or_write(store):
     server.ok("PUT", "/v1/providers/q", plumber())
     assert server.ids() == ["p0", "q"]
     eventually(lambda: "cerca.db-log" in server.log.read_text())
+    hire = {"user_id": "ana", "provider_id": "q", "type": "hire"}
+    eventually(lambda: server.call("POST", "/v1/events", hire).status == 503)
     assert "cerca.db-log" in store.run("report", status=1).stderr
 
 
