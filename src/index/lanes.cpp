@@ -126,7 +126,7 @@ void bound_child(Branch& branch, std::size_t lane, const Vocabulary& vocabulary)
   branch.branch_lanes = (branch.branch_lanes & ~(1U << lane)) | (child.is_branch() ? 1U << lane : 0);
   if (child.kind != Node::Kind::bucket) return bound_lane(child, branch, lane, vocabulary);
   const auto& bucket = static_cast<const Bucket&>(child);
-  for (std::size_t at = 0; at < bucket.count; ++at) __builtin_prefetch(bucket.cards[at].get());
+  bucket.prefetch_targets();
   for (std::size_t at = 0; at < bucket.count; ++at) __builtin_prefetch(bucket.cards[at]->standing.get());
   Leaf columns;
   columns.count = bucket.count;

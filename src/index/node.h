@@ -66,6 +66,9 @@ struct Node : Counted<Node> {
 
   static void destroy(const Node* node);
   bool is_branch() const { return kind == Kind::branch; }
+  // Brings what its lanes point to into the cache, all at once. Changing their counts would wait for each in
+  // turn.
+  void prefetch_targets() const;
   // Not of a bucket.
   const Columns& columns() const;
   const Extent& high() const;

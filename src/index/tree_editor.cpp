@@ -5,7 +5,10 @@ namespace {
 
 template <class Kind>
 Kind& own(Ref<Node>& slot) {
-  if (slot->is_shared()) slot = new Kind(static_cast<const Kind&>(*slot));
+  if (slot->is_shared()) {
+    slot->prefetch_targets();
+    slot = new Kind(static_cast<const Kind&>(*slot));
+  }
   return static_cast<Kind&>(*slot);
 }
 
@@ -53,6 +56,7 @@ void TreeEditor::rebuild(Ref<Node>& slot, const Item* added) const {
 }
 
 void TreeEditor::collect(const Node& node, std::vector<Item>& items) const {
+  node.prefetch_targets();
   for (std::size_t lane = 0; lane < node.count; ++lane) {
     if (!node.is_branch()) {
       const auto& listings = static_cast<const Bucket&>(node);
