@@ -19,7 +19,7 @@ from harness import Store, eventually
 
 REQUESTS_PER_SECOND = 300
 SECONDS_BETWEEN_CHANGES = 10
-ALLOWED_GROWTH = 1.1
+ALLOWED_GROWTH = 1.1  # From the second quarter to the last. Caches take five minutes to fill.
 
 
 def now():
@@ -136,7 +136,7 @@ def soak(store, seconds):
         assert traffic.server.metric(f"cerca_{counter}_total") == 0, counter
     early, late = (statistics.median(memory[seconds * part // 4 : seconds * (part + 1) // 4]) for part in (1, 3))
     print(f"Memory: {early:.1f} MB in the second quarter, {late:.1f} MB in the last, and at most {max(memory):.1f} MB.")
-    assert late < early * ALLOWED_GROWTH
+    assert late < early * ALLOWED_GROWTH, "memory grew; in a run of under 15 minutes, that may be caches filling"
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
 file(GLOB fuzzers CONFIGURE_DEPENDS "*_fuzzer.cpp")
-add_library(cerca_fuzzers STATIC fuzzer.cpp ${fuzzers})
+add_library(cerca_fuzzers OBJECT fuzzer.cpp libfuzzer.cpp ${fuzzers})
 target_link_libraries(cerca_fuzzers PUBLIC cerca_server)
 
 add_executable(cerca_fuzz_seeds seeds_test.cpp)
@@ -7,7 +7,7 @@ target_link_libraries(cerca_fuzz_seeds PRIVATE cerca_fuzzers GTest::gtest_main)
 add_test(NAME fuzz_seeds COMMAND cerca_fuzz_seeds)
 
 if(CERCA_LIBFUZZER)
-  add_executable(cerca_fuzz libfuzzer.cpp)
+  add_executable(cerca_fuzz)
   target_link_libraries(cerca_fuzz PRIVATE cerca_fuzzers)
   target_link_options(cerca_fuzz PRIVATE -fsanitize=fuzzer)
 else()
