@@ -9,7 +9,7 @@
 #include <thread>
 
 #include "engine/core.h"
-#include "files/table.h"
+#include "files/read_file.h"
 #include "store/location.h"
 #include "store/sqlite.h"
 #include "support.h"

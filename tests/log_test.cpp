@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "files/log_files.h"
-#include "files/table.h"
+#include "files/read_file.h"
 #include "logged.h"
 #include "search/features.h"
 #include "store/sqlite.h"

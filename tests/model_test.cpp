@@ -2,7 +2,7 @@
 #include <random>
 
 #include "config/config.h"
-#include "files/table.h"
+#include "files/read_file.h"
 #include "stats/distributions.h"
 #include "support.h"
 

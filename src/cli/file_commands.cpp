@@ -6,7 +6,7 @@
 #include "cli/output.h"
 #include "files/export.h"
 #include "files/provider_file.h"
-#include "files/table.h"
+#include "files/read_file.h"
 #include "store/location.h"
 #include "text/fold.h"
 

@@ -5,7 +5,7 @@
 #include "cli/command.h"
 #include "cli/output.h"
 #include "files/log_files.h"
-#include "files/table.h"
+#include "files/read_file.h"
 
 namespace cerca::cli {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "cli/command.h"
 #include "cli/output.h"
-#include "files/table.h"
+#include "files/read_file.h"
 #include "formats/learning.h"
 #include "learn/onnx.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "config/config.h"
-#include "files/table.h"
+#include "files/read_file.h"
 #include "text/decode.h"
 
 namespace cerca::cli {

@@ -7,7 +7,7 @@
 #include "cli/output.h"
 #include "cli/patch_file.h"
 #include "files/neighborhoods.h"
-#include "files/table.h"
+#include "files/read_file.h"
 #include "formats/names.h"
 #include "formats/responses.h"
 

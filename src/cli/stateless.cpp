@@ -5,7 +5,7 @@
 #include "codec/secrets.h"
 #include "engine/core.h"
 #include "files/neighborhoods.h"
-#include "files/table.h"
+#include "files/read_file.h"
 #include "learn/onnx.h"
 #include "text/fold.h"
 

@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "config/patches.h"
-#include "engine/state.h"
+#include "engine/reads.h"
 #include "engine/synced.h"
 
 namespace cerca::engine {

@@ -93,12 +93,7 @@ std::vector<ConfigVersion> Engine::config_history() const { return core_->read(e
 
 PriorsReport Engine::priors() const { return core_->read(engine::report_priors); }
 
-std::vector<Neighborhood> Engine::neighborhoods() const {
-  return core_->read([](Store& store) {
-    return engine::load<std::vector<Neighborhood>>(store, Kind::setting, engine::kNeighborhoodsKey)
-        .value_or(std::vector<Neighborhood>());
-  });
-}
+std::vector<Neighborhood> Engine::neighborhoods() const { return core_->read(engine::load_neighborhoods); }
 
 void Engine::set_neighborhoods(const std::vector<Neighborhood>& neighborhoods) {
   for (const Neighborhood& neighborhood : neighborhoods) {
@@ -107,9 +102,8 @@ void Engine::set_neighborhoods(const std::vector<Neighborhood>& neighborhoods) {
   }
   core_->commit([&](Session& session) {
     engine::save(session.store, Kind::setting, engine::kNeighborhoodsKey, neighborhoods);
-    const auto version =
-        engine::load<std::int64_t>(session.store, Kind::setting, engine::kNeighborhoodsVersionKey);
-    engine::save(session.store, Kind::setting, engine::kNeighborhoodsVersionKey, version.value_or(0) + 1);
+    const std::int64_t version = engine::load_number(session.store, engine::kNeighborhoodsVersionKey);
+    engine::save(session.store, Kind::setting, engine::kNeighborhoodsVersionKey, version + 1);
   });
 }
 

@@ -1,10 +1,8 @@
 #include "engine/log_writer.h"
 
-#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
 #include "codec/secrets.h"
@@ -165,21 +163,6 @@ void LogWriter::warn(const std::string& message) {
   if (!is_new && now < warned->second + 1h) return;
   warned->second = now;
   if (options_.on_trouble) options_.on_trouble(Error(Error::Kind::unavailable, message));
-}
-
-std::string SearchId::text() const {
-  return fmt::format(FMT_COMPILE("{:012x}{:016x}"), time.time_since_epoch().count(), serial);
-}
-
-std::optional<SearchId> SearchId::parse(std::string_view text) {
-  const auto hexadecimal = [](std::string_view digits, std::uint64_t& number) {
-    return std::from_chars(digits.begin(), digits.end(), number, 16).ptr == digits.end();
-  };
-  std::uint64_t ms = 0;
-  std::uint64_t serial = 0;
-  if (text.size() != 28 || !hexadecimal(text.substr(0, 12), ms) || !hexadecimal(text.substr(12), serial))
-    return std::nullopt;
-  return SearchId{Time(std::chrono::milliseconds(ms)), serial};
 }
 
 }  // namespace cerca::engine

@@ -90,16 +90,4 @@ class LogWriter {
   std::jthread thread_;
 };
 
-// What a search's id is made of.
-struct SearchId {
-  Time time;
-  std::uint64_t serial;
-
-  std::string text() const;
-  static std::optional<SearchId> parse(std::string_view text);
-};
-
-// Throws, naming the field.
-void check_event(const Event& event, Time now);
-
 }  // namespace cerca::engine

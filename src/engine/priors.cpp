@@ -1,6 +1,6 @@
 #include "engine/priors.h"
 
-#include "engine/state.h"
+#include "engine/reads.h"
 
 namespace cerca::engine {
 namespace {

@@ -1,10 +1,9 @@
-// A search from the engine's side: which arm answers, and what goes to the log. Also the log's other writes.
-#include <unordered_set>
+// A search from the engine's side: which arm answers, and what goes to the log.
 
 #include "engine/core.h"
+#include "engine/search_id.h"
 #include "engine/writes.h"
 #include "search/search.h"
-#include "text/check.h"
 
 namespace cerca {
 namespace {
@@ -42,35 +41,7 @@ search::View previewed(const engine::Snapshot& snapshot, const std::string& patc
   return view;
 }
 
-// The batch without the records for which `erases` is true, or nothing if there are none.
-std::optional<std::string> without(std::string_view body, const std::function<bool(codec::Reader&)>& erases,
-                                   std::size_t& erased) {
-  std::string kept;
-  const std::size_t before = erased;
-  for (codec::Reader reader(body); !reader.at_end();) {
-    const std::string_view from = reader.rest();
-    if (erases(reader)) {
-      ++erased;
-    } else {
-      kept += from.substr(0, from.size() - reader.rest().size());
-    }
-  }
-  return erased > before ? std::optional(std::move(kept)) : std::nullopt;
-}
-
 }  // namespace
-
-void engine::check_event(const Event& event, Time now) {
-  text::check_id("provider_id", event.provider_id);
-  text::check_text("user_id", event.user_id, text::kMaxNameBytes);
-  text::check_text("category", event.category, text::kMaxNameBytes);
-  if (event.search_id.empty() && event.user_id.empty())
-    throw Error::invalid("search_id", "is required, unless user_id stands for it");
-  if (!event.search_id.empty() && !engine::SearchId::parse(event.search_id))
-    throw Error::invalid("search_id", "is not one that a search gave");
-  if (event.stars) text::check_range("stars", *event.stars, 1, 5);
-  if (event.at) text::check_past_time("at", *event.at, now);
-}
 
 SearchResponse Engine::search(const SearchRequest& request) const {
   const engine::SnapshotPtr snapshot = core_->snapshot();
@@ -114,66 +85,6 @@ Diagnosis Engine::diagnose(std::string_view provider_id, const SearchRequest& re
     return search::diagnose(view, *card, request, core_->now());
   core_->read([&](store::Store& store) { engine::StoredProvider(store, provider_id).require_live("id"); });
   return {Diagnosis::Rule::inactive, "it is not active"};
-}
-
-void Engine::record(std::span<const Event> events) {
-  const Time now = core_->now();
-  std::string bytes;
-  for (Event event : events) {
-    engine::check_event(event, now);
-    if (!event.at) event.at = now;
-    bytes += codec::encode(event);
-  }
-  if (core_->log().is_refusing())
-    throw Error(Error::Kind::unavailable,
-                "the log cannot be written, as its store is out of reach or its disk nearly full; send these "
-                "events again later");
-  if (!events.empty() && !core_->log().push(LogKind::events, now, bytes, events.size())) {
-    throw Error(Error::Kind::unavailable, "the log's queue is full; send these events again shortly");
-  }
-}
-
-std::size_t Engine::erase_user(const std::string& user_id) {
-  text::check_id("user_id", user_id);
-  core_->flush_log();
-  std::size_t erased = 0;
-  std::unordered_set<std::string> their_searches;
-  SearchRequest request;
-  search::Impression impression;
-  Event event;
-  const auto is_their_search = [&](codec::Reader& reader) {
-    reader(request, impression);
-    if (request.user_id == user_id)
-      their_searches.insert(engine::SearchId{impression.time, impression.serial}.text());
-    return request.user_id == user_id;
-  };
-  const auto is_their_event = [&](codec::Reader& reader) {
-    reader(event);
-    return event.user_id == user_id || their_searches.contains(event.search_id);
-  };
-  if (const auto log = core_->backend().connect_log(false)) {
-    log->rewrite([&](const store::LogBatch& batch) {
-      return batch.kind == LogKind::searches ? without(batch.body, is_their_search, erased)
-                                             : without(batch.body, is_their_event, erased);
-    });
-  }
-
-  // The rating itself stays: it is part of its provider's record.
-  core_->commit([&](engine::Session& session) {
-    std::vector<std::pair<std::string, engine::RatingRecord>> theirs;
-    session.store.scan_kind(store::Kind::rating, [&](const store::Record& record) {
-      auto rating = codec::decode<engine::RatingRecord>(record.body);
-      if (rating.user_id == user_id || their_searches.contains(rating.search_id))
-        theirs.emplace_back(record.key, std::move(rating));
-    });
-    for (auto& [id, rating] : theirs) {
-      rating.user_id.clear();
-      rating.search_id.clear();
-      engine::save(session.store, store::Kind::rating, id, rating);
-    }
-    erased += theirs.size();
-  });
-  return erased;
 }
 
 }  // namespace cerca

@@ -4,31 +4,10 @@
 #include <memory>
 
 #include "cerca/engine.h"
-#include "engine/records.h"
+#include "engine/reads.h"
 #include "search/view.h"
 
 namespace cerca::engine {
-
-struct VersionedConfig {
-  std::int64_t version = 0;
-  config::ConfigPtr config = config::defaults();
-
-  // Reads the document again only if the store has another version.
-  void refresh(store::Store& store);
-};
-
-ConfigVersion load_config(store::Store& store, std::optional<std::int64_t> version);
-std::vector<ConfigVersion> config_history(store::Store& store);
-
-LiveModels load_live_models(store::Store& store);
-// The live model, unless the configuration pins another. 0 is the formula.
-std::int64_t load_model_in_use(store::Store& store);
-bool is_simulated(store::Store& store);
-ModelBody load_model_body(store::Store& store, std::int64_t id);
-std::optional<Experiment> load_running_experiment(store::Store& store);
-
-// In the order of their last writes, which is the quickest.
-void for_each_live_provider(store::Store& store, const std::function<void(const Provider&)>& visit);
 
 // The quickest way that this program has to run the model. Null if it has none.
 std::unique_ptr<forest::Scorer> scorer_for(const ModelBody& body, bool prefers_onnx_runtime,

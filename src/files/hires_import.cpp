@@ -3,6 +3,7 @@
 
 #include "engine/core.h"
 #include "engine/current_config.h"
+#include "engine/events.h"
 #include "files/log_files.h"
 #include "files/row_reader.h"
 #include "text/fold.h"

@@ -1,28 +1,23 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "engine/search_id.h"
 #include "files/export.h"
 #include "files/log_files.h"
 #include "formats/log_messages.h"
 #include "formats/names.h"
 #include "learn/dataset.h"
+#include "learn/experiments.h"
 
 namespace cerca::files {
 namespace {
 
 using learn::Served;
 
-std::string id_of(const search::Impression& impression) {
-  return engine::SearchId{impression.time, impression.serial}.text();
-}
-
 // By its name, for the result's side of an experiment.
 class VariantNames {
  public:
-  explicit VariantNames(const Engine& engine)
-      : experiments_(engine.core().read([](store::Store& store) {
-          return engine::load_all<engine::Experiment>(store, store::Kind::experiment);
-        })) {}
+  explicit VariantNames(const Engine& engine) : experiments_(learn::list_experiments(engine)) {}
 
   std::string_view of(const search::Impression& impression, const search::Shown& shown) const {
     const auto found = std::ranges::find(experiments_, impression.experiment, &engine::Experiment::name);
@@ -38,7 +33,7 @@ void write_rows(const Served& served, const VariantNames& variants, std::ostream
   const auto number = [](float value) { return std::isnan(value) ? std::string() : fmt::to_string(value); };
   const search::Impression& search = served.impression;
   const std::string start =
-      fmt::format("{},{},{},{},{},{},{},{},{},{},{}", id_of(search), text::format_time(search.time),
+      fmt::format("{},{},{},{},{},{},{},{},{},{},{}", engine::id_of(search), text::format_time(search.time),
                   delimited_cell(served.request.user_id), geo::name_of(search.cell),
                   delimited_cell(search.category), delimited_cell(search.subcategory),
                   delimited_cell(served.request.text), formats::kSortNames[served.request.sort],

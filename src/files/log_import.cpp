@@ -4,8 +4,8 @@
 #include "engine/core.h"
 #include "files/log_files.h"
 #include "files/message_file.h"
-#include "files/table.h"
-#include "formats/log_messages.h"
+#include "files/read_file.h"
+#include "formats/log_message_reader.h"
 
 namespace cerca::files {
 namespace {

@@ -3,22 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstring>
-#include <filesystem>
-#include <fstream>
-#include <iostream>
 #include <ranges>
 
 #include "cerca/error.h"
+#include "files/read_file.h"
 #include "text/decode.h"
 #include "text/fold.h"
 
 namespace cerca::files {
 namespace {
-
-[[noreturn]] void refuse_size(const FileLimit& limit = {}) {
-  throw Error(Error::Kind::invalid, fmt::format("the file is over the limit of {}", limit.words));
-}
 
 bool has_text(const std::string& cell) { return !text::trim(cell).empty(); }
 
@@ -108,24 +101,6 @@ Table read_table(std::string bytes, const HeaderScore& header_score) {
   Table table = is_json(content) ? read_json(decoded.text) : read_delimited(decoded.text, header_score);
   table.description += ", " + decoded.encoding;
   return table;
-}
-
-std::string read_file(const std::string& path, const FileLimit& limit) {
-  std::ifstream file;
-  if (path != "-") file.open(path, std::ios::binary);
-  std::istream& in = path == "-" ? std::cin : file;
-  std::string bytes;
-  if (std::filesystem::is_regular_file(path)) {
-    if (std::filesystem::file_size(path) > limit.bytes) refuse_size(limit);
-    bytes.reserve(std::filesystem::file_size(path));
-  }
-  for (char block[1 << 16]; in;) {
-    bytes.append(block, static_cast<std::size_t>(in.read(block, sizeof block).gcount()));
-    if (bytes.size() > limit.bytes) refuse_size(limit);
-  }
-  if (!in.eof())
-    throw Error(Error::Kind::not_found, fmt::format("cannot read {}: {}", path, std::strerror(errno)));
-  return bytes;
 }
 
 }  // namespace cerca::files

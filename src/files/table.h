@@ -13,7 +13,6 @@
 // numbers and dates are understood in one place.
 namespace cerca::files {
 
-inline constexpr std::size_t kMaxFileBytes = 1'900'000'000;
 inline constexpr std::size_t kMaxColumns = 2000;
 // What spreadsheets count days from.
 inline constexpr std::chrono::local_days kUsualDayZero(std::chrono::year(1899) / 12 / 30);
@@ -99,13 +98,5 @@ inline std::string_view inside(std::string_view text) { return text.substr(1, te
 
 // How many cells there are up to the last that has text.
 std::size_t used_width(std::span<const std::string> cells);
-
-struct FileLimit {
-  std::size_t bytes = kMaxFileBytes;
-  std::string_view words = "1.9 GB; import it in parts";
-};
-
-// The file's bytes; "-" is standard input.
-std::string read_file(const std::string& path, const FileLimit& limit = {});
 
 }  // namespace cerca::files

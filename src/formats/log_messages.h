@@ -1,10 +1,7 @@
 #pragma once
 
-#include <variant>
-
 #include "cerca/write.h"
 #include "formats/json_writer.h"
-#include "formats/value.h"
 #include "search/impression.h"
 #include "store/log.h"
 #include "text/names.h"
@@ -32,20 +29,6 @@ struct LoggedRating {
 // One for each record of a batch.
 void add_messages(store::LogKind kind, std::string_view batch, std::vector<LogMessage>& messages);
 LogMessage message_of(const LoggedRating& logged);
-
-// A search or an event, as a batch holds it.
-struct LogRecord {
-  store::LogKind kind;
-  Time time;
-  std::uint64_t identity;
-  std::string bytes;
-};
-
-// Equal for copies of one search or event. Steps over that record.
-std::uint64_t read_identity(store::LogKind kind, codec::Reader& batch);
-
-// Throws, naming the field. It may parse other JSON, so `message` does not outlast the call.
-std::variant<LogRecord, LoggedRating> read_message(const Value& message, Time now);
 
 // Without the braces: what an export's lines have in common with a message.
 void write_fields(JsonWriter& out, const SearchRequest& request, const search::Impression& impression);

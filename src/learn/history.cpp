@@ -4,6 +4,8 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <utility>
 
+#include "engine/search_id.h"
+
 namespace cerca::learn {
 namespace {
 

@@ -4,7 +4,6 @@
 #include <random>
 
 #include "search/ranking.h"
-#include "text/check.h"
 
 namespace cerca::search {
 namespace {
@@ -135,22 +134,6 @@ SearchResponse search(const View& view, const SearchRequest& request, const Cont
   if (context.on_served) report_served(ranking, page, shown_before, response, context);
   response.understood = std::move(ranking.plan.understood);
   return response;
-}
-
-std::vector<Suggestion> suggest(const View& view, const SuggestRequest& request) {
-  text::check_text("q", request.prefix, text::kMaxNameBytes);
-  text::check_range("limit", request.limit, 1, 100);
-  SearchRequest probe{
-      .near = request.near, .radius_km = request.radius_km, .sort = Sort::nearest, .strict = true};
-  check_request(probe);
-  std::vector<Suggestion> suggestions;
-  view.lexicon().complete(request.prefix, [&](const Suggestion& suggestion) {
-    probe.category = suggestion.category;
-    probe.subcategory = suggestion.subcategory;
-    if (!Ranking(view, probe, Time(), 1).hits.empty()) suggestions.push_back(suggestion);
-    return std::ssize(suggestions) < request.limit;
-  });
-  return suggestions;
 }
 
 }  // namespace cerca::search

@@ -6,9 +6,9 @@
 #include <boost/asio/post.hpp>
 #include <boost/asio/thread_pool.hpp>
 
-#include "engine/keys.h"
-#include "formats/names.h"
+#include "engine/core.h"
 #include "google/firestore.h"
+#include "server/process_log.h"
 
 namespace cerca::server {
 namespace {
@@ -16,7 +16,7 @@ namespace {
 Routes all_routes() {
   Routes routes;
   for (const auto group : {search_routes, provider_routes, rating_routes, learning_routes, settings_routes,
-                           marketplace_routes, operations_routes})
+                           marketplace_routes, operations_routes, console_routes})
     routes.append_range(group());
   return routes;
 }
@@ -38,8 +38,6 @@ bool matches(std::string_view pattern, std::string_view path, std::string_view& 
   parameter = path.substr(open, path.size() - open - suffix.size());
   return !parameter.contains('/');
 }
-
-bool is_applied(Outcome outcome) { return outcome != Outcome::stale && outcome != Outcome::unchanged; }
 
 }  // namespace
 
@@ -160,6 +158,10 @@ void Api::refuse(Exchange& exchange, int status, const std::string& detail) {
   metrics_.count_request(routes_.size(), status, {});
 }
 
+void Api::post(bool is_lengthy, std::function<void()> work) {
+  boost::asio::post(is_lengthy ? workers_->lengthy : workers_->quick, std::move(work));
+}
+
 void Api::run_and_send(Call& call, const std::function<void(Call&)>& work) {
   try {
     work(call);
@@ -175,64 +177,6 @@ void Api::run_and_send(Call& call, const std::function<void(Call&)>& work) {
   metrics_.count_request(call.route, call.response().status,
                          std::chrono::steady_clock::now() - call.exchange.started);
   call.exchange.send();
-}
-
-formats::Value Call::input() const {
-  if (request().method == "GET" || request().method == "HEAD") return query();
-  if (request().body.empty()) throw Problem{400, "this request needs a JSON body"};
-  return formats::Value::parse_json(request().body);
-}
-
-void Call::require(Role least, const std::string& field) const {
-  if (role >= least) return;
-  throw Problem{403,
-                fmt::format("{} needs a key of the kind {}, and this is a {} key",
-                            field.empty() ? "this route" : field, name_of(least), name_of(role)),
-                field};
-}
-
-void Call::on_worker(std::function<void(Call&)> work, bool is_lengthy) {
-  // Past what the workers can do, each would otherwise wait longer than the last, for callers long gone.
-  if (!is_lengthy) {
-    work = [work = std::move(work), queued = std::chrono::steady_clock::now()](Call& call) {
-      if (std::chrono::steady_clock::now() > queued + std::chrono::seconds(2))
-        throw Problem{503, "the server is overloaded: this request waited over 2 s for its turn"};
-      work(call);
-    };
-  }
-  boost::asio::post(is_lengthy ? api.workers_->lengthy : api.workers_->quick,
-                    [later = *this, work = std::move(work), alive = exchange.shared_from_this()]() mutable {
-                      later.api.run_and_send(later, work);
-                    });
-  is_deferred = true;
-}
-
-void Call::write(Write change, std::string id, std::function<void()> on_applied) {
-  engine.write(std::move(change),
-               [later = *this, id = std::move(id), on_applied = std::move(on_applied),
-                alive = exchange.shared_from_this()](std::expected<Outcome, Error> outcome) mutable {
-                 later.api.run_and_send(later, [&](Call& call) {
-                   if (!outcome) throw Error(outcome.error());
-                   if (on_applied && is_applied(*outcome)) on_applied();
-                   call.answer_write(id, *outcome);
-                 });
-               });
-  is_deferred = true;
-}
-
-void Call::answer_write(const std::string& id, Outcome outcome) const {
-  response().status = outcome == Outcome::created ? 201 : 200;
-  out().object([&] {
-    out().field("id", id);
-    out().field("outcome", formats::kOutcomeNames[outcome]);
-    out().field("applied", is_applied(outcome));
-  });
-}
-
-void Call::take_id_from_path(std::string& id) const {
-  if (!id.empty() && id != parameter)
-    throw Error::invalid("id", "differs from the one in the path; leave it out of the body");
-  id = parameter;
 }
 
 }  // namespace cerca::server

@@ -31,6 +31,7 @@ class Api final : public Handler {
   void check_deployment(const Route& route) const;
   void answer_unrouted(Call& call) const;
   void add_cors_headers(Exchange& exchange) const;
+  void post(bool is_lengthy, std::function<void()> work);
   void run_and_send(Call& call, const std::function<void(Call&)>& work);
 
   Engine engine_;

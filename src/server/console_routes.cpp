@@ -1,11 +1,11 @@
 // The console's three files. They hold no data, so they need no key; the console then asks for one.
-#include "server/console_routes.h"
 
 #include <fmt/format.h>
 
 #include <span>
 
 #include "engine/core.h"
+#include "server/route.h"
 
 namespace cerca::server {
 namespace {

@@ -4,7 +4,6 @@
 #include "google/firestore.h"
 #include "google/publisher.h"
 #include "server/api.h"
-#include "server/console_routes.h"
 
 namespace cerca::server {
 namespace {
@@ -85,12 +84,10 @@ void metrics(Call& call) {
 }  // namespace
 
 Routes operations_routes() {
-  Routes routes{{"GET", "/healthz", std::nullopt, say_ok},
-                {"GET", "/readyz", std::nullopt, say_if_ready},
-                {"GET", "/openapi.json", std::nullopt, openapi},
-                {"GET", "/metrics", Role::admin, metrics, Route::Runs::at_length}};
-  routes.append_range(console_routes());
-  return routes;
+  return {{"GET", "/healthz", std::nullopt, say_ok},
+          {"GET", "/readyz", std::nullopt, say_if_ready},
+          {"GET", "/openapi.json", std::nullopt, openapi},
+          {"GET", "/metrics", Role::admin, metrics, Route::Runs::at_length}};
 }
 
 }  // namespace cerca::server

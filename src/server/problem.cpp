@@ -1,9 +1,7 @@
 #include "server/problem.h"
 
-#include <cstdio>
-
 #include "cerca/error.h"
-#include "text/time.h"
+#include "server/process_log.h"
 
 namespace cerca::server {
 namespace {
@@ -56,16 +54,6 @@ void write_problem(Response& response, const Problem& problem) {
     out.field("detail", problem.detail);
     if (!problem.field.empty()) out.field("field", problem.field);
   });
-}
-
-void log_event(std::string_view level, std::string_view event, std::string_view message) {
-  const std::string line = formats::to_json([&](formats::JsonWriter& out) {
-    out.field("time", text::now());
-    out.field("severity", level);
-    out.field("event", event);
-    out.field("message", message);
-  });
-  std::fprintf(stderr, "%s\n", line.c_str());
 }
 
 }  // namespace cerca::server

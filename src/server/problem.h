@@ -19,7 +19,4 @@ Problem problem_of(const std::exception_ptr& failure);
 // As RFC 9457 has it. Whatever was written before is dropped, but not the headers.
 void write_problem(Response& response, const Problem& problem);
 
-// One line of JSON on standard error. Callers keep keys and users' places out of it.
-void log_event(std::string_view level, std::string_view event, std::string_view message);
-
 }  // namespace cerca::server

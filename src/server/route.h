@@ -66,5 +66,6 @@ Routes settings_routes();
 Routes learning_routes();
 Routes marketplace_routes();
 Routes operations_routes();
+Routes console_routes();
 
 }  // namespace cerca::server

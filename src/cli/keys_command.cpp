@@ -1,10 +1,8 @@
-// keys and backup
 #include <fmt/format.h>
 
 #include "cli/command.h"
 #include "cli/output.h"
 #include "engine/keys.h"
-#include "store/location.h"
 
 namespace cerca::cli {
 namespace {
@@ -69,14 +67,6 @@ int revoke_key(const Arguments& arguments) {
   return 0;
 }
 
-int back_up(const Arguments& arguments) {
-  arguments.open_to_read().backup(arguments.text("FILE"));
-  const std::string name = store::without_passwords(arguments.text("FILE"));
-  if (arguments.wants_json()) print_json([&](formats::JsonWriter& out) { out.field("file", name); });
-  notice(fmt::format("Copied the store to {}. It opens as a --db.", name));
-  return 0;
-}
-
 }  // namespace
 
 Command keys_command() {
@@ -95,15 +85,6 @@ Command keys_command() {
                "cerca keys revoke 3f9a1c2e",
                {{"ID", "ID", "From the list", required}},
                revoke_key}}};
-}
-
-Command backup_command() {
-  return {"backup",
-          "Copy the whole store, even a live one, to one file or to PostgreSQL",
-          "cerca backup monday.db",
-          {{"FILE", "FILE",
-            "A file that does not exist yet, or the postgres:// URL of a database with no store", required}},
-          back_up};
 }
 
 }  // namespace cerca::cli

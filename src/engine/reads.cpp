@@ -1,0 +1,80 @@
+#include "engine/reads.h"
+
+namespace cerca::engine {
+
+using store::Kind;
+
+std::int64_t load_number(store::Store& store, std::string_view key) {
+  return load<std::int64_t>(store, Kind::setting, key).value_or(0);
+}
+
+std::vector<Neighborhood> load_neighborhoods(store::Store& store) {
+  return load<std::vector<Neighborhood>>(store, Kind::setting, kNeighborhoodsKey)
+      .value_or(std::vector<Neighborhood>());
+}
+
+ConfigVersion load_config(store::Store& store, std::optional<std::int64_t> version) {
+  if (!version) version = load_number(store, kConfigVersionKey);
+  if (*version == 0) return {.json = config::defaults()->json};
+  auto found = load<ConfigVersion>(store, Kind::config, numbered_key(*version));
+  if (!found)
+    throw Error(Error::Kind::not_found, "the configuration has no version " + std::to_string(*version),
+                "version");
+  return *std::move(found);
+}
+
+std::vector<ConfigVersion> config_history(store::Store& store) {
+  constexpr std::size_t kMostVersions = 200;
+  std::vector<ConfigVersion> history;
+  for (ConfigVersion newer = load_config(store, std::nullopt);
+       newer.version > 0 && history.size() < kMostVersions;) {
+    ConfigVersion older = load_config(store, newer.version - 1);
+    history.push_back({newer.version, newer.saved_at, config::difference(older.json, newer.json)});
+    newer = std::move(older);
+  }
+  return history;
+}
+
+void VersionedConfig::refresh(store::Store& store) {
+  const std::int64_t stored = load_number(store, kConfigVersionKey);
+  if (stored == version) return;
+  // Over the defaults, so that settings newer than the document have a value.
+  config = config::patched(*config::defaults(), load_config(store, stored).json);
+  version = stored;
+}
+
+LiveModels load_live_models(store::Store& store) {
+  return load<LiveModels>(store, Kind::setting, kLiveModelsKey).value_or(LiveModels());
+}
+
+std::int64_t load_model_in_use(store::Store& store) {
+  VersionedConfig current;
+  current.refresh(store);
+  return current.config->learning.model.value_or(load_live_models(store).live());
+}
+
+bool is_simulated(store::Store& store) { return !store.get(Kind::setting, kSimulatedKey).empty(); }
+
+ModelBody load_model_body(store::Store& store, std::int64_t id) {
+  auto body = load<ModelBody>(store, Kind::model_body, numbered_key(id));
+  if (!body)
+    throw Error(Error::Kind::not_found,
+                "there is no model " + std::to_string(id) + "; `cerca model list` shows them", "model");
+  return *std::move(body);
+}
+
+std::optional<Experiment> load_running_experiment(store::Store& store) {
+  const std::string name(store.get(Kind::setting, kRunningExperimentKey));
+  return name.empty() ? std::nullopt : load<Experiment>(store, Kind::experiment, name);
+}
+
+void for_each_live_provider(store::Store& store, const std::function<void(const Provider&)>& visit) {
+  ProviderRecord decoded;
+  store.scan_since(0, [&](const store::Record& record) {
+    if (record.kind != Kind::provider) return;
+    decode_provider(record.key, record.body, decoded);
+    if (!decoded.deleted) visit(decoded.provider);
+  });
+}
+
+}  // namespace cerca::engine

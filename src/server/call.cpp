@@ -1,0 +1,72 @@
+#include <fmt/format.h>
+
+#include "engine/keys.h"
+#include "formats/names.h"
+#include "server/api.h"
+
+namespace cerca::server {
+namespace {
+
+bool is_applied(Outcome outcome) { return outcome != Outcome::stale && outcome != Outcome::unchanged; }
+
+}  // namespace
+
+formats::Value Call::input() const {
+  if (request().method == "GET" || request().method == "HEAD") return query();
+  if (request().body.empty()) throw Problem{400, "this request needs a JSON body"};
+  return formats::Value::parse_json(request().body);
+}
+
+void Call::require(Role least, const std::string& field) const {
+  if (role >= least) return;
+  throw Problem{403,
+                fmt::format("{} needs a key of the kind {}, and this is a {} key",
+                            field.empty() ? "this route" : field, name_of(least), name_of(role)),
+                field};
+}
+
+void Call::on_worker(std::function<void(Call&)> work, bool is_lengthy) {
+  // Past what the workers can do, each would otherwise wait longer than the last, for callers long gone.
+  if (!is_lengthy) {
+    work = [work = std::move(work), queued = std::chrono::steady_clock::now()](Call& call) {
+      if (std::chrono::steady_clock::now() > queued + std::chrono::seconds(2))
+        throw Problem{503, "the server is overloaded: this request waited over 2 s for its turn"};
+      work(call);
+    };
+  }
+  api.post(is_lengthy,
+           [later = *this, work = std::move(work), alive = exchange.shared_from_this()]() mutable {
+             later.api.run_and_send(later, work);
+           });
+  is_deferred = true;
+}
+
+void Call::write(Write change, std::string id, std::function<void()> on_applied) {
+  engine.write(std::move(change),
+               [later = *this, id = std::move(id), on_applied = std::move(on_applied),
+                alive = exchange.shared_from_this()](std::expected<Outcome, Error> outcome) mutable {
+                 later.api.run_and_send(later, [&](Call& call) {
+                   if (!outcome) throw Error(outcome.error());
+                   if (on_applied && is_applied(*outcome)) on_applied();
+                   call.answer_write(id, *outcome);
+                 });
+               });
+  is_deferred = true;
+}
+
+void Call::answer_write(const std::string& id, Outcome outcome) const {
+  response().status = outcome == Outcome::created ? 201 : 200;
+  out().object([&] {
+    out().field("id", id);
+    out().field("outcome", formats::kOutcomeNames[outcome]);
+    out().field("applied", is_applied(outcome));
+  });
+}
+
+void Call::take_id_from_path(std::string& id) const {
+  if (!id.empty() && id != parameter)
+    throw Error::invalid("id", "differs from the one in the path; leave it out of the body");
+  id = parameter;
+}
+
+}  // namespace cerca::server

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "server/route.h"
-
-namespace cerca::server {
-
-Routes console_routes();
-
-}  // namespace cerca::server
