@@ -10,7 +10,7 @@ namespace {
 int back_up(const Arguments& arguments) {
   arguments.open_to_read().backup(arguments.text("FILE"));
   const std::string name = store::without_passwords(arguments.text("FILE"));
-  if (arguments.wants_json()) print_json([&](formats::JsonWriter& out) { out.field("file", name); });
+  if (arguments.wants_json()) print_json_field("file", name);
   notice(fmt::format("Copied the store to {}. It opens as a --db.", name));
   return 0;
 }

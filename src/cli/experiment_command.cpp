@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "cli/command.h"
+#include "cli/input_files.h"
 #include "cli/output.h"
-#include "cli/patch_file.h"
 #include "formats/learning.h"
 
 namespace cerca::cli {
@@ -72,9 +72,7 @@ int list(const Arguments& arguments) {
     table.add({e.name, std::string(formats::kExperimentKindNames[e.kind]), to_the_second(e.started_at),
                e.stopped_at ? to_the_second(*e.stopped_at) : "running"});
   }
-  arguments.wants_json()
-      ? print_json([&](formats::JsonWriter& out) { out.field("experiments", experiments); })
-      : table.print();
+  arguments.wants_json() ? print_json_field("experiments", experiments) : table.print();
   return 0;
 }
 
@@ -87,7 +85,7 @@ int stop(const Arguments& arguments) {
 int adopt(const Arguments& arguments) {
   Engine engine = arguments.open_to_read();
   const std::string variant = learn::adopt_variant(engine, arguments.text("NAME"), arguments.text("VARIANT"));
-  if (arguments.wants_json()) print_json([&](formats::JsonWriter& out) { out.field("adopted", variant); });
+  if (arguments.wants_json()) print_json_field("adopted", variant);
   notice(fmt::format("The experiment is over, and everyone now gets {}.", variant));
   return 0;
 }

@@ -31,7 +31,6 @@ void print_reading(const files::FileReport& report) {
 }
 
 void print_faults(const files::FileReport& report) {
-  constexpr std::size_t kMostShown = 20;
   for (const std::string& text : report.notices) notice("Note: " + text);
   for (const files::BadRow& bad : report.bad_rows | std::views::take(kMostShown)) {
     const std::string cell =
@@ -93,8 +92,7 @@ int run_export(const Arguments& arguments) {
   const Engine engine = arguments.open_to_read();
   std::size_t count = 0;
   write_output(path, [&](std::ostream& out) { count = files::export_providers(engine, format, out); });
-  if (arguments.wants_json() && !path.empty() && path != "-")
-    print_json([&](formats::JsonWriter& out) { out.field("providers", count); });
+  if (arguments.wants_json() && !path.empty() && path != "-") print_json_field("providers", count);
   notice(fmt::format("Exported {} providers.", grouped(count)));
   return 0;
 }

@@ -6,6 +6,7 @@
 
 #include "cli/google_options.h"
 #include "cli/output.h"
+#include "cli/search_output.h"
 #include "cli/stateless.h"
 #include "config/patches.h"
 #include "formats/responses.h"
@@ -13,8 +14,6 @@
 
 namespace cerca::cli {
 namespace {
-
-constexpr std::size_t kMostShown = 20;
 
 google::FirestoreReport load_once(const Engine& engine, google::FirestoreOptions options) {
   options.notify = [](auto...) {};
@@ -34,8 +33,7 @@ void print_providers(const std::vector<Provider>& providers) {
     const Listing& first = p.listings.front();
     const auto mean = mean_rating(p.stars);
     table.add({p.id, p.name, p.active ? "yes" : "no", fmt::format("{:.4f},{:.4f}", p.place.lat, p.place.lon),
-               first.category + (first.subcategory.empty() ? "" : " / " + first.subcategory),
-               first.price ? fmt::to_string(*first.price) : "", grouped(p.listings.size()),
+               trade_name(first), first.price ? fmt::to_string(*first.price) : "", grouped(p.listings.size()),
                mean ? fmt::format("{:.2f} ({})", *mean, rating_count(p.stars)) : "",
                p.last_active ? to_the_second(*p.last_active) : ""});
   }
@@ -70,7 +68,7 @@ int run_dry(const Arguments& arguments) {
   Engine engine = Engine::open(":memory:", {.load_index = false});
   if (store::exists(arguments.db())) {
     const std::string config = arguments.open_to_read().config().json;
-    engine.configure({config::overlaid(config, R"({"learning": {"model": null}})")});
+    engine.configure({config::overlaid(config, config::kUseLiveModel)});
   }
   load_from_flags(engine, arguments);
   const google::FirestoreReport report = load_once(engine, std::move(options));
@@ -92,7 +90,7 @@ int run_dry(const Arguments& arguments) {
 int run_release(const Arguments& arguments) {
   Engine engine = arguments.open_to_read();
   const std::size_t count = google::release_from_firestore(engine);
-  if (arguments.wants_json()) print_json([&](formats::JsonWriter& out) { out.field("providers", count); });
+  if (arguments.wants_json()) print_json_field("providers", count);
   notice(fmt::format(
       "{} providers, and the weights, can now be changed here. A server with --firestore takes them back.",
       grouped(count)));

@@ -58,8 +58,7 @@ int list_keys(const Arguments& arguments) {
 int revoke_key(const Arguments& arguments) {
   const Engine engine = arguments.open_to_read();
   engine::revoke_key(engine.core(), arguments.text("ID"));
-  if (arguments.wants_json())
-    print_json([&](formats::JsonWriter& out) { out.field("revoked", arguments.text("ID")); });
+  if (arguments.wants_json()) print_json_field("revoked", arguments.text("ID"));
   notice("The key is revoked.");
   if (engine::list_keys(engine.core()).empty())
     notice("It was the last. Until you create another, servers take only the keys in their environment.");

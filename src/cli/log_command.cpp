@@ -29,7 +29,7 @@ int run_log_export(const Arguments& arguments) {
 
 int report_count(const Arguments& arguments, std::string_view name, std::size_t count,
                  std::string_view message) {
-  if (arguments.wants_json()) print_json([&](formats::JsonWriter& out) { out.field(name, count); });
+  if (arguments.wants_json()) print_json_field(name, count);
   notice(fmt::format(fmt::runtime(message), grouped(count)));
   return 0;
 }
@@ -63,11 +63,10 @@ std::vector<std::string> files_in(const std::vector<std::string>& paths) {
 }
 
 int run_import(const Arguments& arguments) {
-  constexpr int kMostShown = 20;
   if (!arguments.has("FILE")) throw UsageError("FILE is required");
   std::function<void(const Error&)> on_bad;
   if (arguments.has("--skip-bad")) {
-    on_bad = [shown = 0](const Error& error) mutable {
+    on_bad = [shown = 0UZ](const Error& error) mutable {
       if (++shown <= kMostShown) notice(std::string("Skipped ") + error.what());
     };
   }

@@ -3,10 +3,9 @@
 #include <climits>
 
 #include "cli/command.h"
+#include "cli/input_files.h"
 #include "cli/output.h"
-#include "files/read_file.h"
 #include "formats/learning.h"
-#include "learn/onnx.h"
 
 namespace cerca::cli {
 namespace {
@@ -20,8 +19,7 @@ int print_models(const Arguments& arguments) {
   for (const ModelInfo& m : models)
     table.add({std::to_string(m.id), to_the_second(m.created_at), std::to_string(m.trees),
                std::to_string(m.depth), m.origin, m.live ? "live" : ""});
-  arguments.wants_json() ? print_json([&](formats::JsonWriter& out) { out.field("models", models); })
-                         : table.print();
+  arguments.wants_json() ? print_json_field("models", models) : table.print();
   return 0;
 }
 
@@ -36,9 +34,8 @@ int run_model_export(const Arguments& arguments) {
 
 int run_model_import(const Arguments& arguments) {
   Engine engine = arguments.open_to_read();
-  const std::int64_t id =
-      import_model(engine, files::read_file(arguments.text("FILE"), {learn::kMaxModelBytes, "64 MB"}));
-  if (arguments.wants_json()) print_json([&](formats::JsonWriter& out) { out.field("id", id); });
+  const std::int64_t id = import_model(engine, read_model(arguments.text("FILE")));
+  if (arguments.wants_json()) print_json_field("id", id);
   notice(fmt::format("Stored as model {0}. It is not live: `cerca model promote {0}` makes it so.", id));
   return 0;
 }

@@ -11,12 +11,18 @@
 // Results go to standard output, and everything else to standard error.
 namespace cerca::cli {
 
+// Of a list of faults or findings; --json has the rest.
+inline constexpr std::size_t kMostShown = 20;
+
 // A line for people. Control characters in it become spaces, so that no provider's name can drive a terminal.
 void print(std::string_view line);
 void notice(std::string_view line);
 
 void print_raw(std::string_view line);
 void print_json(const auto& content) { print_raw(formats::to_json(content)); }
+void print_json_field(std::string_view name, const auto& value) {
+  print_json([&](formats::JsonWriter& out) { out.field(name, value); });
+}
 // Throws if anything could not be written.
 void flush_output();
 

@@ -98,9 +98,7 @@ int run_suggest(const Arguments& arguments) {
       with_index_until_exit(arguments.open_to_search()).suggest(request);
   TextTable table({"Suggestion", "Category", "Subcategory"});
   for (const auto& [text, category, subcategory] : suggestions) table.add({text, category, subcategory});
-  arguments.wants_json()
-      ? print_json([&](formats::JsonWriter& out) { out.field("suggestions", suggestions); })
-      : table.print();
+  arguments.wants_json() ? print_json_field("suggestions", suggestions) : table.print();
   return 0;
 }
 

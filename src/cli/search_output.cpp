@@ -11,10 +11,6 @@
 namespace cerca::cli {
 namespace {
 
-std::string trade_name(const auto& trade) {
-  return trade.subcategory.empty() ? trade.category : trade.category + " / " + trade.subcategory;
-}
-
 std::string amount(double value) {
   return value == std::floor(value) ? fmt::format("{:.0f}", value) : fmt::format("{:.2f}", value);
 }

@@ -8,6 +8,7 @@
 #include "cli/serve_options.h"
 #include "cli/stateless.h"
 #include "cli/whole_index.h"
+#include "engine/background.h"
 #include "engine/keys.h"
 #include "learn/models.h"
 #include "server/api.h"
@@ -20,10 +21,7 @@ using namespace std::chrono_literals;
 using engine::Role;
 
 void retrain_on_schedule(Engine& engine, const std::stop_token& stop) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  for (std::condition_variable_any sleep;
-       !sleep.wait_for(lock, stop, std::chrono::seconds(2), [&] { return stop.stop_requested(); });) {
+  while (engine::sleep_for(2s, stop)) {
     try {
       const auto report = learn::retrain_if_due(
           engine, {.threads = 1, .on_progress = [&](double) { return !stop.stop_requested(); }});

@@ -4,8 +4,8 @@
 #include <climits>
 
 #include "cli/command.h"
+#include "cli/input_files.h"
 #include "cli/output.h"
-#include "cli/patch_file.h"
 #include "files/neighborhoods.h"
 #include "files/read_file.h"
 #include "formats/names.h"
@@ -57,8 +57,7 @@ int list_versions(const Arguments& arguments) {
                json.substr(0, cut) + (cut == std::string::npos ? "" : "…")});
   }
   table.add({"0", "", "the defaults"});
-  arguments.wants_json() ? print_json([&](formats::JsonWriter& out) { out.field("versions", history); })
-                         : table.print();
+  arguments.wants_json() ? print_json_field("versions", history) : table.print();
   return 0;
 }
 
@@ -80,8 +79,7 @@ int set_neighborhoods(const Arguments& arguments) {
   const auto neighborhoods =
       files::read_neighborhoods(files::read_file(arguments.text("FILE")), arguments.text("--name-property"));
   arguments.open_to_write().set_neighborhoods(neighborhoods);
-  if (arguments.wants_json())
-    print_json([&](formats::JsonWriter& out) { out.field("neighborhoods", neighborhoods.size()); });
+  if (arguments.wants_json()) print_json_field("neighborhoods", neighborhoods.size());
   notice(fmt::format("Loaded {} neighbourhoods.", grouped(neighborhoods.size())));
   return 0;
 }

@@ -1,12 +1,11 @@
 #include "cli/stateless.h"
 
 #include "cerca/learning.h"
-#include "cli/patch_file.h"
+#include "cli/input_files.h"
 #include "codec/secrets.h"
 #include "engine/core.h"
 #include "files/neighborhoods.h"
 #include "files/read_file.h"
-#include "learn/onnx.h"
 #include "text/fold.h"
 
 namespace cerca::cli {
@@ -26,9 +25,8 @@ void load_from_flags(Engine& engine, const Arguments& arguments) {
       throw Error(error.kind(), flag + ": " + error.what());
     }
   };
-  load("--model", [&](const std::string& path) {
-    promote_model(engine, import_model(engine, files::read_file(path, {learn::kMaxModelBytes, "64 MB"})));
-  });
+  load("--model",
+       [&](const std::string& path) { promote_model(engine, import_model(engine, read_model(path))); });
   load("--config", [&](const std::string& given) {
     engine.configure({text::trim(given).starts_with('{') ? given : read_patch(given)});
   });

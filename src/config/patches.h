@@ -7,6 +7,9 @@
 // Merge patches as plain JSON objects. Nothing here checks that the result is a configuration.
 namespace cerca::config {
 
+// Unpins learning.model, so that whichever model is live ranks.
+inline constexpr std::string_view kUseLiveModel = R"({"learning": {"model": null}})";
+
 // The dotted path of each value that the patch sets.
 std::vector<std::string> paths_in(std::string_view patch);
 

@@ -34,11 +34,8 @@ Core::Core(std::unique_ptr<store::Backend> backend, OpenOptions options)
       connection_(backend_->connect()),
       follower_(*backend_, options_, [this] { wake(); }) {
   if (!options_.clock) options_.clock = text::now;
-  if (read([](store::Store& store) { return store.get(store::Kind::setting, kSecretKey).empty(); })) {
-    std::vector<Job> first{{.apply = set_up_new_store, .alone = true}};
-    commit_batch(first);
-    if (first[0].failure) std::rethrow_exception(first[0].failure);
-  }
+  if (read([](store::Store& store) { return store.get(store::Kind::setting, kSecretKey).empty(); }))
+    commit_here(set_up_new_store);
   writer_ = std::jthread([this] { run(); });
 }
 
@@ -167,6 +164,12 @@ void Core::commit_batch(std::vector<Job>& batch) {
   }
 }
 
+void Core::commit_here(void (*change)(Session&)) {
+  std::vector<Job> batch{{.apply = change, .alone = true}};
+  commit_batch(batch);
+  if (batch[0].failure) std::rethrow_exception(batch[0].failure);
+}
+
 void Core::move_priors_if_due() {
   // Periods end at midnight, so one look a minute misses none.
   const Time minute = floor<std::chrono::minutes>(now());
@@ -177,9 +180,7 @@ void Core::move_priors_if_due() {
       config_.refresh(*connection_);
       if (periods_due(*connection_, *config_.config, now()) == 0) return;
     }
-    std::vector<Job> step{{.apply = step_priors, .alone = true}};
-    commit_batch(step);
-    if (step[0].failure) std::rethrow_exception(step[0].failure);
+    commit_here(step_priors);
   } catch (const Error& error) {
     if (options_.on_trouble) options_.on_trouble(error);
   }

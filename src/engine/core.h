@@ -76,6 +76,8 @@ class Core {
   void run();
   std::optional<std::vector<Job>> next_batch();
   void commit_batch(std::vector<Job>& batch);
+  // Past the queue: for the writer thread, or before it starts.
+  void commit_here(void (*change)(Session&));
   void move_priors_if_due();
   void follow_and_acknowledge(std::vector<Job> batch);
 

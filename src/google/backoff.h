@@ -2,19 +2,9 @@
 
 #include <algorithm>
 #include <chrono>
-#include <condition_variable>
-#include <mutex>
 #include <random>
-#include <stop_token>
 
 namespace cerca::google {
-
-// False if it was cut short.
-inline bool sleep_for(std::chrono::milliseconds time, const std::stop_token& stop) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  return !std::condition_variable_any().wait_for(lock, stop, time, [&] { return stop.stop_requested(); });
-}
 
 // Pauses from 0.1 s to 60 s, uneven so that replicas do not all come back at once.
 class Backoff {

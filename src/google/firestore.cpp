@@ -1,8 +1,8 @@
 #include "google/firestore.h"
 
+#include "engine/background.h"
 #include "engine/core.h"
 #include "engine/synced.h"
-#include "google/backoff.h"
 #include "google/listener.h"
 
 namespace cerca::google {
@@ -30,7 +30,7 @@ struct Firestore::Listeners {
   // The weights come first, as they may say where the market is and how the priors are set.
   std::jthread providers_thread{[this](const std::stop_token& stop) {
     while (!weights.has_caught_up()) {
-      if (!sleep_for(std::chrono::milliseconds(10), stop)) return;
+      if (!engine::sleep_for(std::chrono::milliseconds(10), stop)) return;
     }
     providers.run(stop);
   }};

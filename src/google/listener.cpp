@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "codec/secrets.h"
+#include "engine/background.h"
 #include "engine/core.h"
 #include "google/backoff.h"
 
@@ -49,7 +50,7 @@ void Listener::run(const std::stop_token& stop) {
     }
     // Not at each snapshot: full sets are billed, and a stream may fail after every one.
     if (Clock::now() > began + 30s) backoff = {};
-  } while (sleep_for(backoff.next(), stop));
+  } while (engine::sleep_for(backoff.next(), stop));
 }
 
 bool Listener::join(Stream& stream) {

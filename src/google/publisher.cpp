@@ -123,7 +123,7 @@ void Publisher::deliver(std::span<const LogMessage> messages, const std::stop_to
     std::unique_lock lock(mutex_);
     const bool is_finishing = changed_.wait_for(lock, stop, backoff.next(), [&] { return is_finishing_; });
     lock.unlock();
-    if (is_finishing) sleep_for(100ms, stop);
+    if (is_finishing) engine::sleep_for(100ms, stop);
   }
   if (!status.is_ok()) {
     for (const LogMessage& message : messages)

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "config/patches.h"
 #include "engine/core.h"
 #include "engine/writes.h"
 #include "learn/models.h"
@@ -82,7 +83,7 @@ std::string adopt_variant(Engine& engine, const std::string& name, std::string v
     // A model that won is promoted rather than pinned, so that training and rollback go on working.
     if (adopted->learning.model && !session.config.learning.model) {
       make_live(session, *adopted->learning.model);
-      adopted = config::patched(*adopted, R"({"learning": {"model": null}})");
+      adopted = config::patched(*adopted, config::kUseLiveModel);
     }
     configure(session, {adopted->json, true});
   });

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cerca/learning.h"
+#include "config/patches.h"
 #include "engine/core.h"
 #include "engine/current_config.h"
 #include "search/features.h"
@@ -101,7 +102,7 @@ void Simulation::populate(const Engine* original, std::size_t providers, std::ui
   std::vector<Provider> all;
   if (original != nullptr) {
     const config::ConfigPtr theirs = engine::current_config(*original);
-    engine_.configure({config::patched(*theirs, R"({"learning": {"model": null}})")->json});
+    engine_.configure({config::patched(*theirs, config::kUseLiveModel)->json});
     engine_.set_neighborhoods(original->neighborhoods());
     original->for_each_provider([&](const Provider& provider) { all.push_back(provider); });
   } else {
@@ -141,7 +142,8 @@ void Simulation::act(const SearchRequest& request, Traffic& traffic) {
     const auto goes_on = [&](double probability, Event::Type type, std::size_t& count) {
       if (!happens(probability)) return false;
       events.push_back({type, result.id, response.search_id});
-      return ++count > 0;
+      ++count;
+      return true;
     };
     if (!goes_on(attention(place) * liking, Event::Type::click, traffic.clicks) ||
         !goes_on(persistence(liking), Event::Type::contact, traffic.contacts) ||

@@ -24,12 +24,10 @@ void record_events(Call& call) {
   }
   call.engine.record(events);
   call.response().status = 202;
-  call.out().object([&] { call.out().field("accepted", events.size()); });
+  call.answer_field("accepted", events.size());
 }
 
-void erase_user(Call& call) {
-  call.out().object([&] { call.out().field("erased", call.engine.erase_user(call.parameter)); });
-}
+void erase_user(Call& call) { call.answer_field("erased", call.engine.erase_user(call.parameter)); }
 
 void get_training(Call& call) { call.out().value(count_training_data(call.engine)); }
 
@@ -48,13 +46,11 @@ std::int64_t model_in_path(const Call& call) {
   return formats::Value::untyped("id", call.parameter).integer();
 }
 
-void get_models(Call& call) {
-  call.out().object([&] { call.out().field("models", list_models(call.engine)); });
-}
+void get_models(Call& call) { call.answer_field("models", list_models(call.engine)); }
 
 void post_model(Call& call) {
   call.response().status = 201;
-  call.out().object([&] { call.out().field("id", import_model(call.engine, call.request().body)); });
+  call.answer_field("id", import_model(call.engine, call.request().body));
 }
 
 void get_model(Call& call) {
@@ -72,9 +68,7 @@ void roll_back(Call& call) {
   get_models(call);
 }
 
-void get_experiments(Call& call) {
-  call.out().object([&] { call.out().field("experiments", learn::list_experiments(call.engine)); });
-}
+void get_experiments(Call& call) { call.answer_field("experiments", learn::list_experiments(call.engine)); }
 
 void start_experiment(Call& call) {
   const learn::Experiment experiment = formats::read_experiment(call.input());
@@ -95,8 +89,7 @@ void stop_experiment(Call& call) {
 void adopt(Call& call) {
   std::string variant;
   if (!call.request().body.empty()) read_object(call.input(), Field{"variant", variant});
-  call.out().object(
-      [&] { call.out().field("adopted", learn::adopt_variant(call.engine, call.parameter, variant)); });
+  call.answer_field("adopted", learn::adopt_variant(call.engine, call.parameter, variant));
 }
 
 void get_calibration(Call& call) { call.out().value(learn::calibrate(call.engine)); }

@@ -12,9 +12,7 @@ constexpr char kOpenApi[] = {
 #embed "openapi.json"
     , 0};
 
-void say_ok(Call& call) {
-  call.out().object([&] { call.out().field("status", "ok"); });
-}
+void say_ok(Call& call) { call.answer_field("status", "ok"); }
 
 // The server listens only once its index is built, and stops listening before it stops.
 void say_if_ready(Call& call) {

@@ -36,6 +36,10 @@ struct Call {
   void on_worker(std::function<void(Call&)> work, bool is_lengthy = false);
   // `on_applied` runs on the engine's thread, and must not wait.
   void write(Write change, std::string id, std::function<void()> on_applied = {});
+  // Answers with an object of this one field.
+  void answer_field(std::string_view name, const auto& value) const {
+    out().object([&] { out().field(name, value); });
+  }
   void answer_write(const std::string& id, Outcome outcome) const;
   // Throws if the body gave another.
   void take_id_from_path(std::string& id) const;

@@ -47,8 +47,7 @@ void search(Call& call) {
 }
 
 void suggest(Call& call) {
-  call.out().object(
-      [&] { call.out().field("suggestions", call.engine.suggest(formats::read_suggest(call.input()))); });
+  call.answer_field("suggestions", call.engine.suggest(formats::read_suggest(call.input())));
 }
 
 void price(Call& call) { call.out().value(call.engine.price(formats::read_price(call.input()))); }

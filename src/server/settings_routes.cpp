@@ -46,9 +46,7 @@ void patch_config(Call& call) { save_config(call, call.request().body, false); }
 void get_version(Call& call) { send_config(call, call.engine.config(version_in_path(call))); }
 void restore_version(Call& call) { save_config(call, call.engine.config(version_in_path(call)).json, true); }
 
-void list_versions(Call& call) {
-  call.out().object([&] { call.out().field("versions", call.engine.config_history()); });
-}
+void list_versions(Call& call) { call.answer_field("versions", call.engine.config_history()); }
 
 void get_priors(Call& call) { call.out().value(call.engine.priors()); }
 
@@ -59,7 +57,7 @@ void put_neighborhoods(Call& call) {
   read_object(call.query(), formats::Field{"name_property", name_property});
   const auto neighborhoods = files::read_neighborhoods(call.request().body, name_property);
   call.engine.set_neighborhoods(neighborhoods);
-  call.out().object([&] { call.out().field("neighborhoods", neighborhoods.size()); });
+  call.answer_field("neighborhoods", neighborhoods.size());
 }
 
 }  // namespace

@@ -181,8 +181,8 @@ class PostgresBackend final : public Backend {
   std::unique_ptr<Store> connect() override { return std::make_unique<PostgresStore>(url_); }
   std::unique_ptr<Log> connect_log(bool /*create*/) override { return open_postgres_log(url_); }
 
-  std::jthread watch(std::function<void()> hint) override {
-    return std::jthread([this, hint = std::move(hint)](const std::stop_token& stop) {
+  std::jthread watch(const std::function<void()>& hint) override {
+    return std::jthread([this, hint](const std::stop_token& stop) {
       for (Connection connection(url_); !stop.stop_requested();) {
         try {
           if (connection.hears("cerca")) hint();

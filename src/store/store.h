@@ -84,7 +84,7 @@ class Backend {
   virtual std::unique_ptr<Log> connect_log(bool create) = 0;
   // Until the thread is destroyed, calls `hint` soon after most commits of any process. Some back ends never
   // do.
-  virtual std::jthread watch(std::function<void()> /*hint*/) { return {}; }
+  virtual std::jthread watch(const std::function<void()>& /*hint*/) { return {}; }
 };
 
 }  // namespace cerca::store
