@@ -28,11 +28,9 @@ class Scorer;
 
 struct OpenOptions {
   bool create = false;  // Make the store if it is missing.
-  // Build the index while opening. Otherwise the first search does, and a program that only writes never
-  // pays.
+  // Build the index while opening. Otherwise the first search does, so a program that only writes has none.
   bool load_index = true;
-  // Callers who must not learn where providers live can search: with privacy.places at "auto", places are
-  // coarse.
+  // Some callers must not learn where providers live. With privacy.places at "auto", places are then coarse.
   bool untrusted_callers = false;
   // Move the priors when their period ends even if nothing is written, as a server does.
   bool maintain = false;

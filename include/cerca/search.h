@@ -13,8 +13,8 @@
 namespace cerca {
 
 inline constexpr int kMaxLimit = 1000;
-inline constexpr std::size_t kMaxPagingDepth =
-    500;  // No cursor is given once more than this many were shown.
+// No cursor is given once more than this many were shown.
+inline constexpr std::size_t kMaxPagingDepth = 500;
 inline constexpr double kMinRadiusKm = 0.001;
 inline constexpr double kMaxRadiusKm = 20016;  // Half of the way round the Earth.
 

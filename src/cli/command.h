@@ -41,8 +41,7 @@ class Arguments {
   double number(const std::string& name, double otherwise, double least, double most) const;
   int integer(const std::string& name, int otherwise, int least, int most) const;
 
-  // Those of `options` that were given, as a request's fields: --radius-km is radius_km, and --near is lat
-  // and lon.
+  // The given ones of `options`, as a request's fields: --radius-km is radius_km, and --near is lat and lon.
   formats::Value::Pairs fields(const std::vector<Option>& options) const;
 
   bool wants_json() const { return has("--json"); }

@@ -59,8 +59,8 @@ google::Endpoint endpoint_of(const Arguments& arguments, const char* variable, c
   if (!arguments.has("--google-credentials")) {
     throw UsageError(
         fmt::format("{}.googleapis.com needs credentials. Add --google-credentials to use the service "
-                    "account of Cloud Run, "
-                    "or the key file in GOOGLE_APPLICATION_CREDENTIALS; or set {} to use an emulator",
+                    "account of Cloud Run, or the key file in GOOGLE_APPLICATION_CREDENTIALS; or set {} to "
+                    "use an emulator",
                     service, variable));
   }
   return {service + ".googleapis.com"};

@@ -55,8 +55,8 @@ class ProgressBar {
   std::unique_ptr<Bar> bar_;
 };
 
-// Writes a file that only its owner may read, under another name until it is whole. "" or "-" is standard
-// output.
+// Writes a file that only its owner may read, under another name until it is whole.
+// A path of "" or "-" is standard output.
 void write_output(const std::string& path, const std::function<void(std::ostream&)>& write);
 
 }  // namespace cerca::cli

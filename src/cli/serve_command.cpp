@@ -85,8 +85,7 @@ void answer_until_stopped(server::HttpServer& http_server, const std::string& ho
 int serve(const Arguments& arguments) {
   // A closed log must not end the server.
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
-  // Left to tune itself, the allocator keeps up to 64 MB for each thread that has ever trained or made a
-  // report.
+  // Left to tune itself, the allocator keeps up to 64 MB for each thread that has trained or made a report.
   mallopt(M_TRIM_THRESHOLD, 1 << 20);
   mallopt(M_MMAP_THRESHOLD, 4 << 20);
   check_serve_options(arguments);

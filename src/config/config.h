@@ -133,8 +133,8 @@ ConfigPtr patched(const Config& base, std::string_view patch);
 // The same, for a variant or a preview: the patch may change only how results are ranked.
 ConfigPtr varied(const Config& base, std::string_view patch);
 
-// "2026-12-01..2026-12-07", both days included, or one day, in the market's time zone. Throws, naming
-// `field`.
+// "2026-12-01..2026-12-07", both days included, or one day, in the market's time zone.
+// Throws, naming `field`.
 std::pair<Time, Time> parse_period(std::string_view text, const Market& market, const std::string& field);
 
 // The merge patch that turns one whole document into another, on one line.

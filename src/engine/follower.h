@@ -65,8 +65,8 @@ class Follower {
   bool prices_lag_ = false;
   bool should_trim_ = false;
   std::shared_ptr<const State> latest_state_ = std::make_shared<State>();
-  std::list<LiveIndex>
-      live_;  // More than one only while arms differ in their index's settings, or these are changing.
+  // More than one only while arms differ in their index's settings, or these are changing.
+  std::list<LiveIndex> live_;
   std::int64_t price_allowance_ = 0;
   std::size_t price_turn_ = 0;
   std::atomic<SnapshotPtr> published_;

@@ -8,8 +8,7 @@
 #include "forest/forest.h"
 #include "store/store.h"
 
-// What the store's records hold. Each `fields` function is a stored format: a change to one needs a
-// migration.
+// What the store's records hold. Each `fields` function is a stored format: changing one needs a migration.
 namespace cerca {
 
 void fields(auto& io, codec::Is<Place> auto& p) { io(p.lat, p.lon); }
@@ -32,8 +31,8 @@ using FieldSet = std::uint32_t;
 // Kind::provider, by id. A deleted one keeps only its version.
 struct ProviderRecord {
   bool deleted = false;
-  std::uint32_t generation =
-      0;  // How often the id was deleted: ratings of an earlier holder are not this one's.
+  // How often the id was deleted: ratings of an earlier holder are not this one's.
+  std::uint32_t generation = 0;
   Provider provider;
   FieldSet synced_fields = 0;  // Those that its Firestore document supplies; none if it has no document.
 };

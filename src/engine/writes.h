@@ -17,8 +17,8 @@ Outcome apply(Session& session, const WithdrawRating& withdrawal);
 ImportSummary import_providers(Session& session, const ProviderSource& source, const ImportOptions& options);
 
 ConfigVersion configure(Session& session, const ConfigChange& change);
-// Throws if `changed` names a model that does not exist. Returns what whoever changes weights should know, if
-// anything.
+// Throws if `changed` names a model that does not exist.
+// Returns what whoever changes weights should know, if anything.
 std::string check_ranking(Session& session, const config::Config& changed);
 
 // A provider's record, read for changing.

@@ -36,8 +36,7 @@ constexpr std::string_view kHeaders[kFieldCount] = {
     "stars_5 estrellas_5",
     "rating calificacion calificacion_promedio puntuacion valoracion average_rating stars estrellas",
     "rating_count ratings number_of_reviews review_count reviews calificaciones numero_calificaciones "
-    "num_calificaciones "
-    "cantidad_calificaciones resenas numero_resenas opiniones",
+    "num_calificaciones cantidad_calificaciones resenas numero_resenas opiniones",
     "last_active last_seen ultima_actividad ultima_conexion ultimo_acceso",
     "availability disponibilidad available disponible",
     "hours opening_hours horario horarios horario_atencion",

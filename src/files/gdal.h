@@ -5,8 +5,7 @@
 
 namespace cerca::files {
 
-// GDAL is shown only files in memory, and only its xlsx driver, so no file can make it reach for anything
-// else.
+// GDAL is shown only files in memory, and only its xlsx driver, so no file can make it reach for another.
 class MemoryFile {
  public:
   // With no bytes, a place for GDAL to write.

@@ -175,8 +175,7 @@ Table read_json(std::string_view text) {
   Table table;
   table.format = Table::Format::json;
   Flattener flattener(table);
-  // Either of the first two lines standing alone makes it JSON Lines, so that a bad first line is just a bad
-  // row.
+  // Either of the first two lines standing alone makes it JSON Lines, so a bad first line is just a bad row.
   const std::string_view content = text::trim(text);
   const std::vector<std::string_view> start = text::split(content.substr(0, 1 << 20), "\r\n");
   const bool is_lines =

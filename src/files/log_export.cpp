@@ -83,8 +83,7 @@ std::size_t export_log(const Engine& engine, LogFormat format, std::ostream& out
   if (format == LogFormat::csv) {
     out << fmt::format(
         "search_id,time,user_id,cell,category,subcategory,q,sort,config_version,model,experiment,variant,"
-        "position,"
-        "provider_id,label,score,model_score,idle_hours,explored,{}\n",
+        "position,provider_id,label,score,model_score,idle_hours,explored,{}\n",
         fmt::join(kFeatureNames, ","));
   }
   const VariantNames variants(engine);

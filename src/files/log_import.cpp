@@ -52,8 +52,8 @@ class Records {
   std::deque<LogRecord> added_;
 };
 
-// The latest stars count, whatever the order of the files, and a withdrawal is for good. Returns whether
-// anything changed.
+// The latest stars count, whatever the order of the files, and a withdrawal is for good.
+// Returns whether anything changed.
 bool store_rating(store::Store& store, const LoggedRating& logged) {
   const Rating& rating = logged.rating;
   const auto earlier = engine::load<engine::RatingRecord>(store, store::Kind::rating, rating.id);

@@ -53,8 +53,7 @@ Written take_apart(std::string_view text) {
   return {text.substr(0, first), text.substr(first, past - first), text.substr(past)};
 }
 
-// The digits and marks of an amount, without its currency, spaces or apostrophes; empty if it is something
-// else.
+// The digits and marks of an amount, without its currency, spaces or apostrophes; empty if it is no amount.
 std::string bare_amount(std::string_view text, const std::optional<Currency>& currency) {
   const auto [before, digits, after] = take_apart(text);
   for (const std::string_view unit : {before, after}) {

@@ -15,8 +15,7 @@ double read_measure(std::string_view text);
 // The same, or with a degree sign, minutes and seconds, or a hemisphere.
 double read_coordinate(std::string_view text);
 
-// Prices and counts, where "45.000" may be forty-five thousand. The rest of the column decides, then the
-// locale.
+// Prices and counts, where "45.000" may be forty-five thousand. The column decides, then the locale.
 class AmountStyle {
  public:
   // Prices have a currency, and no other amount may name one.

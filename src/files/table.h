@@ -24,8 +24,7 @@ class Table {
   // `number` is the row as its owner would count it.
   void add_row(std::size_t number) { rows_.push_back({ends_.size(), number}); }
   void add_cell(std::string_view text);
-  // A record that lacks a key, or a line that stops early, says nothing of the field; an empty cell clears
-  // it.
+  // A record that lacks a key, or a line that stops early, says nothing of a field; an empty cell clears it.
   void add_absent_cell() { add_cell(kAbsent); }
 
   std::size_t size() const { return rows_.size(); }
@@ -38,7 +37,7 @@ class Table {
   Format format{};
   char separator = ',';
   std::chrono::local_days day_zero = kUsualDayZero;
-  std::string description;  // "CSV, windows-1252, separated by ;"
+  std::string description;  // Such as "TSV, windows-1252".
   std::vector<std::string> header;
   std::vector<std::pair<std::size_t, std::string>> unreadable_rows;  // Number and cause.
   std::vector<std::size_t> nested_columns;  // Those where some JSON record has a list or an object.

@@ -4,9 +4,8 @@
 
 #include "forest/forest.h"
 
-// A forest laid out for vectors. Each feature's value becomes one byte, its rank among the forest's
-// thresholds, so that one compare decides a node for a whole vector of candidates. Every tree is made
-// complete.
+// A forest laid out for vectors, with every tree made complete. Each feature's value becomes one byte, its
+// rank among the forest's thresholds, so that one compare decides a node for a whole vector of candidates.
 namespace cerca::forest {
 
 inline constexpr std::size_t kRowsAtOnce = 128;

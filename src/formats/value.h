@@ -70,8 +70,8 @@ class Value {
   std::string_view text_;
   Source source_;
   const Pairs* pairs_ = nullptr;
-  std::array<std::uint64_t, 2>
-      element_{};  // simdjson's handle: its header is too slow to include everywhere.
+  // simdjson's handle: its header is too slow to include everywhere.
+  std::array<std::uint64_t, 2> element_{};
 };
 
 // Percent-decodes part of a URL. Throws unless the result is UTF-8.

@@ -13,8 +13,8 @@ constexpr std::uint32_t kAlwaysSeen = 10;
 
 struct Candidate {
   Group group;
-  std::vector<std::uint64_t>
-      votes;  // For each example: who, for whom and on what day; 0 if that is no concern.
+  // For each example: who, for whom and on what day; 0 if that is no concern.
+  std::vector<std::uint64_t> votes;
 };
 
 // With no id, those who searched from one spot are taken for one person. The log knows a spot only by its

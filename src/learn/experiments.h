@@ -12,8 +12,7 @@ using engine::Experiment;
 // Returns what whoever starts it should know. One experiment runs at a time.
 std::vector<std::string> start_experiment(Engine& engine, Experiment experiment);
 void stop_experiment(Engine& engine, const std::string& name);
-// Stops it, and makes a variant the configuration: the winner, unless another is named. Returns the variant's
-// name.
+// Stops it, and makes a variant the configuration: the winner, unless another is named. Returns which.
 std::string adopt_variant(Engine& engine, const std::string& name, std::string variant);
 Experiment find_experiment(const Engine& engine, const std::string& name);
 std::vector<Experiment> list_experiments(const Engine& engine);

@@ -62,8 +62,8 @@ void History::scan(const std::function<void(const SearchRequest&, const search::
 
 // A hire often closes in a chat, days later, where nobody has the search's id.
 void History::join_by_user() {
-  boost::unordered_flat_map<std::string_view, std::vector<std::pair<Deed*, Time>>>
-      waiting;  // With the best search's time.
+  // By user: each deed, with the time of its best search so far.
+  boost::unordered_flat_map<std::string_view, std::vector<std::pair<Deed*, Time>>> waiting;
   for (Deed& deed : deeds_) {
     if (!deed.search && !deed.user_id.empty())
       waiting[deed.user_id].emplace_back(&deed, deed.at - config().log.join_window);

@@ -53,7 +53,7 @@ class History {
   engine::VersionedConfig current_;
   bool is_simulated_ = false;
   std::unique_ptr<store::Log> log_;
-  std::vector<Deed> deeds_;  // By search.
+  std::vector<Deed> deeds_;  // The unjoined first.
   std::size_t unjoined_count_ = 0;
 };
 

@@ -8,8 +8,7 @@
 
 namespace cerca::learn {
 
-// What simulated customers care for. With `formula` it is just the formula's score, and with `position`
-// nothing.
+// What simulated customers care for: with `formula`, just the formula's score, and with `position`, nothing.
 enum class Taste { thrifty, careful, interacting, neighborly, exacting, formula, position };
 inline constexpr text::Names<Taste, 7> kTasteNames{"thrifty",  "careful", "interacting", "neighborly",
                                                    "exacting", "formula", "position"};

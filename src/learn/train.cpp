@@ -166,8 +166,7 @@ TrainReport train(Engine& engine, const TrainOptions& options) {
 
   Trainer trainer(options, held_out);
   Trial trial = trainer.choose(training);
-  // The same searches chose the depth, so a deeper model has had a second chance, and must clear a higher
-  // bar.
+  // The same searches chose the depth, so a deeper model has had a second chance, and faces a higher bar.
   report.z_needed = settings.promotion_z + (trainer.went_deeper ? 0.4 : 0);
   judge(engine, live, held_out, trial, report);
   if (report.passed) trial = trainer.fit(groups, trial.size);

@@ -1,6 +1,5 @@
 // A cautious estimate keeps the unrated off the first page, so they stay unrated. Here each of the
-// best-placed newcomers gets a reputation drawn from its posterior, and the best of them by that draw takes
-// one slot.
+// best-placed newcomers gets a reputation drawn from its posterior, and the best by that draw takes one slot.
 #include <algorithm>
 #include <random>
 

@@ -64,8 +64,7 @@ index::Filters filters_of(const View& view, const SearchRequest& request) {
   return filters;
 }
 
-// A name wins unless the words are just a trade's, so that a provider called "Plomero" hides no other
-// plumber.
+// A name wins unless the words are just a trade's, so a provider called "Plomero" hides no other plumber.
 void understand(const View& view, const SearchRequest& request, Plan& plan) {
   words::Reading reading = view.lexicon().read(request.text, request.category);
   Understood& understood = plan.understood.emplace();

@@ -11,7 +11,7 @@ struct Context {
   Time now;
   std::string_view secret;      // Signs cursors.
   const View* rival = nullptr;  // Interleaved with the view, by team draft.
-  // Is given the page as served, unless empty.
+  // If set, is given the page as it was served.
   std::function<void(Impression&)> on_served;
   std::atomic<std::uint64_t>* model_failures = nullptr;
 };

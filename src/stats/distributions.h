@@ -1,6 +1,6 @@
 #pragma once
 
-// The only user of Boost.Math, whose headers are slow to compile.
+// Boost.Math's distributions, behind plain functions, since their headers are slow to compile.
 namespace cerca::stats {
 
 double beta_quantile(double alpha, double beta, double probability);

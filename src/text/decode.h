@@ -9,8 +9,7 @@ struct Decoded {
   std::string encoding;
 };
 
-// A file's bytes as text: Unicode if it has a byte-order mark or is valid UTF-8, else Windows-1252. Under 2
-// GB.
+// A file's bytes, under 2 GB, as text: Unicode if it has a byte-order mark or is UTF-8, else Windows-1252.
 Decoded decode(std::string bytes);
 
 }  // namespace cerca::text

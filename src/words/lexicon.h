@@ -27,8 +27,7 @@ class Lexicon {
   // With a `category`, only its trades are considered.
   Reading read(std::string_view text, std::string_view category) const;
 
-  // Offers one phrase for each trade that has a word starting with `prefix`, best first, until `take` returns
-  // false.
+  // Offers one phrase for each trade with a word that starts with `prefix`, best first, while `take` is true.
   void complete(std::string_view prefix, const std::function<bool(const Suggestion&)>& take) const;
 
  private:

@@ -136,8 +136,7 @@ Reading Lexicon::read(std::string_view text, std::string_view category) const {
     // Part of a phrase is enough only among words that are mostly the catalog's.
     if (confidence < kLeastConfidence || (coverage < kSurePhrase && 3 * unknown_words >= words.size()))
       continue;
-    // A subcategory is named only if the words single it out; otherwise the whole category is the safer
-    // answer.
+    // A subcategory is named only if the words single it out; otherwise the whole category is safer.
     auto parts = trades | std::views::filter([&](const Evidence* e) {
                    return e->trade != category_of(*e) && e->best_coverage >= kWholePhrase;
                  });

@@ -13,20 +13,14 @@ namespace {
 bool is_filler(std::string_view word) {
   static const std::unordered_set<std::string_view> fillers = std::ranges::to<std::unordered_set>(text::split(
       "a al algo domicilio cali alguien algun alguna ante aqui ahora asi ayuda ayude ayudar barato barata "
-      "bien buen buena "
-      "buenas "
-      "bueno buenos busco buscando buscar cerca como con confiable cotizacion cotizar cual cuando cuanto "
-      "cuesta de "
-      "del desde donde e economica economico el ella en entre era es esa ese eso esta estan este esto estoy "
-      "favor "
-      "fue gracias ha haga hagan hace hacer han hay hola hoy la las le les lo los mas me mi mis mucha mucho "
-      "muchas "
-      "muchos muy necesita necesitamos necesito no nos nuestra nuestro o pa para pero por porfa precio pueda "
-      "puede "
-      "q que quien quiero quisiera rapido requiero se sepa servicio servicios si sobre solicito son su sus "
-      "te tengo "
-      "tiene tienen toda todas todo todos tu un una unas uno unos urgencia urgente va vale venga y ya yo "
-      "an and for i in my near need of the to",
+      "bien buen buena buenas bueno buenos busco buscando buscar cerca como con confiable cotizacion "
+      "cotizar cual cuando cuanto cuesta de del desde donde e economica economico el ella en entre era es "
+      "esa ese eso esta estan este esto estoy favor fue gracias ha haga hagan hace hacer han hay hola hoy "
+      "la las le les lo los mas me mi mis mucha mucho muchas muchos muy necesita necesitamos necesito no "
+      "nos nuestra nuestro o pa para pero por porfa precio pueda puede q que quien quiero quisiera rapido "
+      "requiero se sepa servicio servicios si sobre solicito son su sus te tengo tiene tienen toda todas "
+      "todo todos tu un una unas uno unos urgencia urgente va vale venga y ya yo an and for i in my near "
+      "need of the to",
       " "));
   return fillers.contains(word);
 }
