@@ -15,6 +15,7 @@ struct FileLimit {
 // The file's bytes; "-" is standard input.
 std::string read_file(const std::string& path, const FileLimit& limit = {});
 
+// Says that a file is over the limit.
 [[noreturn]] void refuse_size(const FileLimit& limit = {});
 
 }  // namespace cerca::files

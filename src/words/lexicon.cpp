@@ -49,12 +49,11 @@ Lexicon::Number Lexicon::add_trade(const std::string& category, const std::strin
 
 void Lexicon::add_phrase(const std::string& text, Number trade, bool is_name) {
   const auto number = static_cast<Number>(phrases_.size());
-  Phrase& phrase = phrases_.emplace_back(text, trade, is_name);
+  phrases_.emplace_back(text, trade, is_name);
   for (const Word& word : significant_words(text)) {
     const Number stem = stem_numbers_.emplace(word.stem, stems_.size()).first->second;
     stems_.resize(stem_numbers_.size());
     stems_[stem].phrases.push_back(number);
-    phrase.stems.push_back(stem);
     forms_.push_back({word.sound, letters_of(word.sound), stem});
   }
   const std::string folded = text::fold_words(text);

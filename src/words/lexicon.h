@@ -43,7 +43,6 @@ class Lexicon {
     std::string text;
     Number trade;
     bool is_name;
-    std::vector<Number> stems;
     double weight = 0;
   };
 
