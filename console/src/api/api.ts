@@ -1,6 +1,9 @@
 import { json, send, type Parameters } from "./http";
 import type { Answer, Config, ConfigPatch, Neighborhoods, Place, Schemas, SearchRequest } from "./types";
 
+/** The largest radius that the server takes. */
+export const wholeEarthKm = 20016;
+
 const part = encodeURIComponent;
 
 async function readConfig() {

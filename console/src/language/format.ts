@@ -1,3 +1,4 @@
+import { common } from "./common";
 import { locale } from "./language";
 
 // Making a formatter costs far more than using one, and a slider redraws dozens of numbers.
@@ -28,6 +29,9 @@ export const money = (value: number, currency: string) =>
     minimumFractionDigits: 0,
     maximumFractionDigits: value < 1000 ? 2 : 0,
   });
+
+export const stars = (rating: number | null | undefined, ratings: number) =>
+  rating ? `★ ${decimal(rating, 1)} (${count(ratings)})` : common.unrated;
 
 export const moment = (time: string) =>
   new Date(time).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });

@@ -1,12 +1,12 @@
-import { circle, circleMarker, latLng } from "leaflet";
+import { latLng } from "leaflet";
 import { useMemo } from "preact/hooks";
 
 import { api } from "../api/api";
 import type { Schemas } from "../api/types";
 import { common } from "../language/common";
-import { count, decimal, kilometres, moment, money, trade } from "../language/format";
+import { count, kilometres, moment, money, stars, trade } from "../language/format";
 import { MapView } from "../map/map_view";
-import { cellShape } from "../map/shapes";
+import { surroundings } from "../map/shapes";
 import { Card } from "../parts/card";
 import { Figures, Table } from "../parts/figures";
 import { Loaded } from "../parts/states";
@@ -21,16 +21,7 @@ type Provider = Schemas["Provider"];
 function ProviderMap({ provider: { lat = 0, lon = 0, service_radius_km } }: { provider: Provider }) {
   const reachKm = service_radius_km ?? 2;
   const cells = useQuery(() => api.cells({ lat, lon, radius_km: reachKm }), [lat, lon, reachKm]).data?.cells;
-  const layers = useMemo(
-    () => [
-      ...(cells ?? []).map((cell) => cellShape(cell, { className: "cell", interactive: false })),
-      ...(service_radius_km
-        ? [circle([lat, lon], { radius: reachKm * 1000, className: "radius", interactive: false })]
-        : []),
-      circleMarker([lat, lon], { radius: 7, className: "customer", interactive: false }),
-    ],
-    [cells],
-  );
+  const layers = useMemo(() => surroundings({ lat, lon }, service_radius_km, cells), [cells]);
   return (
     <MapView label={text.whereabouts} bounds={latLng(lat, lon).toBounds(reachKm * 2000)} layers={layers} />
   );
@@ -50,7 +41,7 @@ function Profile({ id, provider }: { id: string; provider: Provider }) {
     listings = [],
   } = provider;
   const facts: [string, string | null | undefined][] = [
-    [common.rating, rating ? `★ ${decimal(rating, 1)} (${count(rating_count)})` : common.unrated],
+    [common.rating, stars(rating, rating_count)],
     [text.neighborhood, neighborhood],
     [text.lastActive, last_active && moment(last_active)],
     [text.travels, service_radius_km ? kilometres(service_radius_km) : null],

@@ -1,12 +1,10 @@
 import { useState } from "preact/hooks";
 
-import { api } from "../api/api";
+import { api, wholeEarthKm } from "../api/api";
 import type { Place } from "../api/types";
 import { common } from "../language/common";
 import { trade } from "../language/format";
 import { Combobox } from "./combobox";
-
-const wholeEarthKm = 20016;
 
 /** Takes a provider's id, or finds it from a name. */
 export function ProviderPicker({

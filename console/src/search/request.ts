@@ -1,3 +1,4 @@
+import { wholeEarthKm } from "../api/api";
 import type { SearchRequest } from "../api/types";
 import { keysOf } from "../language/common";
 import type { Store } from "../state/store";
@@ -17,7 +18,7 @@ export function requestIn(parameters: URLSearchParams, { marketplace, center }: 
   return {
     lat: numberIn(parameters, "lat", -90, 90) ?? center.lat,
     lon: numberIn(parameters, "lon", -180, 180) ?? center.lon,
-    radius_km: numberIn(parameters, "radius_km", 0.001, 20016),
+    radius_km: numberIn(parameters, "radius_km", 0.001, wholeEarthKm),
     sort: keysOf(sortNames).find((sort) => sort === given("sort")) ?? "relevance",
     limit: Math.round(numberIn(parameters, "limit", 1, 1000) ?? 10),
     ...(q

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 
 import type { Schemas, SearchResult } from "../api/types";
 import { common } from "../language/common";
-import { count, decimal, kilometres, money } from "../language/format";
+import { decimal, kilometres, money, stars } from "../language/format";
 import { Empty } from "../parts/states";
 import { linkTo } from "../state/route";
 import { useStore } from "../state/store";
@@ -20,9 +20,7 @@ interface Props {
 function facts(result: SearchResult, currency: string): string {
   return [
     kilometres(result.distance_km),
-    result.rating === null
-      ? common.unrated
-      : `★ ${decimal(result.rating, 1)} (${count(result.rating_count)})`,
+    stars(result.rating, result.rating_count),
     result.price !== null && money(result.price, currency),
     result.subcategory ?? result.category,
   ]

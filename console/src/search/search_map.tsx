@@ -1,10 +1,10 @@
-import { circle, circleMarker, divIcon, latLng, marker } from "leaflet";
+import { divIcon, latLng, marker } from "leaflet";
 import { useEffect, useMemo } from "preact/hooks";
 
 import { api } from "../api/api";
 import type { Place, SearchResult } from "../api/types";
 import { MapView } from "../map/map_view";
-import { cellShape, labelled, plainText } from "../map/shapes";
+import { labelled, plainText, surroundings } from "../map/shapes";
 import { useQuery } from "../state/use_query";
 import { text } from "./text";
 
@@ -37,12 +37,7 @@ export function SearchMap({ place: { lat, lon }, radiusKm, results, pointed, onP
     ?.cells;
   const pins = useMemo(() => (results ?? []).map(pinOf), [results]);
   const layers = useMemo(
-    () => [
-      ...(cells ?? []).map((cell) => cellShape(cell, { className: "cell", interactive: false })),
-      circle([lat, lon], { radius: radiusKm * 1000, className: "radius", interactive: false }),
-      circleMarker([lat, lon], { radius: 7, className: "customer", interactive: false }),
-      ...pins,
-    ],
+    () => [...surroundings({ lat, lon }, radiusKm, cells), ...pins],
     [cells, pins, lat, lon, radiusKm],
   );
   useEffect(() => {
