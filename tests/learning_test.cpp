@@ -78,7 +78,7 @@ TEST_F(Served, WhenScoringFailsTheFormulaAnswersAndItIsCounted) {
 }
 
 TEST_F(Served, TooLittleDataSaysSoAndNothingGoesLive) {
-  for (int i = 0; i < 2; ++i) record({click, "p01", search_as("", 10)});
+  for (const char* user : {"ana", "luis"}) record({click, "p01", search_as(user, 10)});
   EXPECT_EQ(train(engine, {.promote = true}).verdict,
             "there are 20 shown results, and training needs 10000: 9980 more");
   for (int i = 0; i < 1000; ++i) search_as("", 10);
