@@ -59,6 +59,8 @@ add_custom_command(
 add_custom_target(cerca_messages DEPENDS generated/messages.pb.h)
 add_dependencies(cerca_google cerca_messages)
 target_sources(cerca_google PRIVATE generated/messages.pb.cc)
+# Abseil is built for release, and lacks a function that its headers call in any other build.
+set_source_files_properties(google/channel.cpp PROPERTIES COMPILE_OPTIONS "-DNDEBUG;-fno-sanitize=thread")
 target_include_directories(cerca_google SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 
 cerca_part(server USES google LINKS prometheus-cpp::core)
