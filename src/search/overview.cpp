@@ -35,10 +35,14 @@ Overview overview(const View& view) {
       category.subcategories.emplace_back(subcategory, by_trade[id]);
   }
   std::erase_if(result.categories, [](const CategoryOverview& category) { return category.listings == 0; });
-  std::ranges::stable_sort(result.categories, std::greater(), &CategoryOverview::listings);
+  // Ties go by name, since ids differ with what each server has seen.
+  std::ranges::sort(result.categories, [](const CategoryOverview& a, const CategoryOverview& b) {
+    return std::tie(b.listings, a.name) < std::tie(a.listings, b.name);
+  });
   for (CategoryOverview& category : result.categories)
-    std::ranges::stable_sort(category.subcategories, std::greater(),
-                             [](const auto& entry) { return entry.second; });
+    std::ranges::sort(category.subcategories, [](const auto& a, const auto& b) {
+      return std::tie(b.second, a.first) < std::tie(a.second, b.first);
+    });
   if (!by_cell.empty())
     result.center = geo::center_of(std::ranges::max_element(by_cell, {}, [](const auto& entry) {
                                      return std::pair(entry.second, entry.first);

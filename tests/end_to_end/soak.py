@@ -119,7 +119,8 @@ def compare_with_rebuilt(store, traffic):
         assert "results" in expected, expected
         # Mean prices catch up a little after the last write.
         eventually(lambda r=request, e=expected: traffic.server.send("POST", "/v1/search", r).body == e, 60)
-    assert rebuilt.ok("GET", "/v1/marketplace") == traffic.server.ok("GET", "/v1/marketplace")
+    overviews = [server.ok("GET", "/v1/marketplace") for server in (rebuilt, traffic.server)]
+    assert overviews[0] == overviews[1], overviews
 
 
 def soak(store, seconds):

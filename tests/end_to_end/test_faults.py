@@ -172,3 +172,11 @@ def test_work_that_waits_too_long_for_a_worker_is_refused_while_searches_go_on(s
         assert server.ids() == ["p"] and server.metric("cerca_providers") == 1
         other.rollback()
     assert sorted(call.result().status for call in calls) == [200] * 4 + [503] * 2
+
+
+def test_servers_list_the_same_trades_in_the_same_order_whatever_they_saw_first(store, server):
+    for category, subcategory in ("bz", "az", "ay", "by"):
+        listings = [{"category": category, "subcategory": subcategory}]
+        server.ok("PUT", f"/v1/providers/{category}{subcategory}", plumber(listings=listings))
+    categories = server.ok("GET", "/v1/marketplace")["categories"]
+    assert [c["name"] + s["name"] for c in categories for s in c["subcategories"]] == ["ay", "az", "by", "bz"]

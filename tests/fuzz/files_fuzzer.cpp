@@ -25,9 +25,12 @@ void check(std::string_view input) {
   if (!report || !report->summary || report->summary->created == 0) return;
   const Engine original = std::exchange(engine, empty_store());
   Engine copy = empty_store();
-  const std::string file = exported(original, static_cast<files::ExportFormat>(input.size() % 5));
-  require(!files::import_file(copy, file, {}).refusal, file);
   const std::string expected = exported(original, files::ExportFormat::jsonl);
+  const auto format = static_cast<files::ExportFormat>(input.size() % 5);
+  // XML cannot hold control characters.
+  if (format == files::ExportFormat::xlsx && expected.contains("\\u00")) return;
+  const std::string file = exported(original, format);
+  require(!files::import_file(copy, file, {}).refusal, file);
   const std::string read_back = exported(copy, files::ExportFormat::jsonl);
   require(read_back == expected, expected + read_back + file);
 }
