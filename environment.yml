@@ -25,7 +25,8 @@ dependencies:
   - icu=78.3
   - fmt=12.1
   - nlohmann_json=3.12
-  - libsqlite=3.54
+  - libsqlite=3.53
+  - sqlite=3.53  # GDAL needs it, and an older one would overwrite the library
   # PostgreSQL, whose server only the tests need; Firestore and Pub/Sub
   - libpqxx=8.0
   - postgresql=18.6

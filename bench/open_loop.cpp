@@ -1,7 +1,7 @@
 // Requests sent on a timetable, whatever the server does. Each is timed from when it was due, so a stall
 // counts against every request that it delays.
 #include <arpa/inet.h>
-#include <netinet/tcp.h>
+
 #include <poll.h>
 #include <sys/prctl.h>
 #include <unistd.h>
@@ -14,6 +14,7 @@
 
 #include "bench.h"
 #include "cerca/error.h"
+#include "engine/background.h"
 
 namespace cerca::bench {
 namespace {
@@ -62,6 +63,7 @@ void time_open_loop(Arguments arguments) {
     sockets.push_back({connect_to(std::stoi(arguments[0])), POLLIN});
   }
   prctl(PR_SET_TIMERSLACK, 1);
+  engine::wake_promptly();
   std::vector<double> waits_ms;
   waits_ms.reserve(total);
   std::array<char, 16384> bytes{};

@@ -23,7 +23,7 @@ struct TrainOptions {
   std::optional<int> trees;
   std::optional<int> depth;
   std::string parameters;  // LightGBM's own, as "key=value key=value", over cerca's.
-  int threads = 0;         // 0 is one for each core.
+  int threads = 0;         // 0 is up to one for each core, as the data needs.
   // Returning false gives up, with nothing stored.
   std::function<bool(double share_done)> on_progress;
 };

@@ -1,4 +1,5 @@
 #include <CLI/CLI.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <csignal>
 #include <iostream>
 
@@ -61,6 +62,16 @@ int run_chosen(const CLI::App& app, const std::vector<Command>& commands,
                                      : run_chosen(chosen, command.subcommands, std::move(given));
 }
 
+// A message may quote any argument, and a database's URL is easily put in the wrong one.
+std::string without_passwords(std::string message, std::span<char*> arguments) {
+  for (std::string_view argument : arguments) {
+    if (argument.starts_with("--") && argument.contains('=')) argument.remove_prefix(argument.find('=') + 1);
+    if (argument.contains("://")) boost::replace_all(message, argument, store::without_passwords(argument));
+    if (argument.contains("password=")) boost::replace_all(message, argument, "password=…");
+  }
+  return message;
+}
+
 int run(int argc, char** argv) {
   CLI::App app("cerca finds the best providers near a place, and says what the job should cost.", "cerca");
   app.set_version_flag("--version", "cerca " CERCA_VERSION);
@@ -78,14 +89,14 @@ int run(int argc, char** argv) {
   }
   if (const std::string_view first = argv[1];
       !first.starts_with('-') && !std::ranges::contains(names, first)) {
-    throw UsageError("there is no command " + store::without_passwords(first) +
+    throw UsageError("there is no command " + std::string(first) +
                      text::did_you_mean(first, names));
   }
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return app.exit(error);
-    throw UsageError(store::without_passwords(error.what()));
+    throw UsageError(error.what());
   }
   const int status = run_chosen(app, commands, {});
   flush_output();
@@ -98,13 +109,13 @@ int run(int argc, char** argv) {
 int main(int argc, char** argv) {
   // A write past a quota must fail like one to a full disk.
   std::ignore = std::signal(SIGXFSZ, SIG_IGN);
-  try {
-    return cerca::cli::run(argc, argv);
+  const auto said = [&](const std::exception& error) { return "cerca: " + cerca::cli::without_passwords(error.what(), {argv, argv + argc}); };
+  try { return cerca::cli::run(argc, argv);
   } catch (const cerca::cli::UsageError& error) {
-    cerca::cli::notice("cerca: " + std::string(error.what()) + "\nAdd --help to see how it is used.");
+    cerca::cli::notice(said(error) + "\nAdd --help to see how it is used.");
     return 2;
   } catch (const std::exception& error) {
-    cerca::cli::notice("cerca: " + std::string(error.what()));
+    cerca::cli::notice(said(error));
     return 1;
   }
 }

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "cerca/error.h"
@@ -27,14 +28,31 @@ class Writer {
  public:
   explicit Writer(std::string& out) : out_(out) {}
 
-  void operator()(const auto&... values) { (put(values), ...); }
+  void operator()(const auto&... values) {
+    ++depth_;
+    (put(values), ...);
+    if (--depth_ == 0) flush();
+  }
 
  private:
-  void put_varint(std::uint64_t value) {
-    for (; value >= 0x80; value >>= 7) out_.push_back(static_cast<char>(value | 0x80));
-    out_.push_back(static_cast<char>(value));
+  void flush() { out_.append(pending_, std::exchange(size_, 0)); }
+  void put_bytes(const void* bytes, std::size_t count) {
+    if (size_ + count > sizeof pending_) [[unlikely]] {
+      flush();
+      out_.append(static_cast<const char*>(bytes), count);
+    } else if (count > 0) {
+      std::memcpy(pending_ + size_, bytes, count);
+      size_ += count;
+    }
   }
-  void put_raw(const auto& value) { out_.append(reinterpret_cast<const char*>(&value), sizeof value); }
+  void put_varint(std::uint64_t value) {
+    if (size_ + kLongestVarint > sizeof pending_) [[unlikely]] flush();
+    std::size_t at = size_;
+    for (; value >= 0x80; value >>= 7) pending_[at++] = static_cast<char>(value | 0x80);
+    pending_[at] = static_cast<char>(value);
+    size_ = at + 1;
+  }
+  void put_raw(const auto& value) { put_bytes(&value, sizeof value); }
 
   void put(std::unsigned_integral auto value) { put_varint(value); }
   void put(std::signed_integral auto value) {
@@ -50,7 +68,7 @@ class Writer {
   }
   void put(std::string_view text) {
     put_varint(text.size());
-    out_.append(text);
+    put_bytes(text.data(), text.size());
   }
   void put(const std::string& text) { put(std::string_view(text)); }
   template <class Clock, class Duration>
@@ -83,7 +101,13 @@ class Writer {
     fields(*this, value);
   }
 
+  static constexpr std::size_t kLongestVarint = 10;
+
   std::string& out_;
+  int depth_ = 0;
+  // A string's own append costs more than the few bytes of a field.
+  std::size_t size_ = 0;
+  char pending_[2048];
 };
 
 // Reads into what it is given, and so reuses that memory. A string_view points into the bytes.

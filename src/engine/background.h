@@ -1,12 +1,17 @@
 #pragma once
 
 #include <sched.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <chrono>
 #include <condition_variable>
+#include <cstdint>
 #include <mutex>
 #include <stop_token>
 
+// How threads wait, and take turns at a core.
 namespace cerca::engine {
 
 // A thread that calls this does not take the core from a search each time it is woken. Work then also piles
@@ -21,6 +26,19 @@ inline bool sleep_for(std::chrono::milliseconds time, const std::stop_token& sto
   std::mutex mutex;
   std::unique_lock lock(mutex);
   return !std::condition_variable_any().wait_for(lock, stop, time, [&] { return stop.stop_requested(); });
+}
+
+// From Linux 6.12, a thread that asks for short turns gets the core when it wakes, rather than milliseconds
+// later, at the end of another's turn. Its share of the core stays the same.
+inline void wake_promptly() {
+  // The kernel's sched_attr, which glibc does not yet declare.
+  const struct {
+    std::uint32_t size = 48, policy = SCHED_OTHER;
+    std::uint64_t flags = 0;
+    std::int32_t nice = getpriority(PRIO_PROCESS, 0), priority = 0;
+    std::uint64_t turn_ns = 300'000, deadline_ns = 0, period_ns = 0;
+  } attributes;
+  syscall(SYS_sched_setattr, 0, &attributes, 0);
 }
 
 }  // namespace cerca::engine

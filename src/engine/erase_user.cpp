@@ -2,6 +2,7 @@
 #include <unordered_set>
 
 #include "engine/core.h"
+#include "engine/erasures.h"
 #include "engine/search_id.h"
 #include "text/check.h"
 
@@ -66,6 +67,7 @@ std::size_t Engine::erase_user(const std::string& user_id) {
       engine::save(session.store, store::Kind::rating, id, rating);
     }
     erased += theirs.size();
+ engine::Erasures::add(session, user_id);
   });
   return erased;
 }

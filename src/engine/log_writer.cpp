@@ -42,7 +42,7 @@ std::uint64_t LogWriter::next_serial() {
 bool LogWriter::push(LogKind kind, Time time, std::string_view records, std::size_t count) {
   const std::lock_guard lock(mutex_);
   std::deque<Batch>& batches = lane(kind).batches;
-  if (batches.empty() || batches.back().has_failed ||
+  if (batches.empty() || 
       batches.back().body.size() + records.size() > kBatchBytes) {
     if (batches.size() >= kMaxQueuedBatches) {
       lane(kind).dropped += count;
@@ -79,64 +79,81 @@ void LogWriter::run() {
   for (bool is_last_round = false; !is_last_round;) {
     const auto must_drain = [&] { return stopping_ || flushes_wanted_ > flushes_done_; };
     const std::deque<Batch>& searches = lane(LogKind::searches).batches;
-    const bool is_woken = changed_.wait_for(lock, kWriteInterval, [&] {
-      return must_drain() || (searches.size() > 1 && !searches[0].has_failed);
-    });
+    const bool is_woken = changed_.wait_for(lock, kWriteInterval, [&] { return must_drain() || searches.size() > 1; });
     // A batch that is still filling is left to fill, unless it is time.
-    const std::size_t left_to_fill = is_woken && !must_drain() ? 1 : 0;
+    const std::size_t searches_due = searches.size() - (is_woken && !must_drain() ? 1 : 0);
+    const std::size_t events_due = lane(LogKind::events).batches.size();
     const std::uint64_t flushes = flushes_wanted_;
     is_last_round = stopping_;
-    drain(LogKind::searches, searches.size() - left_to_fill, lock);
-    drain(LogKind::events, lane(LogKind::events).batches.size(), lock);
-    const bool is_failing = std::ranges::any_of(
-        lanes_, [](const Lane& lane) { return !lane.batches.empty() && lane.batches[0].has_failed; });
     lock.unlock();
-    keep_house(is_failing);
+    take(LogKind::searches, searches_due);
+    take(LogKind::events, events_due);
+    append_held(LogKind::searches);
+    append_held(LogKind::events);
+    keep_house();
     lock.lock();
     flushes_done_ = flushes;
     changed_.notify_all();
   }
+  give_up_held();
 }
 
-void LogWriter::drain(LogKind kind, std::size_t batches_due, std::unique_lock<std::mutex>& lock) {
-  std::deque<Batch>& batches = lane(kind).batches;
+void LogWriter::take(LogKind kind, std::size_t batches_due) {
+  Lane& from = lane(kind);
   for (; batches_due > 0; --batches_due) {
-    Batch batch = std::move(batches.front());
-    batches.pop_front();
+    std::unique_lock lock(mutex_);
+    Batch batch = std::move(from.batches.front());
+    from.batches.pop_front();
     lock.unlock();
-    batch.has_failed = !write(kind, batch);
-    lock.lock();
-    if (batch.has_failed) return batches.push_front(std::move(batch));
-    batch.body.clear();
-    if (spare_bodies_.size() < 4) spare_bodies_.push_back(std::move(batch.body));
+    if (outlet_) outlet_({kind, batch.first, batch.last, batch.body}, batch.count);
+    if (!keeps_) continue;
+    if (from.held_bytes >= kMaxQueuedBatches * kBatchBytes) {
+      from.dropped += batch.count;
+    } else {
+      from.held_bytes += batch.body.size();
+      from.held.push_back(std::move(batch));
+    }
   }
 }
 
-// False if the batch should wait for the store to come back.
-bool LogWriter::write(LogKind kind, const Batch& batch) {
+// What the store refuses waits for it to come back.
+void LogWriter::append_held(LogKind kind) {
   try {
-    if (outlet_ && !batch.has_failed) outlet_({kind, batch.first, batch.last, batch.body}, batch.count);
-    if (!keeps_) return true;
-    if (!log_) {
-      settings_ = read_settings_();
-      log_ = backend_.connect_log(true);
+    for (Lane& from = lane(kind); !from.held.empty(); from.held.pop_front()) {
+      Batch& batch = from.held.front();
+      append(kind, batch);
+      from.held_bytes -= batch.body.size();
+      batch.body.clear();
+      const std::lock_guard lock(mutex_);
+      if (spare_bodies_.size() < 4) spare_bodies_.push_back(std::move(batch.body));
     }
-    if (log_->free_bytes() >= settings_.min_free_disk_bytes) {
-      log_->append({kind, batch.first, batch.last, batch.body});
-      return true;
-    }
-    lane(kind).dropped += batch.count;
-    is_refusing_ = true;
-    warn("nothing is being logged: the disk has less free than log.min_free_disk_mb, which writes may need");
-    return true;
   } catch (const std::exception& error) {
     is_refusing_ = true;
     warn(fmt::format("searches and events are waiting in memory to be logged: {}", error.what()));
-    return false;
   }
 }
 
-void LogWriter::keep_house(bool is_failing) {
+void LogWriter::append(LogKind kind, const Batch& batch) {
+  if (!log_) {
+    settings_ = read_settings_();
+    log_ = backend_.connect_log(true);
+  }
+  if (log_->free_bytes() >= settings_.min_free_disk_bytes) return log_->append({kind, batch.first, batch.last, batch.body});
+  lane(kind).dropped += batch.count;
+  is_refusing_ = true;
+  warn("nothing is being logged: the disk has less free than log.min_free_disk_mb, which writes may need");
+}
+
+void LogWriter::give_up_held() {
+  const auto count = [&](LogKind kind) {
+    return std::ranges::fold_left(lane(kind).held, 0UZ, [](std::size_t sum, const Batch& batch) { return sum + batch.count; });
+  };
+  if (count(LogKind::searches) + count(LogKind::events) == 0) return;
+  warn(fmt::format("the log lacks what the store could not take before the stop: searches {}, events {}",
+                   count(LogKind::searches), count(LogKind::events)));
+}
+
+void LogWriter::keep_house() {
   const auto now = std::chrono::steady_clock::now();
   if (now < kept_house_at_ + 1s) return;
   kept_house_at_ = now;
@@ -145,7 +162,7 @@ void LogWriter::keep_house(bool is_failing) {
     // Until there is something to append, a backup keeps its log in its one file.
     const auto existing = log_ ? nullptr : backend_.connect_log(false);
     store::Log* log = log_ ? log_.get() : existing.get();
-    is_refusing_ = is_failing || (log != nullptr && log->free_bytes() < settings_.min_free_disk_bytes);
+    is_refusing_ = std::ranges::any_of(lanes_, &Lane::held_bytes) || (log != nullptr && log->free_bytes() < settings_.min_free_disk_bytes);
     if (log == nullptr) return;
     if (log->size_bytes() > settings_.max_bytes / 10 * 8)
       warn("the log is over 80% of log.max_mb; at 100% its oldest searches go. Export them, or raise it");
@@ -153,7 +170,8 @@ void LogWriter::keep_house(bool is_failing) {
       warn("the log has reached log.max_mb, and its oldest searches are going");
     size_bytes_ = log->size_bytes();
   } catch (const std::exception& error) {
-    warn(fmt::format("the log could not be tidied: {}", error.what()));
+    is_refusing_ = true;
+ warn(fmt::format("the log could not be tidied: {}", error.what()));
   }
 }
 

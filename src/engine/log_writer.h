@@ -38,7 +38,7 @@ class LogWriter {
 
   std::uint64_t dropped(store::LogKind kind) const { return lane(kind).dropped; }
   std::int64_t size_bytes() const { return size_bytes_; }
-  // Whether what is pushed now would be dropped, because the disk is full or failing.
+  // Whether what is pushed now would be dropped, because the store is out of reach or its disk full.
   bool is_refusing() const { return is_refusing_; }
 
  private:
@@ -47,21 +47,26 @@ class LogWriter {
     Time last;
     std::size_t count = 0;
     std::string body;
-    bool has_failed = false;  // It must be repeated just as it was.
+    
   };
 
   // Each kind has room of its own, so that a flood of searches costs no hire.
   struct Lane {
     std::deque<Batch> batches;
     std::atomic<std::uint64_t> dropped = 0;
+    // The thread's own: those that the outlet has had, and the store not yet.
+    std::deque<Batch> held;
+    std::size_t held_bytes = 0;
   };
 
   Lane& lane(store::LogKind kind) { return lanes_[static_cast<std::size_t>(kind) - 1]; }
   const Lane& lane(store::LogKind kind) const { return lanes_[static_cast<std::size_t>(kind) - 1]; }
   void run();
-  void drain(store::LogKind kind, std::size_t batches_due, std::unique_lock<std::mutex>& lock);
-  bool write(store::LogKind kind, const Batch& batch);
-  void keep_house(bool is_failing);
+  void take(store::LogKind kind, std::size_t batches_due);
+  void append_held(store::LogKind kind);
+  void append(store::LogKind kind, const Batch& batch);
+  void keep_house();
+  void give_up_held();
   void warn(const std::string& message);
 
   store::Backend& backend_;

@@ -2,6 +2,8 @@
 #include <deque>
 
 #include "engine/core.h"
+#include "engine/erasures.h"
+#include "search/impression.h"
 #include "files/log_files.h"
 #include "files/message_file.h"
 #include "files/read_file.h"
@@ -52,6 +54,10 @@ class Records {
   std::deque<LogRecord> added_;
 };
 
+std::string user_of(const LogRecord& record) {
+  return record.kind == LogKind::searches ? codec::decode<SearchRequest>(record.bytes).user_id : codec::decode<Event>(record.bytes).user_id;
+}
+
 // The latest stars count, whatever the order of the files, and a withdrawal is for good.
 // Returns whether anything changed.
 bool store_rating(store::Store& store, const LoggedRating& logged) {
@@ -82,14 +88,17 @@ LogImport import_log(Engine& engine, std::span<const std::string> paths,
   Records events(*log, LogKind::events);
   std::vector<LoggedRating> ratings;
   LogImport counts;
+  const engine::Erasures erasures = engine.core().read([](store::Store& store) { return engine::Erasures(store); });
   const auto take = [&, now = engine.core().now()](const formats::Value& message) {
     auto content = formats::read_message(message, now);
-    if (LogRecord* record = std::get_if<LogRecord>(&content)) {
-      Records& records = record->kind == LogKind::searches ? searches : events;
-      counts.duplicates += records.add(std::move(*record)) ? 0 : 1;
-    } else {
-      ratings.push_back(std::get<LoggedRating>(std::move(content)));
+    if (LoggedRating* logged = std::get_if<LoggedRating>(&content)) {
+      if (erasures.cover(logged->rating.user_id, logged->at)) logged->rating.user_id = logged->rating.search_id = "";
+      return ratings.push_back(std::move(*logged));
     }
+    auto& record = std::get<LogRecord>(content);
+    if (erasures.cover(user_of(record), record.time)) return;
+    Records& records = record.kind == LogKind::searches ? searches : events;
+    counts.duplicates += records.add(std::move(record)) ? 0 : 1;
   };
   for (const std::string& path : paths) {
     std::string bytes = read_file(path);

@@ -28,6 +28,7 @@ struct Listener::Stream {
   std::string resume_token;
   Watch watch;
   std::optional<Clock::time_point> applied_at;
+  std::int64_t stored_up_to_us = 0;  // The store has had all that it sent before this read time.
 };
 
 Listener::Listener(Engine engine, const Channel& channel, Target target, std::unique_ptr<Mirror> mirror,
@@ -86,6 +87,7 @@ bool Listener::join(Stream& stream) {
     if (distrusts_token_ || position.resume_token.empty() || position.epoch != stream.epoch) return;
     if (auto ids = mirror_->stored_ids(store)) {
       stream.resume_token = position.resume_token;
+ stream.stored_up_to_us = position.read_time_us;
       stream.watch = {.ids = *std::move(ids), .is_full_set = false};
     }
   });
@@ -123,6 +125,8 @@ bool Listener::apply(Stream& stream, const ListenMessage& snapshot) {
   const auto store_snapshot = [&](Session& session) {
     Position position = load_position(session.store, mirror_->position_key());
     if (position.epoch != stream.epoch || position.market != mirror_->market(session.config)) return false;
+    // The database has gone back to a backup, and this stream will not send again what that lacks.
+    if (position.read_time_us < stream.stored_up_to_us) return false;
     if (snapshot.read_time_us < position.read_time_us) return true;
     mirror_->apply(session, watch, position);
     position.read_time_us = snapshot.read_time_us;
@@ -141,6 +145,7 @@ bool Listener::apply(Stream& stream, const ListenMessage& snapshot) {
     return true;
   }
   watch.unstage();
+ stream.stored_up_to_us = snapshot.read_time_us;
   stream.applied_at = Clock::now();
   distrusts_token_ = false;
   set_trouble("");

@@ -1,5 +1,4 @@
-// The best that anything in each lane of a node could do, as a small whole number. Compiled once for each
-// target.
+// The best that anything in each lane of a node could do, as a small whole number. Compiled for each target.
 #if defined(CERCA_INDEX_BOUNDS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef CERCA_INDEX_BOUNDS_INL_H
 #undef CERCA_INDEX_BOUNDS_INL_H
@@ -60,8 +59,7 @@ class Bounds {
     return kBestMerit - (std::bit_cast<std::uint32_t>(static_cast<float>(cost)) >> kCostShift);
   }
 
-  // A range of prices says little of what is inside it, so under such a filter most leaves turn out to be
-  // empty.
+  // A range of prices says little of what is inside it, so under such a filter most leaves prove empty.
   bool filters_by_price() const { return query_.filters.price.has_value(); }
 
   // Reads only the columns that the filters need.
@@ -113,8 +111,7 @@ class Bounds {
   static constexpr float kMeritPerScore = 1U << (kMeritBits - 1);
   // The bits of a positive float rise with it, so their top ones order a cost.
   static constexpr int kCostShift = 31 - kMeritBits;
-  // In merits of 2^-17. The float32 score errs by under 2^-18 in exp2 and 2^-24 in each of some twenty
-  // roundings.
+  // In merits of 2^-17. The float32 score errs by under 2^-18 in exp2, and 2^-24 in each of 20 roundings.
   static constexpr float kScoreMargin = 1;
   // Two coordinates rounded to float32 are off by at most 2^-24 together, and moving the origin by this slack
   // is itself rounded by at most as much. It is 0.8 m.

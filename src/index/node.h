@@ -10,15 +10,13 @@
 
 // The blocks of the tree. A node has up to 16 lanes, in columns. A leaf's lane is a listing; a branch's lane
 // is the best that any listing under it has of each ingredient, never a score, since weights, radius and time
-// differ by request. Lanes are float32 or less, and only prune. A node that a snapshot can reach never
-// changes.
+// differ by request. Lanes are approximate, and only prune. A node that a snapshot can reach never changes.
 namespace cerca::index {
 
 template <class T>
 using Column = std::array<T, kLanes>;
 
-// Times in lanes are counted in ticks: the years that cerca accepts then fit 31 bits, and so do their
-// differences.
+// Times in lanes are in ticks: the years that cerca accepts then fit 31 bits, and so do their differences.
 inline constexpr std::int64_t kTickMs = 8000;
 inline constexpr std::int32_t kNeverTick = -(1 << 30);
 inline std::int32_t tick_at_or_before(Time time) {
@@ -32,8 +30,7 @@ inline std::uint32_t mark_of_tag(Id tag) { return 1U << (tag % 31); }
 
 inline constexpr std::int32_t kEmptyLane = -1;  // In the trade column, where no query matches it.
 
-// The upper half of a float32 that is not negative, rounded up. Halves are in the order of what they stand
-// for.
+// The upper half of a float32 that is not negative, rounded up. Halves sort as their numbers do.
 using Half = std::uint16_t;
 inline Half half_at_or_above(float value) {
   return static_cast<Half>((std::bit_cast<std::uint32_t>(std::abs(value)) + 0xffff) >> 16);
@@ -66,8 +63,7 @@ struct Node : Counted<Node> {
 
   static void destroy(const Node* node);
   bool is_branch() const { return kind == Kind::branch; }
-  // Brings what its lanes point to into the cache, all at once. Changing their counts would wait for each in
-  // turn.
+  // Fetches all that its lanes point to at once. Changing their counts would wait for each in turn.
   void prefetch_targets() const;
   // Not of a bucket.
   const Columns& columns() const;
@@ -95,8 +91,7 @@ struct Leaf : Bucket, Columns {
 };
 
 // One cut of a branch's k-d partition. A listing goes low if (its value on `axis`, its entry's address) is
-// below
-// (`value`, `tie`), so each listing has exactly one path, however many look alike.
+// below (`value`, `tie`), so each listing has exactly one path, however many look alike.
 struct Cut {
   std::uintptr_t tie = 0;
   std::uint32_t value = 0;

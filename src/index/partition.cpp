@@ -39,8 +39,7 @@ struct Part {
   std::size_t size() const { return items.size(); }
 };
 
-// Hands the pages of items that are done with back to the system, so that a build's peak is no more than its
-// result.
+// Hands the pages of spent items back to the system, so that a build peaks at no more than its result.
 void release(std::span<Item> items) {
   constexpr std::size_t kPage = 4096;
   void* first = items.data();

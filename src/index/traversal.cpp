@@ -71,7 +71,8 @@ class Traversal {
       }
       const Node& child = prefetch_child(static_cast<const Branch&>(node), lane);
       prefetch_runner_up(best_key());
-      child.kind != Node::Kind::bucket&& frame_count_ < kFrames ? open(child) : scan(child);
+      const bool can_open = child.kind != Node::Kind::bucket && frame_count_ < kFrames;
+ can_open ? open(child) : scan(child);
     }
     flush();
   }

@@ -2,29 +2,9 @@
 
 #include <functional>
 
-#include "index/query.h"
+#include "index/top_k.h"
 
 namespace cerca::index {
-
-using Hits = boost::container::small_vector<Hit, 12>;
-
-// The best distinct providers so far, each with its best listing.
-class TopK {
- public:
-  TopK(std::size_t limit, Order order, Hits& best) : limit_(limit), order_(order), best_(best) {}
-
-  void offer(const Hit& hit);
-  // For when the same listing may be offered again.
-  void expect_repeats() { expects_repeats_ = true; }
-  std::size_t room() const { return limit_ - best_.size(); }
-  const Hit& last() const { return best_.back(); }
-
- private:
-  std::size_t limit_;
-  Order order_;
-  Hits& best_;
-  bool expects_repeats_ = false;
-};
 
 // The best `limit` providers, best first. Exact: the tree only skips what cannot be among them.
 Hits best_providers(const Index& index, const Query& query, std::size_t limit);

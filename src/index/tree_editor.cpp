@@ -13,8 +13,7 @@ Kind& own(Ref<Node>& slot) {
 }
 
 bool is_worn(const Branch& branch) {
-  // Large branches mostly divide regions and trades, which churn does not spoil, and rebuilding one is a
-  // pause.
+  // Large branches mostly divide regions and trades, which churn does not spoil, and are slow to rebuild.
   constexpr std::uint32_t kLarge = 1 << 16;
   if (branch.size_when_built < kLarge) return branch.writes > branch.size_when_built;
   return branch.size / 2 > branch.size_when_built || branch.size < branch.size_when_built / 2;

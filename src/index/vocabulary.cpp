@@ -30,7 +30,8 @@ Id Names::add(std::string_view name) {
     names_.emplace_back(name);
     folded_.push_back(entry->first);
   }
-  ids_.emplace(name, id);
+  if (name > names_[id]) names_[id] = name;
+ ids_.emplace(name, id);
   return id;
 }
 

@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <map>
+#include <thread>
 
 #include "stats/moments.h"
 #include "stats/ranking.h"
@@ -20,7 +21,10 @@ void check(int status) {
     throw Error(Error::Kind::invalid, "LightGBM: " + std::string(text::trim(LGBM_GetLastError())));
 }
 
-std::string parameters_for(const BoostOptions& options) {
+std::string parameters_for(const BoostOptions& options, std::size_t rows) {
+  // Threads spin as they wait for each other, which on a busy machine costs more than little data does.
+  constexpr std::size_t kRowsForAThread = 100'000;
+  const std::size_t threads = options.threads > 0 ? static_cast<std::size_t>(options.threads) : std::min<std::size_t>(1 + rows / kRowsForAThread, std::thread::hardware_concurrency());
   // Nearer, better rated, more active, quicker, more reliable, better matched, cheaper and more available are
   // never worse.
   std::map<std::string, std::string> values{{"objective", "lambdarank"},
@@ -34,7 +38,7 @@ std::string parameters_for(const BoostOptions& options) {
                                             {"feature_fraction", "0.5"},
                                             {"deterministic", "true"},
                                             {"force_col_wise", "true"},
-                                            {"num_threads", std::to_string(options.threads)},
+                                            {"num_threads", std::to_string(threads)},
                                             {"verbosity", "-1"}};
   // A deeper tree finds an interaction only if it sees both features, and with steep gains it learns the few
   // hires by heart.
@@ -132,7 +136,7 @@ Booster::Booster(std::span<const Group> groups, const BoostOptions& options)
       starts.push_back(bias[std::min<std::size_t>(example.position, bias.size()) - 1]);
     }
   }
-  const std::string parameters = parameters_for(options);
+  const std::string parameters = parameters_for(options, rows.size());
   const auto count = static_cast<int>(rows.size());
   check(LGBM_DatasetCreateFromMat(rows.data(), C_API_DTYPE_FLOAT32, count, kFeatureCount, 1,
                                   parameters.c_str(), nullptr, std::out_ptr(dataset_)));

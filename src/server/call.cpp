@@ -25,29 +25,30 @@ void Call::require(Role least, const std::string& field) const {
                 field};
 }
 
+void Call::refuse_if_kept_waiting() const {
+  if (std::chrono::steady_clock::now() > queued + std::chrono::seconds(2))
+    throw Problem{503, "the server is overloaded: this request waited over 2 s for its turn"};
+}
+
 void Call::on_worker(std::function<void(Call&)> work, bool is_lengthy) {
-  // Past what the workers can do, each would otherwise wait longer than the last, for callers long gone.
-  if (!is_lengthy) {
-    work = [work = std::move(work), queued = std::chrono::steady_clock::now()](Call& call) {
-      if (std::chrono::steady_clock::now() > queued + std::chrono::seconds(2))
-        throw Problem{503, "the server is overloaded: this request waited over 2 s for its turn"};
+  queued = std::chrono::steady_clock::now();
+  api.post(is_lengthy, [later = *this, work = std::move(work), is_lengthy, alive = exchange.shared_from_this()]() mutable {
+    later.api.run_and_send(later, [&](Call& call) {
+      if (!is_lengthy) call.refuse_if_kept_waiting();
       work(call);
-    };
-  }
-  api.post(is_lengthy,
-           [later = *this, work = std::move(work), alive = exchange.shared_from_this()]() mutable {
-             later.api.run_and_send(later, work);
-           });
+    });
+  });
   is_deferred = true;
 }
 
-void Call::write(Write change, std::string id, std::function<void()> on_applied) {
+void Call::write(Write change, std::string id, std::function<void()> on_stored) {
   engine.write(std::move(change),
-               [later = *this, id = std::move(id), on_applied = std::move(on_applied),
+               [later = *this, id = std::move(id), on_stored = std::move(on_stored),
                 alive = exchange.shared_from_this()](std::expected<Outcome, Error> outcome) mutable {
                  later.api.run_and_send(later, [&](Call& call) {
                    if (!outcome) throw Error(outcome.error());
-                   if (on_applied && is_applied(*outcome)) on_applied();
+                   // A repeat may be of a write that was stored, but whose first answer was a failure.
+ if (on_stored && *outcome != Outcome::stale) on_stored();
                    call.answer_write(id, *outcome);
                  });
                });

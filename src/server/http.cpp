@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "cerca/error.h"
+#include "engine/background.h"
 #include "server/http_connection.h"
 
 namespace cerca::server {
@@ -49,7 +50,10 @@ class HttpServer::Listener {
     std::vector<std::jthread> threads;
     for (Loop& loop : loops_) {
       sweep(loop, std::make_shared<asio::steady_timer>(loop.io));
-      threads.emplace_back([&loop] { loop.io.run(); });
+      threads.emplace_back([&loop] {
+        engine::wake_promptly();
+        loop.io.run();
+      });
     }
     on_start();
   }

@@ -73,8 +73,8 @@ struct HttpOptions {
   int threads = 1;
   int max_connections = 4096;
   std::chrono::seconds idle_timeout{65};  // Between requests.
-  std::chrono::seconds request_timeout{
-      15};  // To send a request or take a response, plus a second for each 64 kB.
+  // To send a request or take a response, plus a second for each 64 kB.
+  std::chrono::seconds request_timeout{15};
   std::string proxy_header;
 };
 

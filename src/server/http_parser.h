@@ -7,8 +7,7 @@
 
 namespace cerca::server {
 
-// Beast's parser, keeping only the headers that cerca reads. Included by http.cpp alone: Beast is slow to
-// compile.
+// Beast's parser, keeping only the headers that cerca reads. It is slow to compile: include it sparingly.
 class RequestParser final : public boost::beast::http::basic_parser<true> {
  public:
   RequestParser(Request& request, std::string_view proxy_header)

@@ -27,7 +27,8 @@ void publish_only(Call& call, const LoggedRating& logged) {
       engine::StoredProvider(store, logged.rating.provider_id).require_live("provider_id");
     });
   }
-  deployment.pubsub->publish_now(logged);
+  call.refuse_if_kept_waiting();
+ deployment.pubsub->publish_now(logged);
   call.answer_write(logged.rating.id, logged.withdrawn ? Outcome::deleted : Outcome::created);
 }
 

@@ -22,6 +22,7 @@ struct Call {
   Role role = Role::search;
   std::string parameter;  // The path's {part}, decoded.
   bool is_deferred = false;
+ std::chrono::steady_clock::time_point queued;  // For a worker.
 
   const Request& request() const { return exchange.request; }
   Response& response() const { return exchange.response; }
@@ -34,8 +35,10 @@ struct Call {
 
   // For work that reads the store or takes milliseconds, which would hold up the searches on this thread.
   void on_worker(std::function<void(Call&)> work, bool is_lengthy = false);
-  // `on_applied` runs on the engine's thread, and must not wait.
-  void write(Write change, std::string id, std::function<void()> on_applied = {});
+  // Past what the workers can do, each call would otherwise wait longer than the last, for callers long gone.
+  void refuse_if_kept_waiting() const;
+  // `on_stored` runs on the engine's thread, and must not wait.
+  void write(Write change, std::string id, std::function<void()> on_stored = {});
   // Answers with an object of this one field.
   void answer_field(std::string_view name, const auto& value) const {
     out().object([&] { out().field(name, value); });

@@ -8,8 +8,7 @@ namespace cerca::store {
 bool is_postgres(std::string_view location);
 // For messages: a URL in `text`, which is taken to run to its end, loses its user, password and parameters.
 std::string without_passwords(std::string_view text);
-// False if it has an @ out of place, as when a password is not percent-encoded: any part may then be the
-// password.
+// False if it has an @ out of place, as an unencoded password gives: any part may then be the password.
 bool is_plain_url(std::string_view url);
 
 // Whether there is anything at `location` to open. Never so for ":memory:".

@@ -26,8 +26,7 @@ void Log::rewrite(const std::function<std::optional<std::string>(const LogBatch&
 bool Log::evict(Time cutoff, std::int64_t max_bytes) {
   while (drop_some_before(cutoff)) {
   }
-  // Events keep a share of the room, so that a flood of searches costs no hire, nor one of clicks all
-  // searches.
+  // Each kind keeps a share of the room, so that a flood of one cannot push out the other.
   const auto fuller = [&] {
     return bytes_of(LogKind::events) > max_bytes / 4 ? LogKind::events : LogKind::searches;
   };

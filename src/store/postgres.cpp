@@ -69,8 +69,8 @@ auto Connection::guarded(const auto& action) {
   if (!link_) fail(url_, "the connection was lost");
   try {
     return action(link_->connection);
-  } catch (const pqxx::failure& failure) {
-    link_.reset();
+  } catch (const pqxx::failure& failure) { was_cut_ = !link_->connection.is_open();
+ link_.reset();
     fail(url_, failure.what());
   }
 }
@@ -98,8 +98,7 @@ std::int64_t Connection::start(const std::string& sql, Values values, const RowV
     try {
       return query(sql, values, visit);
     } catch (const Error&) {
-      // With the link still there, it was the visitor that failed.
-      if (link_) throw;
+      if (link_ || !was_cut_) throw;
     }
   }
   connect();

@@ -28,7 +28,7 @@ constexpr const char* kBeginWriting =
 constexpr const char* kBeginReading =
     "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SELECT seq FROM cerca_store";
 
-std::int64_t number_of(Kind kind) { return static_cast<std::int64_t>(kind); }
+
 
 // Each statement is a round trip, so puts are sent together, and many gets become one scan.
 class PostgresStore final : public Store {
@@ -133,7 +133,8 @@ class PostgresStore final : public Store {
   // Once the gets so far have cost about what reading every record would.
   bool scan_would_pay() {
     constexpr std::int64_t kRowsPerGet = 50;
-    return ++provider_gets_ % 1000 == 0 &&
+    ++provider_gets_;
+ return provider_gets_ % 1000 == 0 &&
            provider_gets_ * kRowsPerGet >
                connection_.query(
                    "SELECT reltuples::bigint FROM pg_class WHERE oid = 'cerca_records'::regclass");

@@ -61,7 +61,7 @@ class SqliteStore final : public Store {
   }
 
  private:
-  static std::int64_t number_of(Kind kind) { return static_cast<std::int64_t>(kind); }
+  
 
   void scan(const char* sql, std::int64_t value, const Visitor& visit) {
     for (auto rows = database_.query(sql, value); rows.next();) {

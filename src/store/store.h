@@ -28,6 +28,8 @@ enum class Kind {
   sync = 10
 };
 
+inline std::int64_t number_of(Kind kind) { return static_cast<std::int64_t>(kind); }
+
 using Seq = std::int64_t;
 
 struct Record {
@@ -82,8 +84,7 @@ class Backend {
   virtual std::unique_ptr<Store> connect() = 0;
   // With `create` false, null if there is no log yet.
   virtual std::unique_ptr<Log> connect_log(bool create) = 0;
-  // Until the thread is destroyed, calls `hint` soon after most commits of any process. Some back ends never
-  // do.
+  // While the thread lives, calls `hint` soon after most commits of any process. SQLite never does.
   virtual std::jthread watch(const std::function<void()>& /*hint*/) { return {}; }
 };
 

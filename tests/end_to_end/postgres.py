@@ -15,10 +15,14 @@ PASSWORD = "s3cret-of-the-tests"
 NOT_ROOT = ["unshare", "--user", "--map-user=65534"] if os.geteuid() == 0 else []
 
 
+def psql(url, sql):
+    return subprocess.run(["psql", "-XqAtc", sql, url], check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
+
+
 def new_store(url):
     """The URL of an empty schema."""
     name = "s" + uuid.uuid4().hex
-    subprocess.run(["psql", "-Xqc", f"CREATE SCHEMA {name}", url], check=True)
+    psql(url, f"CREATE SCHEMA {name}")
     return f"{url}?options=-csearch_path%3D{name}"
 
 

@@ -8,8 +8,9 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from harness import NEAR, eventually, plumber
-from postgres import PASSWORD, Postgres, new_store
+from google_cloud import CURRENT, changed, consistent, token_at, wait_until_ready
+from harness import BINARY, NEAR, eventually, plumber
+from postgres import PASSWORD, Postgres, new_store, psql
 
 
 @pytest.fixture(scope="module")
@@ -123,7 +124,7 @@ def test_a_replica_follows_a_database_that_was_restored_from_a_backup(store, url
     server = store.serve()
     server.ok("PUT", "/v1/providers/p2", plumber())
     undo = "DELETE FROM cerca_records WHERE key = 'p2'; UPDATE cerca_store SET seq = seq - 1"
-    subprocess.run(["psql", "-Xqc", undo, url], check=True)
+    psql(url, undo)
     eventually(lambda: server.ids() == ["p1"])
 
 
@@ -142,10 +143,9 @@ def test_one_command_moves_a_whole_store_there_and_back(store, database):
 
 def test_what_is_not_a_store_of_this_version_is_refused_untouched(store, url):
     assert "there is no store at postgres://127.0.0.1" in store.run("export", status=1).stderr
-    tables = subprocess.run(["psql", "-XAtc", r"\dt", url], capture_output=True, text=True)
-    assert "cerca_store" not in tables.stdout
+    assert psql(url, "SELECT count(*) FROM pg_tables WHERE schemaname = current_schema()") == "0"
     store.load([plumber(id="p1")])
-    subprocess.run(["psql", "-Xqc", "UPDATE cerca_store SET format = 2", url], check=True)
+    psql(url, "UPDATE cerca_store SET format = 2")
     assert "from a newer cerca" in store.run("export", status=1).stderr
 
 
@@ -165,6 +165,47 @@ def test_no_error_shows_a_password(store, database, location, cause):
     location = location.format(port=database.port)
     message = store.run("keys", "list", "--db", location, status=1).stderr
     assert cause in message and "hunter2" not in message
-    if "://" in location:
-        assert "hunter2" not in store.run("keys", "list", location, status=2).stderr
-    assert not list(store.folder.iterdir())
+    for misplaced in (["keys", "list"], ["import"], ["config", "set"], ["log", "import"], []):
+        done = subprocess.run([BINARY, *misplaced, location], cwd=store.folder, capture_output=True, text=True)
+        assert done.returncode != 0 and "hunter2" not in done.stderr
+    assert not any("hunter2" in file.name for file in store.folder.iterdir())
+
+
+def test_an_outage_refuses_events_and_does_not_stop_pubsub(store, database, url, script):
+    store.load([plumber(id="p1")])
+    server = store.serve("--pubsub", "projects/app/topics/log", env=script.env)
+    database.crash()
+    try:
+        eventually(lambda: "could not be tidied" in server.log.read_text())
+        hire = {"user_id": "ana", "provider_id": "p1", "type": "hire"}
+        assert server.call("POST", "/v1/events", hire).status == 503
+        for count in (1, 2, 3):
+            server.search()
+            eventually(lambda count=count: len(script.messages()) == count)
+        assert server.stop() == 0 and "searches 3, events 0" in server.log.read_text()
+    finally:
+        database.start()
+
+
+def test_firestores_changes_are_read_again_after_a_restore(store, url, script):
+    server, stream = script.serve(store)
+    stream.send(changed("a", plumber()), CURRENT, consistent(1))
+    wait_until_ready(server)
+    psql(url, "CREATE TABLE kept AS TABLE cerca_records")
+    stream.send(changed("b", plumber()), consistent(2))
+    eventually(lambda: server.ids() == ["a", "b"])
+    psql(url, "DELETE FROM cerca_records; INSERT INTO cerca_records TABLE kept; "
+              "UPDATE cerca_store SET seq = (SELECT max(seq) FROM kept)")
+    eventually(lambda: server.ids() == ["a"])
+    stream.send(changed("c", plumber()), consistent(3))
+    assert script.stream().token == token_at(1)
+
+
+def test_replicas_spell_names_alike_whatever_the_order_of_writes(store, url):
+    first = store.serve()
+    for id, category in [("a", "Plomeria"), ("b", "plomería"), ("c", "PLOMERÍA")]:
+        first.ok("PUT", f"/v1/providers/{id}", plumber(listings=[{"category": category}], tags=[category]))
+    first.ok("POST", "/v1/ratings", {"id": "r", "provider_id": "a", "stars": 5})
+    for server in (first, store.serve()):
+        page = server.search(q="plomeria", facets=True)
+        assert page["understood"]["trade"]["category"] == page["facets"]["tags"][0]["name"] == "plomería"

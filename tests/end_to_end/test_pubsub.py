@@ -34,7 +34,7 @@ def play(server):
         assert [server.call("POST", "/v1/ratings", rating).status for _ in range(2)] == [201, 200]
     server.ok("DELETE", "/v1/ratings/withdrawn")
     server.ok("PUT", "/v1/ratings/corrected", {"provider_id": first["results"][0]["id"], "stars": 5})
-    return 600 + 3 + 1 + 4
+    return 600 + 3 + 1 + 6
 
 
 @pytest.fixture(scope="module")
@@ -99,7 +99,7 @@ def test_messages_are_read_back_shuffled_and_repeated(published, store, form):
     (store.folder / "messages/2026").mkdir(parents=True)
     (store.folder / "messages/2026/part").write_text(FORMS[form](repeated))
     counts = store.json("log", "import", "messages")
-    assert counts == {"searches": 303, "events": 301, "ratings": 4, "duplicates": len(texts[::3]), "bad": 0}
+    assert counts == {"searches": 303, "events": 301, "ratings": 6, "duplicates": len(texts[::3]), "bad": 0}
     assert exported(store) == exported(original)
 
 
@@ -123,6 +123,16 @@ def test_ratings_come_out_the_same_from_files_in_any_order(published, store):
     for text in [*sorted(ratings, key=lambda text: json.loads(text)["time"], reverse=True), others]:
         store.run("log", "import", "-", input=text)
     assert exported(store) == exported(original)
+
+
+def test_an_import_does_not_bring_back_a_user_who_was_erased(published, store):
+    messages = "\n".join(message["data"] for message in published[1])
+    store.run("log", "import", "-", input=messages)
+    assert '"ana"' in "".join(exported(store))
+    store.run("log", "erase", "ana")
+    erased = exported(store)
+    store.run("log", "import", "-", input=messages)
+    assert exported(store) == erased and '"ana"' not in "".join(erased)
 
 
 def test_a_bad_message_is_named_by_its_line_and_takes_no_other_with_it(published, store):
