@@ -89,8 +89,7 @@ int run(int argc, char** argv) {
   }
   if (const std::string_view first = argv[1];
       !first.starts_with('-') && !std::ranges::contains(names, first)) {
-    throw UsageError("there is no command " + std::string(first) +
-                     text::did_you_mean(first, names));
+    throw UsageError("there is no command " + std::string(first) + text::did_you_mean(first, names));
   }
   try {
     app.parse(argc, argv);
@@ -109,8 +108,11 @@ int run(int argc, char** argv) {
 int main(int argc, char** argv) {
   // A write past a quota must fail like one to a full disk.
   std::ignore = std::signal(SIGXFSZ, SIG_IGN);
-  const auto said = [&](const std::exception& error) { return "cerca: " + cerca::cli::without_passwords(error.what(), {argv, argv + argc}); };
-  try { return cerca::cli::run(argc, argv);
+  const auto said = [&](const std::exception& error) {
+    return "cerca: " + cerca::cli::without_passwords(error.what(), {argv, argv + argc});
+  };
+  try {
+    return cerca::cli::run(argc, argv);
   } catch (const cerca::cli::UsageError& error) {
     cerca::cli::notice(said(error) + "\nAdd --help to see how it is used.");
     return 2;

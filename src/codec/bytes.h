@@ -46,7 +46,8 @@ class Writer {
     }
   }
   void put_varint(std::uint64_t value) {
-    if (size_ + kLongestVarint > sizeof pending_) [[unlikely]] flush();
+    if (size_ + kLongestVarint > sizeof pending_) [[unlikely]]
+      flush();
     std::size_t at = size_;
     for (; value >= 0x80; value >>= 7) pending_[at++] = static_cast<char>(value | 0x80);
     pending_[at] = static_cast<char>(value);

@@ -67,7 +67,7 @@ std::size_t Engine::erase_user(const std::string& user_id) {
       engine::save(session.store, store::Kind::rating, id, rating);
     }
     erased += theirs.size();
- engine::Erasures::add(session, user_id);
+    engine::Erasures::add(session, user_id);
   });
   return erased;
 }

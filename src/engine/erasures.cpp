@@ -23,7 +23,8 @@ Erasures::Erasures(store::Store& store) : secret_(store.get(Kind::setting, kSecr
 }
 
 void Erasures::add(Session& session, std::string_view user_id) {
-  save(session.store, Kind::setting, key_of(session.store.get(Kind::setting, kSecretKey), user_id), session.now);
+  save(session.store, Kind::setting, key_of(session.store.get(Kind::setting, kSecretKey), user_id),
+       session.now);
 }
 
 bool Erasures::cover(std::string_view user_id, Time at) const {

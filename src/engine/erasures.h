@@ -5,8 +5,8 @@
 
 namespace cerca::engine {
 
-// Who was erased, and when, so that an import of old messages cannot bring them back. Of each id, only a keyed
-// hash is kept.
+// Who was erased, and when, so that an import of old messages cannot bring them back. Of each id, only a
+// keyed hash is kept.
 class Erasures {
  public:
   explicit Erasures(store::Store& store);

@@ -42,8 +42,7 @@ std::uint64_t LogWriter::next_serial() {
 bool LogWriter::push(LogKind kind, Time time, std::string_view records, std::size_t count) {
   const std::lock_guard lock(mutex_);
   std::deque<Batch>& batches = lane(kind).batches;
-  if (batches.empty() || 
-      batches.back().body.size() + records.size() > kBatchBytes) {
+  if (batches.empty() || batches.back().body.size() + records.size() > kBatchBytes) {
     if (batches.size() >= kMaxQueuedBatches) {
       lane(kind).dropped += count;
       return false;
@@ -79,7 +78,8 @@ void LogWriter::run() {
   for (bool is_last_round = false; !is_last_round;) {
     const auto must_drain = [&] { return stopping_ || flushes_wanted_ > flushes_done_; };
     const std::deque<Batch>& searches = lane(LogKind::searches).batches;
-    const bool is_woken = changed_.wait_for(lock, kWriteInterval, [&] { return must_drain() || searches.size() > 1; });
+    const bool is_woken =
+        changed_.wait_for(lock, kWriteInterval, [&] { return must_drain() || searches.size() > 1; });
     // A batch that is still filling is left to fill, unless it is time.
     const std::size_t searches_due = searches.size() - (is_woken && !must_drain() ? 1 : 0);
     const std::size_t events_due = lane(LogKind::events).batches.size();
@@ -138,7 +138,8 @@ void LogWriter::append(LogKind kind, const Batch& batch) {
     settings_ = read_settings_();
     log_ = backend_.connect_log(true);
   }
-  if (log_->free_bytes() >= settings_.min_free_disk_bytes) return log_->append({kind, batch.first, batch.last, batch.body});
+  if (log_->free_bytes() >= settings_.min_free_disk_bytes)
+    return log_->append({kind, batch.first, batch.last, batch.body});
   lane(kind).dropped += batch.count;
   is_refusing_ = true;
   warn("nothing is being logged: the disk has less free than log.min_free_disk_mb, which writes may need");
@@ -146,7 +147,8 @@ void LogWriter::append(LogKind kind, const Batch& batch) {
 
 void LogWriter::give_up_held() {
   const auto count = [&](LogKind kind) {
-    return std::ranges::fold_left(lane(kind).held, 0UZ, [](std::size_t sum, const Batch& batch) { return sum + batch.count; });
+    return std::ranges::fold_left(lane(kind).held, 0UZ,
+                                  [](std::size_t sum, const Batch& batch) { return sum + batch.count; });
   };
   if (count(LogKind::searches) + count(LogKind::events) == 0) return;
   warn(fmt::format("the log lacks what the store could not take before the stop: searches {}, events {}",
@@ -162,7 +164,8 @@ void LogWriter::keep_house() {
     // Until there is something to append, a backup keeps its log in its one file.
     const auto existing = log_ ? nullptr : backend_.connect_log(false);
     store::Log* log = log_ ? log_.get() : existing.get();
-    is_refusing_ = std::ranges::any_of(lanes_, &Lane::held_bytes) || (log != nullptr && log->free_bytes() < settings_.min_free_disk_bytes);
+    is_refusing_ = std::ranges::any_of(lanes_, &Lane::held_bytes) ||
+                   (log != nullptr && log->free_bytes() < settings_.min_free_disk_bytes);
     if (log == nullptr) return;
     if (log->size_bytes() > settings_.max_bytes / 10 * 8)
       warn("the log is over 80% of log.max_mb; at 100% its oldest searches go. Export them, or raise it");
@@ -171,7 +174,7 @@ void LogWriter::keep_house() {
     size_bytes_ = log->size_bytes();
   } catch (const std::exception& error) {
     is_refusing_ = true;
- warn(fmt::format("the log could not be tidied: {}", error.what()));
+    warn(fmt::format("the log could not be tidied: {}", error.what()));
   }
 }
 

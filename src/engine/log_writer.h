@@ -47,7 +47,6 @@ class LogWriter {
     Time last;
     std::size_t count = 0;
     std::string body;
-    
   };
 
   // Each kind has room of its own, so that a flood of searches costs no hire.

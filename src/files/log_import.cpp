@@ -3,11 +3,11 @@
 
 #include "engine/core.h"
 #include "engine/erasures.h"
-#include "search/impression.h"
 #include "files/log_files.h"
 #include "files/message_file.h"
 #include "files/read_file.h"
 #include "formats/log_message_reader.h"
+#include "search/impression.h"
 
 namespace cerca::files {
 namespace {
@@ -55,7 +55,8 @@ class Records {
 };
 
 std::string user_of(const LogRecord& record) {
-  return record.kind == LogKind::searches ? codec::decode<SearchRequest>(record.bytes).user_id : codec::decode<Event>(record.bytes).user_id;
+  return record.kind == LogKind::searches ? codec::decode<SearchRequest>(record.bytes).user_id
+                                          : codec::decode<Event>(record.bytes).user_id;
 }
 
 // The latest stars count, whatever the order of the files, and a withdrawal is for good.
@@ -88,11 +89,13 @@ LogImport import_log(Engine& engine, std::span<const std::string> paths,
   Records events(*log, LogKind::events);
   std::vector<LoggedRating> ratings;
   LogImport counts;
-  const engine::Erasures erasures = engine.core().read([](store::Store& store) { return engine::Erasures(store); });
+  const engine::Erasures erasures =
+      engine.core().read([](store::Store& store) { return engine::Erasures(store); });
   const auto take = [&, now = engine.core().now()](const formats::Value& message) {
     auto content = formats::read_message(message, now);
     if (LoggedRating* logged = std::get_if<LoggedRating>(&content)) {
-      if (erasures.cover(logged->rating.user_id, logged->at)) logged->rating.user_id = logged->rating.search_id = "";
+      if (erasures.cover(logged->rating.user_id, logged->at))
+        logged->rating.user_id = logged->rating.search_id = "";
       return ratings.push_back(std::move(*logged));
     }
     auto& record = std::get<LogRecord>(content);

@@ -87,7 +87,7 @@ bool Listener::join(Stream& stream) {
     if (distrusts_token_ || position.resume_token.empty() || position.epoch != stream.epoch) return;
     if (auto ids = mirror_->stored_ids(store)) {
       stream.resume_token = position.resume_token;
- stream.stored_up_to_us = position.read_time_us;
+      stream.stored_up_to_us = position.read_time_us;
       stream.watch = {.ids = *std::move(ids), .is_full_set = false};
     }
   });
@@ -145,7 +145,7 @@ bool Listener::apply(Stream& stream, const ListenMessage& snapshot) {
     return true;
   }
   watch.unstage();
- stream.stored_up_to_us = snapshot.read_time_us;
+  stream.stored_up_to_us = snapshot.read_time_us;
   stream.applied_at = Clock::now();
   distrusts_token_ = false;
   set_trouble("");

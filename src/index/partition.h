@@ -4,8 +4,8 @@
 
 #include "index/lanes.h"
 
-// How listings are divided among the lanes of a tree: by H3 region, then by trade unless it mixes them, then by
-// whichever of place and signals spans the most score. Results never depend on this; only speed does.
+// How listings are divided among the lanes of a tree: by H3 region, then by trade unless it mixes them, then
+// by whichever of place and signals spans the most score. Results never depend on this; only speed does.
 namespace cerca::index {
 
 enum Axis : std::uint8_t {

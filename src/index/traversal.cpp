@@ -72,7 +72,7 @@ class Traversal {
       const Node& child = prefetch_child(static_cast<const Branch&>(node), lane);
       prefetch_runner_up(best_key());
       const bool can_open = child.kind != Node::Kind::bucket && frame_count_ < kFrames;
- can_open ? open(child) : scan(child);
+      can_open ? open(child) : scan(child);
     }
     flush();
   }

@@ -31,7 +31,7 @@ Id Names::add(std::string_view name) {
     folded_.push_back(entry->first);
   }
   if (name > names_[id]) names_[id] = name;
- ids_.emplace(name, id);
+  ids_.emplace(name, id);
   return id;
 }
 

@@ -26,7 +26,8 @@ class Names {
   Id find_spelling(std::string_view name) const;
   Id add(std::string_view name);
 
-  // Of its spellings, the last by bytes: that favours accents and lower case, and is the same in every process.
+  // Of its spellings, the last by bytes: that favours accents and lower case, and is the same in every
+  // process.
   const std::string& operator[](Id id) const { return names_[id]; }
   const std::string& folded(Id id) const { return folded_[id]; }
   std::size_t size() const { return names_.size(); }

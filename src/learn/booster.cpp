@@ -24,7 +24,10 @@ void check(int status) {
 std::string parameters_for(const BoostOptions& options, std::size_t rows) {
   // Threads spin as they wait for each other, which on a busy machine costs more than little data does.
   constexpr std::size_t kRowsForAThread = 100'000;
-  const std::size_t threads = options.threads > 0 ? static_cast<std::size_t>(options.threads) : std::min<std::size_t>(1 + rows / kRowsForAThread, std::thread::hardware_concurrency());
+  const std::size_t threads =
+      options.threads > 0
+          ? static_cast<std::size_t>(options.threads)
+          : std::min<std::size_t>(1 + rows / kRowsForAThread, std::thread::hardware_concurrency());
   // Nearer, better rated, more active, quicker, more reliable, better matched, cheaper and more available are
   // never worse.
   std::map<std::string, std::string> values{{"objective", "lambdarank"},

@@ -32,7 +32,8 @@ void Call::refuse_if_kept_waiting() const {
 
 void Call::on_worker(std::function<void(Call&)> work, bool is_lengthy) {
   queued = std::chrono::steady_clock::now();
-  api.post(is_lengthy, [later = *this, work = std::move(work), is_lengthy, alive = exchange.shared_from_this()]() mutable {
+  api.post(is_lengthy, [later = *this, work = std::move(work), is_lengthy,
+                        alive = exchange.shared_from_this()]() mutable {
     later.api.run_and_send(later, [&](Call& call) {
       if (!is_lengthy) call.refuse_if_kept_waiting();
       work(call);
@@ -48,7 +49,7 @@ void Call::write(Write change, std::string id, std::function<void()> on_stored) 
                  later.api.run_and_send(later, [&](Call& call) {
                    if (!outcome) throw Error(outcome.error());
                    // A repeat may be of a write that was stored, but whose first answer was a failure.
- if (on_stored && *outcome != Outcome::stale) on_stored();
+                   if (on_stored && *outcome != Outcome::stale) on_stored();
                    call.answer_write(id, *outcome);
                  });
                });

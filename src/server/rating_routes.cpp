@@ -28,7 +28,7 @@ void publish_only(Call& call, const LoggedRating& logged) {
     });
   }
   call.refuse_if_kept_waiting();
- deployment.pubsub->publish_now(logged);
+  deployment.pubsub->publish_now(logged);
   call.answer_write(logged.rating.id, logged.withdrawn ? Outcome::deleted : Outcome::created);
 }
 

@@ -22,7 +22,7 @@ struct Call {
   Role role = Role::search;
   std::string parameter;  // The path's {part}, decoded.
   bool is_deferred = false;
- std::chrono::steady_clock::time_point queued;  // For a worker.
+  std::chrono::steady_clock::time_point queued;  // For a worker.
 
   const Request& request() const { return exchange.request; }
   Response& response() const { return exchange.response; }

@@ -69,8 +69,9 @@ auto Connection::guarded(const auto& action) {
   if (!link_) fail(url_, "the connection was lost");
   try {
     return action(link_->connection);
-  } catch (const pqxx::failure& failure) { was_cut_ = !link_->connection.is_open();
- link_.reset();
+  } catch (const pqxx::failure& failure) {
+    was_cut_ = !link_->connection.is_open();
+    link_.reset();
     fail(url_, failure.what());
   }
 }

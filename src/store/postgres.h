@@ -56,7 +56,7 @@ class Connection {
 
   std::string url_;
   std::unique_ptr<Link> link_;
- bool was_cut_ = false;  // The last failure was the link's, not a statement's.
+  bool was_cut_ = false;  // The last failure was the link's, not a statement's.
 };
 
 }  // namespace cerca::store::postgres

@@ -28,8 +28,6 @@ constexpr const char* kBeginWriting =
 constexpr const char* kBeginReading =
     "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SELECT seq FROM cerca_store";
 
-
-
 // Each statement is a round trip, so puts are sent together, and many gets become one scan.
 class PostgresStore final : public Store {
  public:
@@ -134,7 +132,7 @@ class PostgresStore final : public Store {
   bool scan_would_pay() {
     constexpr std::int64_t kRowsPerGet = 50;
     ++provider_gets_;
- return provider_gets_ % 1000 == 0 &&
+    return provider_gets_ % 1000 == 0 &&
            provider_gets_ * kRowsPerGet >
                connection_.query(
                    "SELECT reltuples::bigint FROM pg_class WHERE oid = 'cerca_records'::regclass");

@@ -61,8 +61,6 @@ class SqliteStore final : public Store {
   }
 
  private:
-  
-
   void scan(const char* sql, std::int64_t value, const Visitor& visit) {
     for (auto rows = database_.query(sql, value); rows.next();) {
       visit({static_cast<Kind>(rows.integer(0)), rows.bytes(1), rows.integer(2), rows.bytes(3)});

@@ -194,8 +194,11 @@ def test_firestores_changes_are_read_again_after_a_restore(store, url, script):
     psql(url, "CREATE TABLE kept AS TABLE cerca_records")
     stream.send(changed("b", plumber()), consistent(2))
     eventually(lambda: server.ids() == ["a", "b"])
-    psql(url, "DELETE FROM cerca_records; INSERT INTO cerca_records TABLE kept; "
-              "UPDATE cerca_store SET seq = (SELECT max(seq) FROM kept)")
+    psql(
+        url,
+        "DELETE FROM cerca_records; INSERT INTO cerca_records TABLE kept; "
+        "UPDATE cerca_store SET seq = (SELECT max(seq) FROM kept)",
+    )
     eventually(lambda: server.ids() == ["a"])
     stream.send(changed("c", plumber()), consistent(3))
     assert script.stream().token == token_at(1)
