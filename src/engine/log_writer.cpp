@@ -16,7 +16,7 @@ using store::LogKind;
 
 constexpr auto kWriteInterval = 250ms;
 constexpr std::size_t kBatchBytes = 1 << 20;
-constexpr std::size_t kMaxQueuedBatches = 128;
+constexpr std::size_t kMaxQueuedBatches = 64;
 
 }  // namespace
 

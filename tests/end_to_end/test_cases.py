@@ -129,7 +129,10 @@ def test_a_log_out_of_order_gives_the_same_groups_split_and_model(simulated):
         database.execute("UPDATE log SET id = 1000000 - id")
     reversed_log, same_groups, same_report = reading()
     assert (reversed_log == log, same_groups == groups, same_report) == (False, True, report)
-    assert (report["searches"], report["held_out_searches"]) == (2000, 600)
+    # A page whose only click repeats another of that day is left out, and where days end depends on the hour.
+    assert report["searches"] == pytest.approx(2000, abs=10) and report["held_out_searches"] == pytest.approx(
+        600, abs=5
+    )
 
 
 def test_an_experiment_on_the_weights_warns_that_a_model_sets_the_order(simulated):
