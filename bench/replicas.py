@@ -17,7 +17,8 @@ def lags_ms(writer_url: str, reader_url: str) -> list[float]:
         provider = {"lat": 10, "lon": 10, "listings": [{"category": "probe", "price": price}]}
         writer.request("PUT", "/v1/providers/probe", json.dumps(provider))
         writer.getresponse().read()
-        start, seen = time.monotonic(), []
+        start = time.monotonic()
+        seen: list[float] = []
         while seen != [price]:
             reader.request("GET", "/v1/search?lat=10&lon=10&category=probe&log=false")
             seen = [result["price"] for result in json.load(reader.getresponse())["results"]]

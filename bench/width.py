@@ -5,6 +5,7 @@ import json
 import subprocess
 import threading
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -96,14 +97,14 @@ def time_rows(title: str, db: Path, make_rows: Callable[[Batch], Rows], plain_us
     library = {name: measured[str(path)] for name, path in files.items()}
     with serving(db) as server:
         http = {name: server.cpu_us(paths_of(path), seconds=1, rounds=1) for name, path in files.items()}
-    first_us = next(iter(library.values()))
+    first_us: float = next(iter(library.values()))
     off = {name: library[name] / (plain_us or first_us) / rows[name][1] for name in rows}
     for name in sorted(rows, key=lambda name: -off[name]):
         show_row(f"{title}: {name}", library[name], command_line.get(name), http[name], off[name])
     return first_us
 
 
-def feature_rows(batch: Batch, plain: list[Request]) -> Rows:
+def feature_rows(plain: list[Request], batch: Batch) -> Rows:
     rows: Rows = {name: ([r | change for r in plain], worth) for name, (change, worth) in FEATURES.items()}
     rows["text"] = ([r | NO_TRADE | {"q": f"necesito {r['subcategory']} urgente"} for r in plain], 1)
     rows["page 10"] = (batch.on_page(10, plain), 10)
@@ -141,7 +142,7 @@ def bench_width() -> None:
     for providers in (10_000, 1_000_000):
         db, queries = shaped(providers, "cali")
         plain = read(queries)
-        plain_us = time_rows(f"{providers:,}", db, lambda batch, plain=plain: feature_rows(batch, plain))  # type: ignore[misc]
+        plain_us = time_rows(f"{providers:,}", db, partial(feature_rows, plain))
         configure(db, '{"privacy": {"places": "coarse"}}')
         time_plain(f"{providers:,}, coarse places", db, plain, plain_us)
         for shape in SHAPES:
