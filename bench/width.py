@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from cities import CERCA, SHARED, WORK, configure, cpu_seconds, measure, new_store, run, shaped, show_row
@@ -97,7 +98,7 @@ def time_rows(title: str, db: Path, make_rows: Callable[[Batch], Rows], plain_us
     library = {name: measured[str(path)] for name, path in files.items()}
     with serving(db) as server:
         http = {name: server.cpu_us(paths_of(path), seconds=1, rounds=1) for name, path in files.items()}
-    first_us: float = next(iter(library.values()))
+    first_us = next(iter(library.values()))
     off = {name: library[name] / (plain_us or first_us) / rows[name][1] for name in rows}
     for name in sorted(rows, key=lambda name: -off[name]):
         show_row(f"{title}: {name}", library[name], command_line.get(name), http[name], off[name])
@@ -114,7 +115,7 @@ def feature_rows(plain: list[Request], batch: Batch) -> Rows:
         counts = [
             json.loads(line)["facets"]["providers"] for line in batch.ask([r | {"facets": True} for r in requests])
         ]
-        return 1 + sum(counts) / len(counts) / 500
+        return 1 + fmean(counts) / 500
 
     some = plain[:50]
     rows["facets"] = ([r | {"facets": True} for r in some], worth_of_visiting(some))

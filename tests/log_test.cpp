@@ -225,14 +225,14 @@ TEST_F(Log, AFullQueueDropsAndCountsRatherThanWaits) {
   SQLITE_ONLY();
   search_as("ana");
   engine.core().flush_log();
-  const std::string megabyte(1 << 20, 'x');
+  const std::string batch(256 << 10, 'x');
   std::size_t refused = 0;
   {
     // Another process holds the log's lock, so nothing drains.
     store::sqlite::Database blocker(folder / "db-log", "");
     blocker.execute("BEGIN IMMEDIATE");
-    for (int i = 0; i < 140; ++i)
-      refused += engine.core().log().push(store::LogKind::searches, kNow, megabyte, 1) ? 0 : 1;
+    for (int i = 0; i < 560; ++i)
+      refused += engine.core().log().push(store::LogKind::searches, kNow, batch, 1) ? 0 : 1;
     EXPECT_EQ(put(plumber("new")), Outcome::created);
   }
   EXPECT_GT(refused, 0U);

@@ -15,8 +15,9 @@ using namespace std::chrono_literals;
 using store::LogKind;
 
 constexpr auto kWriteInterval = 250ms;
-constexpr std::size_t kBatchBytes = 1 << 20;
-constexpr std::size_t kMaxQueuedBatches = 64;
+// Larger ones are no cheaper, and hold a core long enough to delay searches.
+constexpr std::size_t kBatchBytes = 256 << 10;
+constexpr std::size_t kMaxQueuedBatches = 256;
 
 }  // namespace
 

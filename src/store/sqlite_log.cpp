@@ -9,7 +9,7 @@ class SqliteLog final : public Log {
  public:
   SqliteLog(const std::string& uri, const std::string& name) : uri_(uri), database_(uri, name) {
     database_.execute(
-        "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA wal_autocheckpoint = 500; "
+        "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA wal_autocheckpoint = 128; "
         "PRAGMA journal_size_limit = 67108864");
   }
 
