@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <numeric>
+#include <set>
 
 #include "text/fold.h"
 
@@ -13,9 +14,9 @@ namespace {
 
 constexpr int kLongestCompared = 63;
 
-int unlikeness(const std::string& wanted, const std::string& name) {
+int unlikeness(const std::string& wanted, const std::string& name, int most) {
   if (wanted.size() >= 3 && name.size() >= 3 && (name.contains(wanted) || wanted.contains(name))) return 1;
-  return edit_distance(wanted, name, kLongestCompared);
+  return edit_distance(wanted, name, most);
 }
 
 }  // namespace
@@ -24,6 +25,9 @@ int edit_distance(std::string_view a, std::string_view b, int most) {
   a = a.substr(0, kLongestCompared);
   b = b.substr(0, kLongestCompared);
   if (std::abs(std::ssize(a) - std::ssize(b)) > most) return most + 1;
+  const auto shared = static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
+  a.remove_prefix(shared);
+  b.remove_prefix(shared);
   std::array<std::array<std::uint8_t, kLongestCompared + 1>, 3> rows;
   std::iota(rows[0].begin(), rows[0].end(), 0);
   for (std::size_t i = 1; i <= a.size(); ++i) {
@@ -46,20 +50,22 @@ int edit_distance(std::string_view a, std::string_view b, int most) {
 std::vector<std::string> closest(std::string_view wanted, std::span<const std::string_view> names,
                                  std::size_t count) {
   const std::string folded = fold(wanted);
-  std::vector<std::pair<int, std::string_view>> ranked;
-  ranked.reserve(names.size());
-  for (const auto name : names) ranked.emplace_back(unlikeness(folded, fold(name)), name);
-  std::ranges::sort(ranked);
-  std::vector<std::string> result;
-  for (const auto& [distance, name] : ranked) {
-    if (result.size() < count && !std::ranges::contains(result, name)) result.emplace_back(name);
+  std::set<std::pair<int, std::string_view>> best;
+  for (const auto name : names) {
+    const int most = best.size() < count || best.empty() ? kLongestCompared : best.rbegin()->first;
+    const std::pair ranked(unlikeness(folded, fold(name), most), name);
+    if (ranked.first <= most) best.insert(ranked);
+    if (best.size() > count) best.erase(std::prev(best.end()));
   }
+  std::vector<std::string> result;
+  result.reserve(best.size());
+  for (const auto& [distance, name] : best) result.emplace_back(name);
   return result;
 }
 
 std::string did_you_mean(std::string_view wanted, std::span<const std::string_view> names) {
   const auto best = closest(wanted, names, 1);
-  if (best.empty() || unlikeness(fold(wanted), fold(best[0])) > 2) return {};
+  if (best.empty() || unlikeness(fold(wanted), fold(best[0]), 2) > 2) return {};
   return "; did you mean " + quote(best[0]) + "?";
 }
 
