@@ -73,7 +73,7 @@ class Connection final : public Exchange {
   }
 
   // Behind the requests that have already arrived: answers then leave in a burst, which wakes a client with
-  // many connections once, and keeps the index's code and the kernel's from evicting each other.
+  // many connections once.
   void send() override {
     asio::post(loop_.io, [this, self = shared_from_this()] { write(); });
   }
