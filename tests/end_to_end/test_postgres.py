@@ -33,7 +33,9 @@ class Writer:
 
     def run(self, stop):
         pick = random.Random(self.name)
-        while not stop.is_set() or self.done % 2:
+        status = None
+        # A write that got no answer may have been stored, so it is never the last.
+        while not stop.is_set() or self.done % 2 or status == 503:
             turn = self.done + 1
             rating = {"id": f"{self.name}-{turn}", "provider_id": self.name, "stars": 4}
             write = (
