@@ -22,14 +22,14 @@ double Arguments::number(const std::string& name, double otherwise, double least
 
 int Arguments::integer(const std::string& name, int otherwise, int least, int most) const {
   const double value = number(name, otherwise, least, most);
-  if (value != static_cast<int>(value)) throw UsageError(name + " must be a whole number");
+  if (value != static_cast<int>(value)) throw UsageError("not_whole", {{"field", name}});
   return static_cast<int>(value);
 }
 
 std::string Arguments::output_path() const {
   for (const char* suffix : {"", "-wal", "-shm", "-log", "-log-wal", "-log-shm"}) {
     if (std::error_code absent; std::filesystem::equivalent(text("FILE"), db() + suffix, absent))
-      throw UsageError("that file is the store itself");
+      throw UsageError("output_is_store");
   }
   return text("FILE");
 }
@@ -61,8 +61,7 @@ formats::Value::Pairs Arguments::fields(const std::vector<Option>& options) cons
     for (const std::string& value : all(option.name)) {
       if (option.name == "--near") {
         const auto parts = text::split(value, ",");
-        if (parts.size() != 2)
-          throw UsageError("--near must be LAT,LON with decimal points, like 3.4516,-76.532");
+        if (parts.size() != 2) throw UsageError("bad_near");
         pairs.emplace_back("lat", parts[0]);
         pairs.emplace_back("lon", parts[1]);
       } else {

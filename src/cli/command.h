@@ -23,8 +23,9 @@ struct Option {
 };
 
 // Exits with 2.
-struct UsageError : std::runtime_error {
-  using std::runtime_error::runtime_error;
+struct UsageError : Error {
+  using Error::Error;
+  explicit UsageError(const Error& error) : Error(error) {}
 };
 
 class Arguments {
@@ -66,7 +67,7 @@ auto as_usage(auto&& read) {
   try {
     return read();
   } catch (const Error& error) {
-    throw UsageError(error.what());
+    throw UsageError(error);
   }
 }
 

@@ -65,8 +65,7 @@ SearchResponse play_history(const std::string& db, std::size_t providers) {
 
 struct ScratchFolder {
   ScratchFolder() {
-    if (mkdtemp(path.data()) == nullptr)
-      throw Error(Error::Kind::unavailable, "cannot make a folder like " + path + "; use --keep FILE");
+    if (mkdtemp(path.data()) == nullptr) throw Error("no_scratch_folder", {{"path", path}});
   }
   ~ScratchFolder() { std::filesystem::remove_all(path); }
 
@@ -76,9 +75,7 @@ struct ScratchFolder {
 int run_demo(const Arguments& arguments) {
   const ScratchFolder scratch;
   const std::string db = arguments.text("--keep", scratch.path + "/demo.db");
-  if (store::exists(db))
-    throw Error(Error::Kind::conflict, store::without_passwords(db) +
-                                           " exists, and the demo never mixes its own data with any other");
+  if (store::exists(db)) throw Error("demo_store_exists", {{"store", store::without_passwords(db)}});
   const SearchResponse response =
       play_history(db, static_cast<std::size_t>(arguments.integer("--providers", 5000, 100, 3'000'000)));
   if (arguments.wants_json()) {

@@ -37,7 +37,7 @@ void print_faults(const files::FileReport& report) {
         bad.column.empty()
             ? ""
             : fmt::format(", column {}, value {}", text::quote(bad.column), text::quote(bad.value));
-    notice(fmt::format("Row {}{}: {}", bad.row, cell, bad.cause));
+    notice(fmt::format("Row {}{}: {}", bad.row, cell, bad.cause.what()));
   }
   if (report.bad_row_count > kMostShown)
     notice(fmt::format("…and {} more bad rows; --json lists up to 1,000.",
@@ -80,7 +80,7 @@ int run_import(const Arguments& arguments) {
 
   arguments.wants_json() ? print_json(report) : print_reading(report);
   print_faults(report);
-  if (report.refusal) throw Error(Error::Kind::invalid, "nothing was stored: " + *report.refusal);
+  if (report.refusal) throw report.refusal->within("nothing_stored");
   if (!arguments.wants_json()) print_changes(report, options.dry_run);
   return 0;
 }

@@ -20,7 +20,7 @@ google::FirestoreReport load_once(const Engine& engine, google::FirestoreOptions
   const google::Firestore firestore(engine, std::move(options));
   while (!firestore.has_caught_up()) {
     if (const std::string trouble = firestore.trouble(); !trouble.empty())
-      throw Error(Error::Kind::unavailable, trouble);
+      throw Error("firestore_trouble", {{"detail", trouble}});
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
   return firestore.report();

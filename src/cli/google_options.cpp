@@ -13,7 +13,7 @@ std::string path_in(const Arguments& arguments, const std::string& flag, const s
   const std::string given = arguments.text(flag, otherwise);
   const auto parts = text::split(given, "/");
   if (parts.empty() || parts.size() % 2 != text::split(otherwise, "/").size() % 2)
-    throw UsageError(fmt::format("{} must be a path like {}, not {}", flag, otherwise, text::quote(given)));
+    throw UsageError("bad_firestore_path", {{"field", flag}, {"example", otherwise}, {"value", given}});
   return fmt::to_string(fmt::join(parts, "/"));
 }
 
@@ -33,10 +33,8 @@ std::vector<Option> firestore_flags() {
 
 google::FirestoreOptions firestore_options(const Arguments& arguments, const std::string& project) {
   const std::string database = arguments.text("--firestore-database", "(default)");
-  if (!is_resource_id(project))
-    throw UsageError("Firestore needs a project's id, like my-app-1a2b3, not " + text::quote(project));
-  if (!is_resource_id(database))
-    throw UsageError("--firestore-database must be a database's id, not " + text::quote(database));
+  if (!is_resource_id(project)) throw UsageError("bad_project_id", {{"value", project}});
+  if (!is_resource_id(database)) throw UsageError("bad_database_id", {{"value", database}});
   std::vector<std::string> rules;
   for (const std::string& list : arguments.all("--firestore-map")) {
     for (const std::string_view rule : text::split(list, ",\n")) rules.emplace_back(rule);
@@ -52,16 +50,11 @@ google::FirestoreOptions firestore_options(const Arguments& arguments, const std
 
 google::Endpoint endpoint_of(const Arguments& arguments, const char* variable, const std::string& service) {
   if (const std::string emulator = environment_variable(variable); !emulator.empty()) {
-    if (emulator.contains('/'))
-      throw UsageError(fmt::format("{} must be HOST:PORT, like 127.0.0.1:8085", variable));
+    if (emulator.contains('/')) throw UsageError("bad_emulator_host", {{"field", variable}});
     return {emulator, true};
   }
   if (!arguments.has("--google-credentials")) {
-    throw UsageError(
-        fmt::format("{}.googleapis.com needs credentials. Add --google-credentials to use the service "
-                    "account of Cloud Run, or the key file in GOOGLE_APPLICATION_CREDENTIALS; or set {} to "
-                    "use an emulator",
-                    service, variable));
+    throw UsageError("credentials_not_allowed", {{"service", service}, {"variable", variable}});
   }
   return {service + ".googleapis.com"};
 }

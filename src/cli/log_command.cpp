@@ -63,7 +63,7 @@ std::vector<std::string> files_in(const std::vector<std::string>& paths) {
 }
 
 int run_import(const Arguments& arguments) {
-  if (!arguments.has("FILE")) throw UsageError("FILE is required");
+  if (!arguments.has("FILE")) throw UsageError("required", {{"field", "FILE"}});
   std::function<void(const Error&)> on_bad;
   if (arguments.has("--skip-bad")) {
     on_bad = [shown = 0UZ](const Error& error) mutable {

@@ -89,13 +89,13 @@ int run(int argc, char** argv) {
   }
   if (const std::string_view first = argv[1];
       !first.starts_with('-') && !std::ranges::contains(names, first)) {
-    throw UsageError("there is no command " + std::string(first) + text::did_you_mean(first, names));
+    throw UsageError("unknown_command", {{"command", first}, {"hint", text::did_you_mean(first, names)}});
   }
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return app.exit(error);
-    throw UsageError(error.what());
+    throw UsageError("bad_arguments", {{"detail", error.what()}});
   }
   const int status = run_chosen(app, commands, {});
   flush_output();

@@ -27,8 +27,8 @@ std::size_t width_of(std::string_view text) {
   return static_cast<std::size_t>(std::ranges::count_if(text, [](char c) { return (c & 0xc0) != 0x80; }));
 }
 
-[[noreturn]] void fail_to_write(std::string_view what) {
-  throw Error(Error::Kind::unavailable, fmt::format("cannot write {}: {}", what, std::strerror(errno)));
+[[noreturn]] void fail_to_write(std::string_view path) {
+  throw Error("cannot_write", {{"path", path}, {"detail", std::strerror(errno)}});
 }
 
 }  // namespace
@@ -46,7 +46,8 @@ void notice(std::string_view line) {
 }
 
 void flush_output() {
-  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) fail_to_write("the output");
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+    throw Error("cannot_write_output", {{"detail", std::strerror(errno)}});
 }
 
 void TextTable::print() const {

@@ -39,7 +39,7 @@ int answer_batch(const Arguments& arguments) {
   std::ifstream file;
   if (path != "-") file.open(path);
   std::istream& in = path == "-" ? std::cin : file;
-  if (!in) throw Error(Error::Kind::not_found, fmt::format("cannot read {}: {}", path, std::strerror(errno)));
+  if (!in) throw Error("cannot_open", {{"path", path}, {"detail", std::strerror(errno)}});
   const Engine engine = with_index_until_exit(arguments.open_to_search());
   formats::JsonWriter out;
   std::size_t number = 0;
@@ -50,7 +50,7 @@ int answer_batch(const Arguments& arguments) {
     if (!is_too_long && text::trim(line).empty()) continue;
     out.clear();
     try {
-      if (is_too_long) throw Error(Error::Kind::invalid, "the line is over the limit of 256 kB");
+      if (is_too_long) throw Error("line_too_long");
       out.value(engine.search(formats::read_search(formats::Value::parse_json(line))));
     } catch (const Error& error) {
       ++failures;
@@ -64,8 +64,7 @@ int answer_batch(const Arguments& arguments) {
     // A caller that writes one line and waits must get its answer.
     if (in.rdbuf()->in_avail() <= 0) flush_output();
   }
-  if (in.bad())
-    throw Error(Error::Kind::unavailable, fmt::format("cannot read {}: {}", path, std::strerror(errno)));
+  if (in.bad()) throw Error("cannot_read", {{"path", path}, {"detail", std::strerror(errno)}});
   if (failures > 0) notice(fmt::format("cerca: {} of the lines could not be answered", grouped(failures)));
   return failures > 0 ? 1 : 0;
 }

@@ -52,7 +52,7 @@ std::vector<Option> search_options(std::vector<Option> first) {
 }
 
 Value::Pairs fields_with_text(const Arguments& arguments, const std::vector<Option>& options) {
-  if (!arguments.has("--near")) throw UsageError("--near LAT,LON is required");
+  if (!arguments.has("--near")) throw UsageError("required", {{"field", "--near LAT,LON"}});
   Value::Pairs fields = arguments.fields(options);
   std::string words;
   for (const std::string& word : arguments.all("TEXT")) words += (words.empty() ? "" : " ") + word;
@@ -71,7 +71,7 @@ SearchRequest search_request(const Arguments& arguments) {
 int run_search(const Arguments& arguments) {
   if (arguments.has("--batch")) {
     if (arguments.has("TEXT") || !arguments.fields(kSearchFields).empty())
-      throw UsageError("with --batch, each line says what to search for");
+      throw UsageError("batch_with_fields");
     return answer_batch(arguments);
   }
   const SearchRequest request = search_request(arguments);

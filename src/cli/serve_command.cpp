@@ -46,10 +46,7 @@ Engine open_store(const Arguments& arguments, server::AccessOptions& access, con
        .onnx_runtime = onnx_runtime()});
   access.had_keys_at_start = !access.keys.empty() || engine::has_had_keys(engine.core());
   if (!access.had_keys_at_start && !access.is_on_loopback) {
-    throw Error(Error::Kind::invalid,
-                fmt::format("with no key, anyone who reached {} would be an admin; make one with `cerca keys "
-                            "create admin`, or set CERCA_ADMIN_KEY",
-                            host));
+    throw Error("open_server", {{"host", host}});
   }
   if (is_stateless(arguments)) {
     share_cursor_secret(engine, access.keys);

@@ -26,9 +26,7 @@ std::vector<engine::KeyRecord> keys_in_environment() {
     const std::string value = environment_variable(variable);
     for (const std::string_view key : text::split(value, ",")) {
       if (key.size() < kShortestKey)
-        throw UsageError(
-            fmt::format("{} must be at least {} characters; `openssl rand -hex 24` makes a good one",
-                        variable, kShortestKey));
+        throw UsageError("key_too_short", {{"field", variable}, {"least", kShortestKey}});
       keys.push_back({codec::sha256_hex(key), role});
     }
   }
@@ -47,21 +45,15 @@ bool is_stateless(const Arguments& arguments) {
 
 void check_serve_options(const Arguments& arguments) {
   if (is_on_cloud_run() && !store::is_postgres(arguments.db()) && !is_stateless(arguments)) {
-    throw Error(
-        Error::Kind::invalid,
-        "Cloud Run's disk and memory are lost at each stop, and this store would go with them. Either use "
-        "PostgreSQL, with --db postgres://…, or run stateless, with --db :memory: --firestore PROJECT "
-        "--pubsub projects/PROJECT/topics/TOPIC");
+    throw Error("store_would_be_lost");
   }
   for (const Option& option : firestore_flags()) {
     if (option.name.starts_with("--firestore") && arguments.has(option.name) && !arguments.has("--firestore"))
-      throw UsageError(option.name + " needs --firestore PROJECT");
+      throw UsageError("needs_firestore", {{"field", option.name}});
   }
   for (const Option& option : stateless_flags()) {
     if (arguments.has(option.name) && !is_in_memory(arguments)) {
-      throw UsageError(
-          fmt::format("--{0} is for --db :memory:. Any other store keeps its own: see `cerca {0}`",
-                      option.name.substr(2)));
+      throw UsageError("only_in_memory", {{"command", option.name.substr(2)}});
     }
   }
 }
@@ -103,7 +95,7 @@ std::optional<google::Publisher> publisher_for(const Arguments& arguments) {
   const auto parts = text::split(topic, "/");
   if (parts.size() != 4 || !std::ranges::all_of(parts, is_resource_id) ||
       topic != fmt::format("projects/{}/topics/{}", parts[1], parts[3]))
-    throw UsageError("--pubsub must be projects/PROJECT/topics/TOPIC, not " + text::quote(topic));
+    throw UsageError("bad_topic", {{"value", topic}});
   return std::optional<google::Publisher>(
       std::in_place, endpoint_of(arguments, "PUBSUB_EMULATOR_HOST", "pubsub"), topic, server::log_event);
 }

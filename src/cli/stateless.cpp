@@ -22,7 +22,7 @@ void load_from_flags(Engine& engine, const Arguments& arguments) {
     try {
       std::ranges::for_each(arguments.all(flag), take);
     } catch (const Error& error) {
-      throw Error(error.kind(), flag + ": " + error.what());
+      throw error.within("in_source", {{"source", flag}});
     }
   };
   load("--model",
@@ -38,8 +38,7 @@ void load_from_flags(Engine& engine, const Arguments& arguments) {
 void share_cursor_secret(Engine& engine, const std::vector<engine::KeyRecord>& keys) {
   // Anyone has the search key. With no keys at all, every caller is an admin.
   const auto highest = std::ranges::max_element(keys, {}, &engine::KeyRecord::role);
-  if (!keys.empty() && highest->role == engine::Role::search)
-    throw UsageError("a stateless server needs CERCA_ADMIN_KEY, as it signs its cursors with that key");
+  if (!keys.empty() && highest->role == engine::Role::search) throw UsageError("stateless_needs_admin_key");
   const std::string secret = codec::sha256_hex("cursors " + (keys.empty() ? "" : highest->sha256));
   engine.core().commit(
       [&](engine::Session& session) { session.store.put(store::Kind::setting, engine::kSecretKey, secret); });

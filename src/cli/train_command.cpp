@@ -71,7 +71,7 @@ int run_train(const Arguments& arguments) {
     return train(engine, options);
   }();
   arguments.wants_json() ? print_json(report) : print_training(report);
-  if (!report.trained) throw Error(Error::Kind::invalid, "nothing was trained: " + report.verdict);
+  if (!report.trained) throw Error("nothing_trained", {{"verdict", report.verdict}});
   return 0;
 }
 

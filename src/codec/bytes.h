@@ -121,9 +121,7 @@ class Reader {
   std::string_view rest() const { return rest_; }
 
  private:
-  [[noreturn]] static void fail() {
-    throw Error(Error::Kind::unavailable, "a stored record is damaged; restore a backup");
-  }
+  [[noreturn]] static void fail() { throw Error("damaged_record"); }
 
   std::string_view take(std::size_t size) {
     if (size > rest_.size()) fail();

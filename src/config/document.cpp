@@ -19,18 +19,16 @@ constexpr char kDefaults[] = {
 constexpr int kMaxDepth = 32;
 
 Json parse(std::string_view text) {
-  if (text.size() > kMaxDocumentBytes)
-    throw Error(Error::Kind::invalid, "the configuration is over the limit of 4 MB");
+  if (text.size() > kMaxDocumentBytes) throw Error("config_too_large");
   // The library would let the second of two equal keys win in silence.
   std::vector<std::set<std::string>> keys_by_depth(kMaxDepth + 2);
   const auto watch = [&](int depth, Json::parse_event_t event, Json& value) {
-    if (depth > kMaxDepth) throw Error(Error::Kind::invalid, "the configuration is nested more than 32 deep");
+    if (depth > kMaxDepth) throw Error("config_too_deep");
     if (event == Json::parse_event_t::object_start) keys_by_depth[depth + 1].clear();
     if (event != Json::parse_event_t::key) return true;
     if (!keys_by_depth[depth].insert(value.get<std::string>()).second)
-      throw Error::invalid(value, "appears twice");
-    if (keys_by_depth[depth].size() > 100)
-      throw Error(Error::Kind::invalid, "no part of the configuration has over 100 keys");
+      throw Error("repeated_field", {{"field", value.get<std::string>()}});
+    if (keys_by_depth[depth].size() > 100) throw Error("config_too_many_keys");
     return true;
   };
   try {
@@ -38,8 +36,7 @@ Json parse(std::string_view text) {
   } catch (const Json::exception& error) {
     std::string_view cause = error.what();
     cause = cause.substr(0, cause.find("; last read"));
-    throw Error(Error::Kind::invalid,
-                "the configuration is not valid JSON:" + std::string(cause.substr(cause.find(']') + 1)));
+    throw Error("config_not_json", {{"detail", cause.substr(cause.find(']') + 1)}});
   }
 }
 
@@ -82,8 +79,7 @@ Json changes(const Json& from, const Json& to) {
 ConfigPtr from_document(const Json& document) {
   Config config = read_config(Setting(document, ""));
   config.json = document.dump(2);
-  if (config.json.size() > kMaxDocumentBytes)
-    throw Error(Error::Kind::invalid, "the configuration would be over the limit of 4 MB");
+  if (config.json.size() > kMaxDocumentBytes) throw Error("config_would_be_too_large");
   return std::make_shared<const Config>(std::move(config));
 }
 
@@ -104,8 +100,7 @@ ConfigPtr varied(const Config& base, std::string_view patch) {
   ConfigPtr variant = patched(base, patch);
   const Json changed = changes(parse(base.json), parse(variant->json));
   for (const char* key : {"market", "privacy", "priors", "price", "log", "console"}) {
-    if (changed.contains(key))
-      throw Error::invalid(key, "is the same for everyone, so a variant cannot change it");
+    if (changed.contains(key)) throw Error("setting_cannot_vary", {{"field", key}});
   }
   return variant;
 }
@@ -125,8 +120,8 @@ std::string compact(std::string_view json) { return parse(json).dump(); }
 
 bool is_json_object(std::string_view text) { return text.starts_with('{') && Json::accept(text); }
 
-void Setting::refuse(const std::string& problem) const {
-  throw Error::invalid(path_.empty() ? "configuration" : path_, problem);
+void Setting::refuse(std::string_view code, Message::Parameters parameters) const {
+  throw Error(code, std::move(parameters)).about(path_.empty() ? "configuration" : path_);
 }
 
 Setting Setting::operator[](const std::string& key) const {
@@ -136,15 +131,15 @@ Setting Setting::operator[](const std::string& key) const {
 }
 
 void Setting::allow_only(std::span<const std::string_view> keys) const {
-  if (!value_->is_object()) refuse("must be an object");
+  if (!value_->is_object()) refuse("not_object");
   for (const auto& [key, value] : value_->items()) {
     if (!std::ranges::contains(keys, key))
-      (*this)[key].refuse("is not a setting" + text::did_you_mean(key, keys));
+      (*this)[key].refuse("unknown_setting", {{"hint", text::did_you_mean(key, keys)}});
   }
 }
 
 std::vector<Setting> Setting::items() const {
-  if (!value_->is_array()) refuse("must be a list");
+  if (!value_->is_array()) refuse("not_list");
   std::vector<Setting> list;
   for (const Json& item : *value_) list.emplace_back(item, fmt::format("{}[{}]", path_, list.size()));
   return list;
@@ -155,24 +150,24 @@ bool Setting::is_null() const { return value_->is_null(); }
 bool Setting::is_number() const { return value_->is_number(); }
 
 bool Setting::boolean() const {
-  if (!value_->is_boolean()) refuse("must be true or false");
+  if (!value_->is_boolean()) refuse("not_boolean");
   return value_->get<bool>();
 }
 
 double Setting::number(double least, double most) const {
-  if (!value_->is_number()) refuse("must be a number, with a decimal point and no quotes");
+  if (!value_->is_number()) refuse("setting_not_number");
   text::check_range(path_, value_->get<double>(), least, most);
   return value_->get<double>();
 }
 
 int Setting::integer(int least, int most) const {
   const double value = number(least, most);
-  if (value != std::floor(value)) refuse("must be a whole number");
+  if (value != std::floor(value)) refuse("not_whole");
   return static_cast<int>(value);
 }
 
 std::string Setting::text() const {
-  if (!value_->is_string()) refuse("must be text");
+  if (!value_->is_string()) refuse("not_text");
   const std::string_view trimmed = text::trim(value_->get_ref<const std::string&>());
   text::check_text(path_, trimmed, text::kMaxNameBytes);
   return std::string(trimmed);

@@ -24,14 +24,14 @@ Area read_area(const Setting& area) {
 Market read_market(const Setting& in) {
   Market market{.currency = in["currency"].text(), .locale = in["locale"].text()};
   const auto zone = text::TimeZone::named(in["time_zone"].text());
-  if (!zone) in["time_zone"].refuse("must be an IANA time zone, like America/Bogota");
+  if (!zone) in["time_zone"].refuse("bad_time_zone");
   market.time_zone = *zone;
-  if (!text::is_currency(market.currency)) in["currency"].refuse("must be an ISO 4217 code, like COP");
-  if (!text::is_locale(market.locale)) in["locale"].refuse("must be a language tag, like es-CO");
+  if (!text::is_currency(market.currency)) in["currency"].refuse("bad_currency_code");
+  if (!text::is_locale(market.locale)) in["locale"].refuse("bad_locale");
   if (!in["area"].is_null()) market.area = read_area(in["area"]);
   for (const Setting& holiday : in["holidays"].items()) {
     const auto day = text::parse_iso_time(holiday.text());
-    if (!day) holiday.refuse("must be a date, like 2027-07-20");
+    if (!day) holiday.refuse("bad_holiday");
     market.sorted_holidays.push_back(floor<std::chrono::days>(day->local));
   }
   std::ranges::sort(market.sorted_holidays);
@@ -42,7 +42,7 @@ Signals read_weights(const Setting& in) {
   Signals weights;
   double sum = 0;
   for (const auto& [name, signal] : kSignals) sum += weights.*signal = in[std::string(name)].number(0, 1);
-  if (std::abs(sum - 1) > 1e-6) in.refuse(fmt::format("must sum to 1, and they sum to {:.6g}", sum));
+  if (std::abs(sum - 1) > 1e-6) in.refuse("weights_do_not_sum", {{"sum", fmt::format("{:.6g}", sum)}});
   return weights;
 }
 
@@ -51,8 +51,8 @@ index::ActivityCurve read_activity(const Setting& in) {
       in["curve"].choice(text::Names<index::ActivityCurve::Kind, 2>{"exponential", "step"}),
       in["half_life_hours"].number(0.01, 1e6), in["step_hours"].numbers<4>(0.01, 1e6),
       in["step_values"].numbers<5>(0, 1)};
-  if (!std::ranges::is_sorted(curve.step_hours)) in["step_hours"].refuse("must rise");
-  if (!std::ranges::is_sorted(curve.step_values, std::greater())) in["step_values"].refuse("must never rise");
+  if (!std::ranges::is_sorted(curve.step_hours)) in["step_hours"].refuse("must_rise");
+  if (!std::ranges::is_sorted(curve.step_values, std::greater())) in["step_values"].refuse("must_not_rise");
   return curve;
 }
 
@@ -65,7 +65,7 @@ stats::ReputationModel read_reputation(const Setting& in) {
       .gate_threshold = in["gate_threshold"].number(0, 1),
       .wilson_z = in["wilson_z"].number(0, 10),
       .wilson_min_ratings = in["wilson_min_ratings"].number(1, 1e9)};
-  if (!std::ranges::is_sorted(model.star_values)) in["star_values"].refuse("must never fall");
+  if (!std::ranges::is_sorted(model.star_values)) in["star_values"].refuse("must_not_fall");
   return model;
 }
 
@@ -99,10 +99,9 @@ void read_affinities(const Setting& in, Config& config) {
     pair.allow_only(Keys{"categories", "value"});
     std::vector<std::string> names = pair["categories"].texts();
     for (std::string& name : names) name = text::fold(name);
-    if (names.size() != 2 || names[0] == names[1])
-      pair["categories"].refuse("must name two different categories");
+    if (names.size() != 2 || names[0] == names[1]) pair["categories"].refuse("affinity_needs_pair");
     if (std::ranges::contains(config.affinities[names[0]], names[1], &Affinity::folded_category)) {
-      pair["categories"].refuse("repeats an earlier pair");
+      pair["categories"].refuse("affinity_repeated");
     }
     const double value = pair["value"].number(0, config.same_category_fit);
     const std::vector<std::string> written = pair["categories"].texts();
@@ -115,7 +114,7 @@ void read_affinities(const Setting& in, Config& config) {
 CatalogEntry read_catalog_entry(const Setting& in) {
   in.allow_only(Keys{"category", "subcategory", "synonyms"});
   CatalogEntry entry{.category = in["category"].text()};
-  if (entry.category.empty()) in["category"].refuse("must not be empty");
+  if (entry.category.empty()) in["category"].refuse("must_not_be_empty");
   if (!in["subcategory"].is_null()) entry.subcategory = in["subcategory"].text();
   if (!in["synonyms"].is_null()) entry.synonyms = in["synonyms"].texts();
   return entry;
@@ -130,7 +129,7 @@ std::string read_tiles_origin(const Setting& in) {
   const bool is_web = origin.starts_with("https://") || origin.starts_with("http://");
   if (!is_web || origin.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789.-:/") != std::string::npos ||
       !address.contains("{z}")) {
-    in["tiles"].refuse("must be an address like https://tile.example.org/{z}/{x}/{y}.png");
+    in["tiles"].refuse("bad_tiles", {{"example", "https://tile.example.org/{z}/{x}/{y}.png"}});
   }
   return origin;
 }
@@ -168,7 +167,7 @@ std::pair<Time, Time> parse_period(std::string_view text, const Market& market, 
   const auto first = text::parse_iso_time(text.substr(0, dots));
   auto last = dots == std::string_view::npos ? first : text::parse_iso_time(text.substr(dots + 2));
   if (!first || !last || last->local < first->local || text.contains(':'))
-    throw Error::invalid(field, "must be a day or days, like 2026-12-01..2026-12-07");
+    throw Error("bad_period", {{"field", field}});
   last->local += std::chrono::days(1);
   return {market.time_zone.to_utc(*first), market.time_zone.to_utc(*last)};
 }

@@ -40,7 +40,7 @@ class Setting {
   template <std::size_t kCount>
   std::array<double, kCount> numbers(double least, double most) const {
     const std::vector<Setting> list = items();
-    if (list.size() != kCount) refuse("must hold " + std::to_string(kCount) + " numbers");
+    if (list.size() != kCount) refuse("wrong_count_of_numbers", {{"count", kCount}});
     std::array<double, kCount> values{};
     for (std::size_t i = 0; i < kCount; ++i) values[i] = list[i].number(least, most);
     return values;
@@ -51,7 +51,7 @@ class Setting {
     return names.parse(text(), path_);
   }
 
-  [[noreturn]] void refuse(const std::string& problem) const;
+  [[noreturn]] void refuse(std::string_view code, Message::Parameters parameters = {}) const;
 
  private:
   const Json* value_;

@@ -16,11 +16,7 @@ void keep_synced_settings(Session& session, const config::Config& changed) {
       return owned == path || owned.starts_with(path + ".") || path.starts_with(owned + ".");
     };
     if (std::ranges::any_of(synced, overlaps)) {
-      throw Error(Error::Kind::conflict,
-                  path +
-                      " comes from the weights' document in Firestore; change it there, or remove it there "
-                      "to set it here",
-                  path);
+      throw Error("setting_is_synced", {{"field", path}});
     }
   }
 }
@@ -32,10 +28,7 @@ ConfigVersion save_config(Session& session, const config::Config& changed) {
     try {
       for (const Variant& variant : experiment->variants) config::varied(changed, variant.patch);
     } catch (const Error& error) {
-      throw Error(
-          error.kind(),
-          fmt::format("in a variant of the running experiment {}, {}", experiment->name, error.what()),
-          error.field());
+      throw error.within("in_running_experiment", {{"experiment", experiment->name}});
     }
   }
   save(session.store, store::Kind::config, numbered_key(saved.version), saved);
@@ -56,10 +49,8 @@ std::string check_ranking(Session& session, const config::Config& changed) {
 
 ConfigVersion configure(Session& session, const ConfigChange& change) {
   if (change.if_version && *change.if_version != session.config_version) {
-    throw Error(
-        Error::Kind::conflict,
-        fmt::format("the configuration is now at version {}, not {}; read it again and redo the change",
-                    session.config_version, *change.if_version));
+    throw Error("config_version_changed",
+                {{"version", session.config_version}, {"expected", *change.if_version}});
   }
   const config::ConfigPtr changed =
       config::patched(change.replace ? *config::defaults() : session.config, change.json);

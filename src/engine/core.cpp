@@ -6,6 +6,7 @@
 #include "codec/secrets.h"
 #include "engine/background.h"
 #include "engine/priors.h"
+#include "text/failure.h"
 
 namespace cerca::engine {
 namespace {
@@ -72,9 +73,7 @@ void Core::submit(Job job) {
   std::unique_lock lock(mutex_);
   if (queue_.size() >= kMaxQueued) {
     lock.unlock();
-    return job.done(std::make_exception_ptr(
-        Error(Error::Kind::unavailable,
-              "20,000 writes are already waiting, which is the limit; try again shortly")));
+    return job.done(std::make_exception_ptr(Error("write_queue_full")));
   }
   queue_.push_back(std::move(job));
   changed_.notify_one();
@@ -191,12 +190,12 @@ void Core::follow_and_acknowledge(std::vector<Job> batch) {
   try {
     if (following_) is_settled = follower_.catch_up(*connection_);
     is_cut_off_ = false;
-  } catch (const std::exception& error) {
+  } catch (...) {
     // They may be on disk, but the next search would not see them. Sending them again is safe.
     fail_all(batch);
     fail_all(awaiting_index_);
     if (!std::exchange(is_cut_off_, true) && options_.on_trouble)
-      options_.on_trouble(Error(Error::Kind::unavailable, error.what()));
+      options_.on_trouble(text::error_of(std::current_exception()));
   }
   for (Job& job : batch) {
     if (job.alone && !job.failure) {

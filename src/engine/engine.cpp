@@ -6,6 +6,7 @@
 #include "search/search.h"
 #include "store/location.h"
 #include "text/check.h"
+#include "text/failure.h"
 
 namespace cerca {
 
@@ -17,16 +18,6 @@ namespace {
 
 Outcome apply_any(Session& session, const Write& change) {
   return std::visit([&](const auto& write) { return engine::apply(session, write); }, change);
-}
-
-Error as_error(const std::exception_ptr& failure) {
-  try {
-    std::rethrow_exception(failure);
-  } catch (const Error& error) {
-    return error;
-  } catch (const std::exception& error) {
-    return {Error::Kind::unavailable, error.what()};
-  }
 }
 
 }  // namespace
@@ -73,7 +64,7 @@ void Engine::write(Write change, WriteCallback done) {
   const auto pending = std::make_shared<std::pair<Write, Outcome>>(std::move(change), Outcome{});
   core_->submit({[pending](Session& session) { pending->second = apply_any(session, pending->first); },
                  [pending, done = std::move(done)](const std::exception_ptr& failure) {
-                   failure ? done(std::unexpected(as_error(failure))) : done(pending->second);
+                   failure ? done(std::unexpected(text::error_of(failure))) : done(pending->second);
                  }});
 }
 

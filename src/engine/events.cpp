@@ -11,7 +11,7 @@ void engine::check_event(const Event& event, Time now) {
   text::check_text("user_id", event.user_id, text::kMaxNameBytes);
   text::check_text("category", event.category, text::kMaxNameBytes);
   if (event.search_id.empty() && event.user_id.empty())
-    throw Error::invalid("search_id", "is required, unless user_id stands for it");
+    throw Error("event_needs_link", {{"field", "search_id"}});
   if (!event.search_id.empty()) SearchId::require(event.search_id);
   if (event.stars) text::check_range("stars", *event.stars, 1, 5);
   if (event.at) text::check_past_time("at", *event.at, now);
@@ -25,12 +25,9 @@ void Engine::record(std::span<const Event> events) {
     if (!event.at) event.at = now;
     bytes += codec::encode(event);
   }
-  if (core_->log().is_refusing())
-    throw Error(Error::Kind::unavailable,
-                "the log cannot be written, as its store is out of reach or its disk nearly full; send these "
-                "events again later");
+  if (core_->log().is_refusing()) throw Error("log_unavailable");
   if (!events.empty() && !core_->log().push(store::LogKind::events, now, bytes, events.size())) {
-    throw Error(Error::Kind::unavailable, "the log's queue is full; send these events again shortly");
+    throw Error("log_queue_full");
   }
 }
 

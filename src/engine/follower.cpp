@@ -19,7 +19,7 @@ Follower::LiveIndex Follower::build(store::Store& store, const index::Settings& 
                                     const std::atomic<bool>& cancelled) {
   LiveIndex live{index::Writer(settings), store.last_seq()};
   for_each_live_provider(store, [&](const Provider& provider) {
-    if (cancelled) throw Error(Error::Kind::unavailable, "the engine is closing");
+    if (cancelled) throw Error("engine_closing");
     live.writer.load(provider);
   });
   live.writer.finish_loading();

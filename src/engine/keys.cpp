@@ -38,8 +38,7 @@ std::vector<KeyRecord> list_keys(Core& core) {
 void revoke_key(Core& core, const std::string& id) {
   core.commit([&](Session& session) {
     if (session.store.get(store::Kind::key, id).empty()) {
-      throw Error(Error::Kind::not_found,
-                  "there is no key with the id " + text::quote(id) + "; `cerca keys list` shows them", "id");
+      throw Error("unknown_key_id", {{"field", "id"}, {"id", id}});
     }
     session.store.put(store::Kind::key, id, "");
     save(session.store, store::Kind::setting, kRevokedKey, true);

@@ -7,6 +7,7 @@
 
 #include "codec/secrets.h"
 #include "engine/background.h"
+#include "text/failure.h"
 
 namespace cerca::engine {
 namespace {
@@ -128,9 +129,9 @@ void LogWriter::append_held(LogKind kind) {
       const std::lock_guard lock(mutex_);
       if (spare_bodies_.size() < 4) spare_bodies_.push_back(std::move(batch.body));
     }
-  } catch (const std::exception& error) {
+  } catch (...) {
     is_refusing_ = true;
-    warn(fmt::format("searches and events are waiting in memory to be logged: {}", error.what()));
+    warn(Error("log_waiting", {{"cause", text::error_of(std::current_exception()).message()}}));
   }
 }
 
@@ -143,7 +144,7 @@ void LogWriter::append(LogKind kind, const Batch& batch) {
     return log_->append({kind, batch.first, batch.last, batch.body});
   lane(kind).dropped += batch.count;
   is_refusing_ = true;
-  warn("nothing is being logged: the disk has less free than log.min_free_disk_mb, which writes may need");
+  warn(Error("log_disk_low"));
 }
 
 void LogWriter::give_up_held() {
@@ -152,8 +153,7 @@ void LogWriter::give_up_held() {
                                   [](std::size_t sum, const Batch& batch) { return sum + batch.count; });
   };
   if (count(LogKind::searches) + count(LogKind::events) == 0) return;
-  warn(fmt::format("the log lacks what the store could not take before the stop: searches {}, events {}",
-                   count(LogKind::searches), count(LogKind::events)));
+  warn(Error("log_incomplete", {{"searches", count(LogKind::searches)}, {"events", count(LogKind::events)}}));
 }
 
 void LogWriter::keep_house() {
@@ -168,23 +168,21 @@ void LogWriter::keep_house() {
     is_refusing_ = std::ranges::any_of(lanes_, &Lane::held_bytes) ||
                    (log != nullptr && log->free_bytes() < settings_.min_free_disk_bytes);
     if (log == nullptr) return;
-    if (log->size_bytes() > settings_.max_bytes / 10 * 8)
-      warn("the log is over 80% of log.max_mb; at 100% its oldest searches go. Export them, or raise it");
-    if (log->evict(options_.clock() - settings_.retention, settings_.max_bytes))
-      warn("the log has reached log.max_mb, and its oldest searches are going");
+    if (log->size_bytes() > settings_.max_bytes / 10 * 8) warn(Error("log_nearly_full"));
+    if (log->evict(options_.clock() - settings_.retention, settings_.max_bytes)) warn(Error("log_full"));
     size_bytes_ = log->size_bytes();
-  } catch (const std::exception& error) {
+  } catch (...) {
     is_refusing_ = true;
-    warn(fmt::format("the log could not be tidied: {}", error.what()));
+    warn(Error("log_retention_failed", {{"cause", text::error_of(std::current_exception()).message()}}));
   }
 }
 
-void LogWriter::warn(const std::string& message) {
+void LogWriter::warn(const Error& warning) {
   const auto now = std::chrono::steady_clock::now();
-  const auto [warned, is_new] = warned_at_.emplace(message, now);
+  const auto [warned, is_new] = warned_at_.emplace(warning.what(), now);
   if (!is_new && now < warned->second + 1h) return;
   warned->second = now;
-  if (options_.on_trouble) options_.on_trouble(Error(Error::Kind::unavailable, message));
+  if (options_.on_trouble) options_.on_trouble(warning);
 }
 
 }  // namespace cerca::engine

@@ -66,7 +66,7 @@ class LogWriter {
   void append(store::LogKind kind, const Batch& batch);
   void keep_house();
   void give_up_held();
-  void warn(const std::string& message);
+  void warn(const Error& warning);
 
   store::Backend& backend_;
   const OpenOptions& options_;

@@ -15,17 +15,16 @@ using text::kMaxNameBytes;
 
 void check_provider_place(Place place, const config::Market& market) {
   text::check_place(place);
-  if (place == Place{0, 0})
-    throw Error::invalid("lat", "and lon are both 0, which is what a missing place looks like");
+  if (place == Place{0, 0}) throw Error("place_is_zero", {{"field", "lat"}});
   if (!market.area || market.area->contains(place)) return;
   const bool is_swapped = market.area->contains({place.lon, place.lat});
-  throw Error::invalid("lat", fmt::format("and lon ({}, {}) are outside market.area{}", place.lat, place.lon,
-                                          is_swapped ? ", and look swapped" : ""));
+  throw Error(is_swapped ? "place_looks_swapped" : "place_outside_market",
+              {{"field", "lat"}, {"lat", place.lat}, {"lon", place.lon}});
 }
 
 void check_listing(const ListingUpdate& listing, const config::Market& market) {
   if (listing.category) {
-    if (text::trim(*listing.category).empty()) throw Error::invalid("category", "is required");
+    if (text::trim(*listing.category).empty()) throw Error("required", {{"field", "category"}});
     check_text("category", *listing.category, kMaxNameBytes);
   }
   if (listing.subcategory) check_text("subcategory", *listing.subcategory, kMaxNameBytes);
@@ -34,8 +33,7 @@ void check_listing(const ListingUpdate& listing, const config::Market& market) {
 }
 
 void check_count(const std::string& field, std::size_t count, std::size_t most) {
-  if (count > most)
-    throw Error::invalid(field, fmt::format("holds {} values, and the limit is {}", count, most));
+  if (count > most) throw Error("too_many_values", {{"field", field}, {"count", count}, {"limit", most}});
 }
 
 }  // namespace
@@ -60,9 +58,7 @@ void check_update(const ProviderUpdate& update, const config::Market& market, Ti
     hours::parse_schedule(*update.hours);
   }
   if (update.service_radius_km && *update.service_radius_km) {
-    if (**update.service_radius_km == 0)
-      throw Error::invalid("service_radius_km",
-                           "is 0, so nobody would find this provider; leave it empty for no limit");
+    if (**update.service_radius_km == 0) throw Error("radius_is_zero", {{"field", "service_radius_km"}});
     check_range("service_radius_km", **update.service_radius_km, kMinRadiusKm, kMaxRadiusKm);
   }
   if (update.response_minutes && *update.response_minutes)
@@ -76,9 +72,9 @@ void check_update(const ProviderUpdate& update, const config::Market& market, Ti
   if (update.attributes && !update.attributes->empty()) {
     check_text("attributes", *update.attributes, kMaxAttributesBytes);
     if (!config::is_json_object(*update.attributes))
-      throw Error::invalid("attributes", "must be a JSON object");
+      throw Error("not_json_object", {{"field", "attributes"}});
   }
-  if (update.version && *update.version < 0) throw Error::invalid("version", "must not be negative");
+  if (update.version && *update.version < 0) throw Error("negative", {{"field", "version"}});
 }
 
 }  // namespace cerca::engine

@@ -62,7 +62,7 @@ Listing make_listing(const ListingUpdate& update) {
   for_each_listing_field(update, listing, kApply);
   trim_in_place(listing.category);
   trim_in_place(listing.subcategory);
-  if (listing.category.empty()) throw Error::invalid("category", "is required in each listing");
+  if (listing.category.empty()) throw Error("required_in_listing", {{"field", "category"}});
   if (listing.price == 0) listing.price.reset();
   return listing;
 }
@@ -98,8 +98,7 @@ void engine::reset_fields(FieldSet fields, Provider& provider) {
 }
 
 void engine::merge(const ProviderUpdate& update, Provider& provider) {
-  if (provider.listings.empty() && !update.place)
-    throw Error::invalid("lat", "and lon are required for a new provider");
+  if (provider.listings.empty() && !update.place) throw Error("place_required", {{"field", "lat"}});
   provider.id = update.id;
   for_each_plain_field(update, provider, kApply);
   if (update.version) provider.version = update.version;
@@ -107,10 +106,8 @@ void engine::merge(const ProviderUpdate& update, Provider& provider) {
     provider.listings.clear();
     for (const ListingUpdate& listing : *update.listings) provider.listings.push_back(make_listing(listing));
   }
-  if (provider.listings.size() > kMaxListings)
-    throw Error::invalid("listings", "would be over the limit of 1000");
-  if (provider.listings.empty())
-    throw Error::invalid("listings", "must hold at least one listing with a category");
+  if (provider.listings.size() > kMaxListings) throw Error("too_many_listings", {{"field", "listings"}});
+  if (provider.listings.empty()) throw Error("no_listings", {{"field", "listings"}});
   for (std::string* value : {&provider.name, &provider.neighborhood, &provider.hours}) trim_in_place(*value);
   std::ranges::for_each(provider.tags, trim_in_place);
   std::erase(provider.tags, "");
@@ -133,7 +130,7 @@ void engine::inherit_listings(ProviderUpdate& update, const Provider& stored) {
     };
     const auto match = std::ranges::find_if(unused, matches);
     if (edits_in_place && std::ranges::count_if(unused, matches) != 1) {
-      throw Error::invalid("category", "is needed to tell which of this provider's listings is meant");
+      throw Error("ambiguous_listing", {{"field", "category"}});
     }
     if (match == unused.end()) continue;
     for_each_listing_field(given, **match, kFillIn);

@@ -18,11 +18,7 @@ void keep_synced_fields(const ProviderRecord& stored, Provider& changed) {
       fields_differing(stored.provider, changed) & stored.synced_fields & ~field_named("last_active");
   if (refused == 0) return;
   const std::string field(kFieldNames[std::countr_zero(refused)]);
-  throw Error(Error::Kind::conflict,
-              fmt::format("{} of the provider {} comes from Firestore; change its document there, and here "
-                          "write only the fields that the document lacks",
-                          field == "lat" ? "the place" : field, text::quote(changed.id)),
-              field);
+  throw Error(field == "lat" ? "place_is_synced" : "field_is_synced", {{"field", field}, {"id", changed.id}});
 }
 
 }  // namespace
@@ -86,10 +82,7 @@ Outcome apply(Session& session, const Delete& deletion) {
   // With a version, a delete may have overtaken the write that creates the provider.
   if (!deletion.version && !stored.was_deleted()) stored.require_live("id");
   if (stored.is_synced()) {
-    throw Error(
-        Error::Kind::conflict,
-        "the provider " + text::quote(deletion.id) + " comes from Firestore; delete its document there",
-        "id");
+    throw Error("provider_is_synced", {{"field", "id"}, {"id", deletion.id}});
   }
   if (deletion.version) stored.record.provider.version = deletion.version;
   return stored.remove() ? Outcome::deleted : Outcome::unchanged;
@@ -99,8 +92,8 @@ void sync_provider(Session& session, StoredProvider& stored, const ProviderUpdat
   check_update(update, session.config.market, session.now);
   const FieldSet given = fields_given(update);
   const FieldSet lost = (stored.is_live() ? stored.record.synced_fields : ~0U) & ~given;
-  if ((lost & field_named("lat")) != 0) throw Error::invalid("location", "is required, or else lat and lon");
-  if ((lost & field_named("listings")) != 0) throw Error::invalid("category", "is required");
+  if ((lost & field_named("lat")) != 0) throw Error("location_required", {{"field", "location"}});
+  if ((lost & field_named("listings")) != 0) throw Error("required", {{"field", "category"}});
   Provider provider = stored.record.provider;
   // As with a Put, ratings outlast a write that has none.
   reset_fields(lost & ~field_named("stars"), provider);

@@ -46,10 +46,7 @@ Outcome apply(Session& session, const Rating& rating) {
   check_rating(rating);
   const auto earlier = load<RatingRecord>(session.store, Kind::rating, rating.id);
   if (earlier && earlier->provider_id != rating.provider_id) {
-    throw Error(
-        Error::Kind::conflict,
-        "the rating " + text::quote(rating.id) + " is of another provider; give each rating an id of its own",
-        "id");
+    throw Error("rating_id_taken", {{"field", "id"}, {"id", rating.id}});
   }
   if (earlier && earlier->withdrawn) return Outcome::stale;
   if (earlier && !rating.insists && earlier->stars != rating.stars &&
@@ -81,7 +78,7 @@ Outcome apply(Session& session, const Rating& rating) {
 
 Outcome apply(Session& session, const WithdrawRating& withdrawal) {
   auto record = load<RatingRecord>(session.store, Kind::rating, withdrawal.id);
-  if (!record) throw Error(Error::Kind::not_found, "there is no rating " + text::quote(withdrawal.id), "id");
+  if (!record) throw Error("unknown_rating", {{"field", "id"}, {"id", withdrawal.id}});
   if (record->withdrawn) return Outcome::unchanged;
   if (StoredProvider stored(session.store, record->provider_id);
       stored.is_live() && stored.record.generation == record->generation && moves_totals(*record, stored)) {

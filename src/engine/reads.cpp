@@ -17,9 +17,7 @@ ConfigVersion load_config(store::Store& store, std::optional<std::int64_t> versi
   if (!version) version = load_number(store, kConfigVersionKey);
   if (*version == 0) return {.json = config::defaults()->json};
   auto found = load<ConfigVersion>(store, Kind::config, numbered_key(*version));
-  if (!found)
-    throw Error(Error::Kind::not_found, "the configuration has no version " + std::to_string(*version),
-                "version");
+  if (!found) throw Error("unknown_config_version", {{"field", "version"}, {"version", *version}});
   return *std::move(found);
 }
 
@@ -57,9 +55,7 @@ bool is_simulated(store::Store& store) { return !store.get(Kind::setting, kSimul
 
 ModelBody load_model_body(store::Store& store, std::int64_t id) {
   auto body = load<ModelBody>(store, Kind::model_body, numbered_key(id));
-  if (!body)
-    throw Error(Error::Kind::not_found,
-                "there is no model " + std::to_string(id) + "; `cerca model list` shows them", "model");
+  if (!body) throw Error("unknown_model", {{"field", "model"}, {"id", id}});
   return *std::move(body);
 }
 

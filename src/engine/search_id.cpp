@@ -23,7 +23,7 @@ std::optional<SearchId> SearchId::parse(std::string_view text) {
 
 SearchId SearchId::require(std::string_view text) {
   const std::optional<SearchId> id = parse(text);
-  if (!id) throw Error::invalid("search_id", "is not one that a search gave");
+  if (!id) throw Error("bad_search_id", {{"field", "search_id"}});
   return *id;
 }
 

@@ -27,15 +27,13 @@ search::View previewed(const engine::Snapshot& snapshot, const std::string& patc
   search::View view = snapshot.view();
   view.config = config::varied(*view.config, patch);
   if (snapshot.state->index_settings(*view.config, options.untrusted_callers) != view.index.settings) {
-    throw Error::invalid(
-        "preview",
-        "cannot change reputation or candidates.resolution, which take a new index; an experiment can");
+    throw Error("preview_needs_index", {{"field", "preview"}});
   }
   if (view.config->catalog != snapshot.view().config->catalog)
     view.derived = std::make_shared<search::Derived>();
   if (const auto model = view.config->learning.model; model != snapshot.view().config->learning.model) {
     if (!model || (*model != 0 && !snapshot.state->models.contains(*model)))
-      throw Error::invalid("preview", "can choose only the formula, or a model that is in use");
+      throw Error("preview_model_not_loaded", {{"field", "preview"}});
     view.model = *model == 0 ? nullptr : snapshot.state->models.at(*model);
   }
   return view;

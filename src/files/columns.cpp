@@ -87,8 +87,7 @@ std::size_t find_column(std::span<const std::string> header, const std::string& 
   auto found = std::ranges::find(header, name);
   if (found == header.end()) found = std::ranges::find(header, header_key(name), header_key);
   if (found != header.end()) return static_cast<std::size_t>(found - header.begin());
-  throw Error(Error::Kind::invalid, fmt::format("the file has no column {}; its columns are: {}",
-                                                text::quote(name), fmt::join(header, ", ")));
+  throw Error("unknown_column", {{"column", name}, {"columns", text::joined(header)}});
 }
 
 }  // namespace
@@ -104,8 +103,7 @@ std::string header_key(std::string_view header) {
 
 Assignment parse_assignment(std::string_view given, const std::string& option) {
   const std::size_t equals = given.find('=');
-  if (equals == std::string_view::npos)
-    throw Error::invalid(option, "needs FIELD=…, not " + text::quote(given));
+  if (equals == std::string_view::npos) throw Error("bad_assignment", {{"field", option}, {"value", given}});
   return {std::string(given.substr(0, equals)), std::string(given.substr(equals + 1))};
 }
 
@@ -124,9 +122,9 @@ void check_choices(const Choices& choices) {
       if (field.starts_with(kAttributePrefix) || field_named(field)) continue;
       std::vector<std::string_view> names(kFieldCount);
       for (std::size_t i = 0; i < kFieldCount; ++i) names[i] = name_of(static_cast<Field>(i));
-      throw Error(Error::Kind::invalid,
-                  fmt::format("{} is not a field; the fields are {} and attributes.NAME{}",
-                              text::quote(field), fmt::join(names, ", "), text::did_you_mean(field, names)));
+      throw Error(
+          "unknown_import_field",
+          {{"name", field}, {"fields", text::joined(names)}, {"hint", text::did_you_mean(field, names)}});
     }
   }
 }
@@ -163,8 +161,8 @@ void Columns::recognise(std::span<const std::string> header) {
     if (!source) {
       source.column = column;
     } else if (found[i - 1].second == source.column && found[i - 1].first.rank == alias.rank) {
-      throw Error(Error::Kind::invalid, fmt::format("columns {} and {} could both be {}; rename one",
-                                                    *source.column + 1, column + 1, name_of(alias.field)));
+      throw Error("ambiguous_columns",
+                  {{"first", *source.column + 1}, {"second", column + 1}, {"name", name_of(alias.field)}});
     }
   }
 }

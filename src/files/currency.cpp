@@ -44,9 +44,7 @@ bool Currency::is_named_by(std::string_view text) const {
 void Currency::refuse_if_another(std::string_view text) const {
   for (const std::string& word : words_of(text, " .,()[]_")) {
     if (std::ranges::contains(words_, word) || !is_money(word)) continue;
-    throw Error(
-        Error::Kind::invalid,
-        fmt::format("names another currency than {}; convert the prices, or set market.currency", code_));
+    throw Error("foreign_currency", {{"currency", code_}});
   }
 }
 

@@ -14,7 +14,7 @@ class Currency {
 
   // Whether the text names this currency and nothing else, as an empty one does.
   bool is_named_by(std::string_view text) const;
-  // Throws, with a cause that reads on from the value.
+  const std::string& code() const { return code_; }
   void refuse_if_another(std::string_view text) const;
 
  private:

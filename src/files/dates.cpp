@@ -14,10 +14,6 @@ namespace {
 
 using namespace std::chrono;
 
-[[noreturn]] void refuse(const std::string& cause = "is not a date; write it like 2026-12-01 14:00") {
-  throw Error(Error::Kind::invalid, cause);
-}
-
 std::string_view take_while(std::string_view& rest, auto&& belongs) {
   const std::string_view taken(rest.begin(), std::ranges::find_if_not(rest, belongs));
   rest.remove_prefix(taken.size());
@@ -26,7 +22,8 @@ std::string_view take_while(std::string_view& rest, auto&& belongs) {
 
 int to_int(std::string_view digits) {
   int number = 0;
-  if (digits.size() > 4 || std::from_chars(digits.begin(), digits.end(), number).ec != std::errc()) refuse();
+  if (digits.size() > 4 || std::from_chars(digits.begin(), digits.end(), number).ec != std::errc())
+    throw Error("not_date");
   return number;
 }
 
@@ -44,7 +41,7 @@ text::WrittenTime from_number(std::string_view text, local_days day_zero) {
         year(to_int(text.substr(0, 4))) / to_int(text.substr(4, 2)) / to_int(text.substr(6));
     if (date.ok()) return {local_days(date)};
   }
-  if (number < 5e8 || number > 5e12 || (number > 5e9 && number < 5e11)) refuse();
+  if (number < 5e8 || number > 5e12 || (number > 5e9 && number < 5e11)) throw Error("not_date");
   return {text::LocalTime(milliseconds(std::llround(number < 1e10 ? number * 1000 : number))), 0min};
 }
 
@@ -85,7 +82,7 @@ void DateStyle::take_word(std::string_view word, Parts& parts) const {
     // The last one wins: "mar" may first have been Tuesday.
     parts.month = static_cast<int>(month - months_.begin()) % 12 + 1;
   } else if (!std::ranges::contains(links, word) && std::ranges::none_of(weekdays, is_its_start)) {
-    refuse();
+    throw Error("not_date");
   }
 }
 
@@ -113,7 +110,7 @@ DateStyle::Parts DateStyle::take_apart(std::string_view text) const {
     }
   }
   if (parts.numbers.size() == 3) parts.month = 0;
-  if (parts.numbers.size() != (parts.month > 0 ? 2 : 3)) refuse();
+  if (parts.numbers.size() != (parts.month > 0 ? 2 : 3)) throw Error("not_date");
   return parts;
 }
 
@@ -137,29 +134,28 @@ year_month_day DateStyle::date_of(const Parts& parts) const {
   const auto& numbers = parts.numbers;
   const bool year_first = numbers[0].size() == 4;
   const std::string_view year_digits = year_first ? numbers.front() : numbers.back();
-  if (year_digits.size() != 2 && year_digits.size() != 4) refuse();
+  if (year_digits.size() != 2 && year_digits.size() != 4) throw Error("not_date");
   int y = to_int(year_digits);
   if (year_digits.size() == 2) y += y < 70 ? 2000 : 1900;
   int m = parts.month > 0 ? parts.month : to_int(numbers[1]);
   int d = to_int(year_first ? numbers.back() : numbers.front());
   if (parts.has_order_to_settle()) {
-    if (saw_day_first_ && saw_month_first_ && d <= 12 && m <= 12 && d != m)
-      refuse("is ambiguous: the column has dates with the day first and dates with the month first");
+    if (saw_day_first_ && saw_month_first_ && d <= 12 && m <= 12 && d != m) throw Error("ambiguous_date");
     const bool day_first = saw_day_first_ != saw_month_first_ ? saw_day_first_ : locale_is_day_first_;
     if (m > 12 || (d <= 12 && !day_first)) std::swap(d, m);
   }
-  if (m > 12 || d > 31 || !(year(y) / m / d).ok()) refuse("is not a day of the calendar");
+  if (m > 12 || d > 31 || !(year(y) / m / d).ok()) throw Error("no_such_day");
   return year(y) / m / d;
 }
 
 Time DateStyle::read(std::string_view text) const {
-  if (text.empty()) refuse("is empty");
+  if (text.empty()) throw Error("empty");
   if (const auto iso = text::parse_iso_time(text)) return zone_.to_utc(*iso);
   if (is_one_number(text)) return zone_.to_utc(from_number(text, day_zero_));
   const Parts parts = take_apart(text);
   auto time =
       text::parse_iso_time("1970-01-01T" + (parts.clock.empty() ? "00:00" : parts.clock) + parts.offset);
-  if (!time) refuse("has a time of day that cannot be read");
+  if (!time) throw Error("bad_time_of_day");
   milliseconds clock = time->local.time_since_epoch();
   if (parts.half_of_day != ' ' && clock < 13h) clock = clock % 12h + (parts.half_of_day == 'p' ? 12h : 0h);
   time->local = local_days(date_of(parts)) + clock;

@@ -16,7 +16,7 @@ class DateStyle {
 
   // Show it every cell of the column before reading any.
   void observe(std::string_view text);
-  // Throws with a cause that reads on from the value.
+  // Its errors name no field.
   Time read(std::string_view text) const;
 
   // Whether some date's order was left to the locale.

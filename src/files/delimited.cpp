@@ -34,8 +34,8 @@ RowSource rows_of(const MemoryFile& file, char separator) {
   };
 }
 
-// Why a row is not what its writer meant; empty if nothing shows that.
-std::string fault_in(std::span<const std::string> cells, const Table& table) {
+// Why a row is not what its writer meant, if anything shows that.
+std::optional<Error> fault_in(std::span<const std::string> cells, const Table& table) {
   const std::size_t width = table.header.size();
   const auto is_split_number = [](const std::string& a, const std::string& b) {
     return !a.empty() && text::is_digit(a.back()) && b.size() == 3 && std::ranges::all_of(b, text::is_digit);
@@ -43,14 +43,13 @@ std::string fault_in(std::span<const std::string> cells, const Table& table) {
   // Extra cells that are empty are harmless, unless 45,000 has pushed the others along.
   if (used_width(cells) > width ||
       (cells.size() > width && std::ranges::adjacent_find(cells, is_split_number) != cells.end())) {
-    return fmt::format("it has {} cells and the header has {}; a value that holds the separator needs quotes",
-                       cells.size(), width);
+    return Error("row_too_wide", {{"cells", cells.size()}, {"columns", width}});
   }
   for (const std::string& cell : cells) {
     const auto lines = cell.contains('\n') ? std::ranges::count(cell, '\n') : 0;
     if (lines > 0 && width > 2 &&
         std::ranges::count(cell, table.separator) == lines * (std::ssize(table.header) - 1)) {
-      return "it opens a quote that only a later row closes, so it has swallowed the rows between";
+      return Error("row_swallows_others");
     }
   }
   return {};
@@ -71,19 +70,14 @@ RowEnds fill(const MemoryFile& file, const FoundHeader& header, bool allows_shor
     ends.has_empty_end = ends.has_empty_end || used_width(cells) < std::min(cells.size(), width);
     if (cells.size() >= width) return fault_in(cells, table);
     ends.short_rows.push_back(number);
-    return allows_short_rows
-               ? fault_in(cells, table)
-               : fmt::format(
-                     "it has {} cells and the header has {}, so it was cut short or lacks a separator",
-                     cells.size(), width);
+    return allows_short_rows ? fault_in(cells, table)
+                             : Error("row_too_narrow", {{"cells", cells.size()}, {"columns", width}});
   };
   fill_table([&](std::vector<std::string>& cells,
                  std::size_t& number) { return next(cells, number) && (ends.last_row = number) > 0; },
              header, table, check);
   if (CPLGetLastErrorType() >= CE_Failure) {
-    throw Error(
-        Error::Kind::invalid,
-        fmt::format("row {} opens a quote that never closes, or is over 10 MB long", ends.last_row + 1));
+    throw Error("unclosed_quote", {{"row", ends.last_row + 1}});
   }
   return ends;
 }

@@ -38,17 +38,13 @@ std::size_t import_hires(Engine& engine, std::string bytes) {
   for (std::size_t place = 0; place < table.header.size(); ++place) {
     const auto column = column_of(table.header[place]);
     if (column && places[*column])
-      throw Error(Error::Kind::invalid, fmt::format("columns {} and {} mean the same; remove one",
-                                                    *places[*column] + 1, place + 1));
+      throw Error("repeated_column", {{"first", *places[*column] + 1}, {"second", place + 1}});
     if (column) places[*column] = place;
   }
   if (!places[kUser] || !places[kProvider] || !places[kDate]) {
-    throw Error(Error::Kind::invalid,
-                fmt::format("the file needs the columns user_id, provider_id and at, and has: {}",
-                            fmt::join(table.header, ", ")));
+    throw Error("hires_columns_missing", {{"columns", text::joined(table.header)}});
   }
-  for (const auto& [row, cause] : table.unreadable_rows)
-    throw Error(Error::Kind::invalid, fmt::format("row {}: {}", row, cause));
+  for (const auto& [row, cause] : table.unreadable_rows) throw cause.within("in_row", {{"row", row}});
 
   const auto cell = [&](std::size_t row, Column column) {
     return std::string(places[column] ? table.cell(row, *places[column]).value_or("") : "");
@@ -61,9 +57,8 @@ std::size_t import_hires(Engine& engine, std::string bytes) {
       try {
         return read(cell(row, column));
       } catch (const Error& error) {
-        throw Error(error.kind(),
-                    fmt::format("column {}, value {}: it {}", text::quote(table.header[*places[column]]),
-                                text::quote(cell(row, column)), error.what()));
+        throw error.within("in_cell",
+                           {{"column", table.header[*places[column]]}, {"value", cell(row, column)}});
       }
     };
     try {
@@ -71,11 +66,10 @@ std::size_t import_hires(Engine& engine, std::string bytes) {
       hire.at = reading(kDate, [&](const std::string& text) { return dates.read(text); });
       hire.category = cell(row, kCategory);
       if (!is_blank(cell(row, kStars))) hire.stars = reading(kStars, read_measure);
-      if (hire.user_id.empty()) throw Error::invalid("user_id", "is empty");
+      if (hire.user_id.empty()) throw Error("empty", {{"field", "user_id"}});
       engine::check_event(hire, engine.core().now());
     } catch (const Error& error) {
-      throw Error(error.kind(),
-                  fmt::format("row {}: {}. Nothing was stored", table.number(row), error.what()));
+      throw error.within("in_row", {{"row", table.number(row)}}).within("so_nothing_stored");
     }
   }
 

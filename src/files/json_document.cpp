@@ -37,12 +37,10 @@ formats::Value parse_document(std::string_view text) {
     const std::size_t end = text.find_last_not_of(" \t\r\n") + 1;
     const std::string_view before = text.substr(0, std::min(*offset, end));
     const auto line = std::ranges::count(before, '\n') + 1;
-    throw Error(
-        Error::Kind::invalid,
-        *offset >= end
-            ? fmt::format("the JSON stops unfinished at line {}, so the file was probably cut short", line)
-            : fmt::format("this is not valid JSON: it breaks at line {}, column {}, at {}", line,
-                          before.size() - (before.rfind('\n') + 1) + 1, text::quote(text.substr(*offset))));
+    throw *offset >= end ? Error("json_cut_short", {{"line", line}})
+                         : Error("json_breaks", {{"line", line},
+                                                 {"column", before.size() - (before.rfind('\n') + 1) + 1},
+                                                 {"text", text.substr(*offset, 1000)}});
   }
 }
 

@@ -36,7 +36,7 @@ class Flattener {
         add_rows(cells_of(record), record, number);
       }
     } catch (const Error& error) {
-      table_.unreadable_rows.emplace_back(number, error.what());
+      table_.unreadable_rows.emplace_back(number, error);
     }
   }
 
@@ -52,9 +52,7 @@ class Flattener {
   std::optional<std::string>& cell(Cells& cells, std::string_view name) {
     auto found = columns_.find(name);
     if (found == columns_.end()) {
-      if (columns_.size() == kMaxColumns)
-        throw Error(Error::Kind::invalid,
-                    fmt::format("the records have over {} different keys, which is the limit", kMaxColumns));
+      if (columns_.size() == kMaxColumns) throw Error("too_many_keys", {{"limit", kMaxColumns}});
       found = columns_.emplace(name, columns_.size()).first;
       table_.header.emplace_back(name);
       if (field_named(name) == Field::id) id_columns_.push_back(found->second);
@@ -67,7 +65,7 @@ class Flattener {
 
   void set_once(Cells& cells, std::string_view name, const Value& value) {
     std::optional<std::string>& text = cell(cells, name);
-    if (text) value.refuse("appears twice");
+    if (text) value.refuse("repeated_field");
     text = as_text(value);
     if (value.type() != Type::array && value.type() != Type::object) return;
     if (const auto column = static_cast<std::size_t>(&text - cells.data());
@@ -83,7 +81,7 @@ class Flattener {
         int star = 0;
         field.for_each_item(
             [&](const Value& count) { set_once(cells, fmt::format("stars_{}", ++star), count); });
-        if (star != 5) field.refuse("must hold five counts, for one to five stars");
+        if (star != 5) field.refuse("not_five_counts");
       } else if (field.name() != "listings") {
         set_once(cells, field.name(), field);
       }
@@ -102,8 +100,7 @@ class Flattener {
     if (const auto geometry = feature.find("geometry")) {
       const auto type = geometry->find("type");
       const auto position = geometry->find("coordinates");
-      if (!type || !position || type->text() != "Point")
-        geometry->refuse("must be a Point; shapes are for `cerca neighborhoods set`");
+      if (!type || !position || type->text() != "Point") geometry->refuse("not_point");
       std::size_t axis = 0;
       position->for_each_item([&](const Value& coordinate) {
         if (axis < 2) cell(cells, std::string(point_keys_[axis++])) = as_text(coordinate);
@@ -131,7 +128,7 @@ class Flattener {
         if (!row[column]) row[column] = provider[column];
       }
     });
-    if (rows.empty()) listings->refuse("must hold at least one listing");
+    if (rows.empty()) listings->refuse("no_listings");
     for (const Cells& row : rows) emit(row, number);
   }
 
@@ -201,7 +198,7 @@ Table read_json(std::string_view text) {
       if (const auto line = text::trim(text.substr(begin, end - begin)); !line.empty())
         flattener.add(Value::parse_json(line), number);
     } catch (const Error& error) {
-      table.unreadable_rows.emplace_back(number, error.what());
+      table.unreadable_rows.emplace_back(number, error);
     }
   }
   return table;

@@ -105,15 +105,15 @@ LogImport import_log(Engine& engine, std::span<const std::string> paths,
   };
   for (const std::string& path : paths) {
     std::string bytes = read_file(path);
-    const auto in_file = [&](const Error& error) { return Error(error.kind(), path + ": " + error.what()); };
+    const auto in_file = [&](const Error& error) { return error.within("in_source", {{"source", path}}); };
     try {
       for_each_message(std::move(bytes), take, [&](const Error& error) {
-        if (!on_bad) throw Error(error.kind(), error.what() + std::string("; mend it, or add --skip-bad"));
+        if (!on_bad) throw error.within("or_skip_bad");
         ++counts.bad;
         on_bad(in_file(error));
       });
     } catch (const Error& error) {
-      throw Error(error.kind(), "nothing was stored: " + std::string(in_file(error).what()));
+      throw in_file(error).within("nothing_stored");
     }
   }
   counts.searches = searches.store();

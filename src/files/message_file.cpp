@@ -55,11 +55,9 @@ void split_table(std::string_view text, const Take& take, const std::function<vo
   const Table table = read_delimited(text, [&](auto cells) { return std::ranges::count_if(cells, is_data); });
   const auto column = std::ranges::find_if(table.header, is_data);
   if (column == table.header.end()) {
-    throw Error(Error::Kind::invalid,
-                "this is neither JSON messages nor a table with the column data, so it is not from Pub/Sub");
+    throw Error("not_pubsub_file");
   }
-  for (const auto& [row, cause] : table.unreadable_rows)
-    on_bad(Error(Error::Kind::invalid, fmt::format("row {}: {}", row, cause)));
+  for (const auto& [row, cause] : table.unreadable_rows) on_bad(cause.within("in_row", {{"row", row}}));
   for (std::size_t row = 0; row < table.size(); ++row)
     take(table.cell(row, static_cast<std::size_t>(column - table.header.begin())).value_or(""), "row",
          table.number(row));
@@ -89,10 +87,8 @@ std::optional<std::vector<std::string>> unwrapped(const Value& value) {
 
 void for_each_message(std::string bytes, const std::function<void(const Value&)>& visit,
                       const std::function<void(const Error&)>& on_bad) {
-  if (bytes.starts_with("\x1f\x8b"))
-    throw Error(Error::Kind::invalid, "the file is compressed; gunzip it first");
-  if (bytes.starts_with("Obj\x01") || bytes.starts_with("PAR1"))
-    throw Error(Error::Kind::invalid, "the file is Avro or Parquet; write it as text, JSON or CSV");
+  if (bytes.starts_with("\x1f\x8b")) throw Error("compressed_file");
+  if (bytes.starts_with("Obj\x01") || bytes.starts_with("PAR1")) throw Error("avro_or_parquet");
   const std::string text = text::decode(std::move(bytes)).text;
 
   const Take take = [&](std::string_view json, std::string_view unit, std::size_t number) {
@@ -108,7 +104,8 @@ void for_each_message(std::string bytes, const std::function<void(const Value&)>
              std::move(contents).value_or(std::vector<std::string>()) | std::views::reverse)
           pending.emplace_back(std::move(inner), wrappers + 1);
       } catch (const Error& error) {
-        on_bad(Error(error.kind(), fmt::format("{} {}: {}", unit, number, error.what())));
+        on_bad(unit == "row" ? error.within("in_row", {{"row", number}})
+                             : error.within("in_line", {{"line", number}}));
       }
     }
   };

@@ -26,9 +26,7 @@ std::string name_in(const Value& feature, const std::string& wanted) {
       if (fits && !property.is_null()) best = property;
     });
   }
-  if (!best)
-    throw Error::invalid("name", fmt::format("is missing; choose the property that holds it, from: {}",
-                                             fmt::join(keys, ", ")));
+  if (!best) throw Error("name_property_missing", {{"field", "name"}, {"properties", text::joined(keys)}});
   return best->type() == Value::Type::string ? std::string(text::trim(best->text())) : best->json();
 }
 
@@ -39,7 +37,7 @@ std::vector<Place> read_ring(const Value& positions) {
     numbers.clear();
     position.for_each_item([&](const Value& number) { numbers.push_back(number.number()); });
     if (numbers.size() < 2 || std::abs(numbers[0]) > 180 || std::abs(numbers[1]) > 90) {
-      position.refuse("must be longitude and latitude in degrees; save the file in WGS 84");
+      position.refuse("not_wgs84");
     }
     ring.push_back({numbers[1], numbers[0]});
   });
@@ -52,7 +50,7 @@ Neighborhood read_feature(const Value& feature, const std::string& name_property
   const auto type = geometry ? geometry->find("type") : std::nullopt;
   const auto coordinates = geometry ? geometry->find("coordinates") : std::nullopt;
   if (!type || !coordinates || !type->text().ends_with("Polygon"))
-    throw Error::invalid("geometry", "must be a Polygon or a MultiPolygon");
+    throw Error("not_polygon", {{"field", "geometry"}});
   const auto add_polygon = [&](const Value& rings) {
     rings.for_each_item([&](const Value& ring) { neighborhood.rings.push_back(read_ring(ring)); });
   };
@@ -64,14 +62,13 @@ Neighborhood read_feature(const Value& feature, const std::string& name_property
 
 std::vector<Neighborhood> read_neighborhoods(std::string bytes, const std::string& name_property) {
   const auto features = parse_document(text::decode(std::move(bytes)).text).find("features");
-  if (!features) throw Error(Error::Kind::invalid, "the file is not a GeoJSON FeatureCollection");
+  if (!features) throw Error("not_feature_collection");
   std::vector<Neighborhood> neighborhoods;
   features->for_each_item([&](const Value& feature) {
     try {
       neighborhoods.push_back(read_feature(feature, name_property));
     } catch (const Error& error) {
-      throw Error(error.kind(), fmt::format("feature {}: {}", neighborhoods.size() + 1, error.what()),
-                  error.field());
+      throw error.within("in_feature", {{"feature", neighborhoods.size() + 1}});
     }
   });
   return neighborhoods;

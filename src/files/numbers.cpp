@@ -15,8 +15,6 @@ namespace {
 
 constexpr std::size_t kMaxNumberBytes = 100;
 
-[[noreturn]] void refuse(const std::string& cause) { throw Error(Error::Kind::invalid, cause); }
-
 std::optional<double> plain_number(std::string_view text) {
   double number = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
@@ -92,37 +90,35 @@ char evident_mark(std::string_view digits) {
 
 double read_measure(std::string_view text) {
   if (const auto number = plain_number(text)) return *number;
-  if (text.size() > kMaxNumberBytes || std::ranges::count(text, '%') > 1) refuse("is not a number");
+  if (text.size() > kMaxNumberBytes || std::ranges::count(text, '%') > 1) throw Error("unreadable_number");
   if (text.ends_with('%')) return read_measure(text::trim(text.substr(0, text.size() - 1))) / 100;
   std::string plain =
       without(without(text.substr(text.starts_with('+') ? 1 : 0), {"−", "–"}, "-"), {","}, ".");
   if (const auto number = plain_number(plain)) return *number;
   if (std::ranges::count(plain, '.') > 1 && plain_number(without(plain, {"."}))) {
-    refuse(
-        "has more than one separator: a spreadsheet has probably replaced the decimal mark with thousands "
-        "separators, so export it again from its source");
+    throw Error("several_separators");
   }
-  refuse("is not a number");
+  throw Error("unreadable_number");
 }
 
 double read_coordinate(std::string_view text) {
   if (const auto number = plain_number(text)) return *number;
-  if (text.size() > kMaxNumberBytes) refuse("is not a coordinate");
+  if (text.size() > kMaxNumberBytes) throw Error("not_coordinate");
   const std::string spaced = without(text, {"°", "º", "′", "″", "’", "”", "'", "\""}, " ");
   std::string_view rest = text::trim(spaced);
-  if (rest.empty()) refuse("is not a number");
+  if (rest.empty()) throw Error("unreadable_number");
   constexpr std::string_view kHemispheres = "NEneSWOswo";
   const bool leads = kHemispheres.contains(rest.front());
   const std::size_t hemisphere = kHemispheres.find(leads ? rest.front() : rest.back());
   if (hemisphere != std::string_view::npos) rest = leads ? rest.substr(1) : rest.substr(0, rest.size() - 1);
   const std::vector<std::string_view> parts = text::split(rest, " ");
   if (parts.empty() || parts.size() > 3 || (parts.size() > 1 && spaced == text))
-    refuse("is not a coordinate");
+    throw Error("not_coordinate");
   const double whole = read_measure(parts[0]);
   double degrees = std::abs(whole);
   for (std::size_t i = 1; i < parts.size(); ++i) {
     const double sixtieths = read_measure(parts[i]);
-    if (sixtieths < 0 || sixtieths >= 60) refuse("has minutes or seconds outside 0 to 60");
+    if (sixtieths < 0 || sixtieths >= 60) throw Error("bad_sixtieths");
     degrees += sixtieths / (i == 1 ? 60 : 3600);
   }
   return std::signbit(whole) || (hemisphere >= 4 && hemisphere != std::string_view::npos) ? -degrees
@@ -150,10 +146,8 @@ bool AmountStyle::is_decimal_mark(char mark, std::string_view digits) const {
   if (!column_says_decimal &&
       (column_says_thousands || is_count_ || (mark != locale_mark_ && !may_be_cell_value)))
     return false;
-  refuse(
-      fmt::format("could be {} or {}, and neither the column nor market.locale settles it; write it without "
-                  "a thousands separator, or set market.locale",
-                  without(digits, {".", ","}), *plain_number(without(digits, {","}, "."))));
+  throw Error("ambiguous_amount", {{"whole", without(digits, {".", ","})},
+                                   {"decimal", *plain_number(without(digits, {","}, "."))}});
 }
 
 double AmountStyle::read(std::string_view text) const {
@@ -172,12 +166,12 @@ double AmountStyle::read(std::string_view text) const {
     const char grouping = other_mark(mark);
     for (std::size_t at = 0; (at = digits.find(grouping, at)) != std::string::npos; digits.erase(at, 1)) {
       if (std::min(digits.find_first_of(".,", at + 1), digits.size()) != at + 4)
-        refuse("has a separator in the wrong place");
+        throw Error("misplaced_separator");
     }
     std::ranges::replace(digits, mark, '.');
   }
   const auto number = plain_number(digits);
-  if (!number) refuse("is not a number");
+  if (!number) throw Error("unreadable_number");
   return *number;
 }
 

@@ -6,7 +6,7 @@
 
 #include "files/currency.h"
 
-// Numbers as people type them. Each reader throws with a cause that reads on from the value.
+// Numbers as people type them. The errors name no field: callers add theirs, with Error::about.
 namespace cerca::files {
 
 // A rating, a rate or a distance: a point or a comma is the decimal mark, and "96%" is 0.96.

@@ -34,7 +34,7 @@ void drop_misfits(const Table& table, const RowReader& reader, const config::Mar
         fits = true;
       } catch (const Error& error) {
         // An ambiguous or foreign amount is still an amount: the user must settle it.
-        fits = std::string_view(error.what()).contains("set market.");
+        fits = error.code() == "ambiguous_amount" || error.code() == "foreign_currency";
         if (first_fault.empty()) first_fault = fmt::format("{}: {}", text::quote(text), error.what());
       }
     }
@@ -48,8 +48,8 @@ void drop_misfits(const Table& table, const RowReader& reader, const config::Mar
 
 void settle_columns(const Table& table, Columns& columns, FileReport& report) {
   const auto missing = [&](Field field) {
-    report.refusal = fmt::format("no column is known to be {0}; add --map {0}=COLUMN, with one of: {1}",
-                                 name_of(field), fmt::join(table.header, ", "));
+    report.refusal =
+        Error("column_missing", {{"name", name_of(field)}, {"columns", text::joined(table.header)}});
   };
   if (!columns[Field::lat] != !columns[Field::lon]) missing(columns[Field::lat] ? Field::lon : Field::lat);
   if (!columns[Field::id]) missing(Field::id);
@@ -84,8 +84,8 @@ void check_price_header(const Table& table, const Columns& columns, const Curren
   const std::string& header = table.header[*columns[Field::price].column];
   try {
     currency.refuse_if_another(header);
-  } catch (const Error& error) {
-    report.refusal = fmt::format("the column {} {}", text::quote(header), error.what());
+  } catch (const Error&) {
+    report.refusal = Error("column_in_foreign_currency", {{"column", header}, {"currency", currency.code()}});
   }
 }
 
@@ -106,9 +106,8 @@ void store_rows(Engine& engine, ProviderRows& rows, const FileImportOptions& opt
                  .on_refused = [&](const Error& error) { rows.refuse_last(error); }});
   } catch (const BadRowsFound&) {
     report.refusal = report.bad_row_count >= report.rows
-                         ? "every row is bad"
-                         : fmt::format("{} of {} rows are bad; mend them, or add --skip-bad",
-                                       report.bad_row_count, report.rows);
+                         ? Error("every_row_bad")
+                         : Error("some_rows_bad", {{"bad", report.bad_row_count}, {"rows", report.rows}});
   }
 }
 
@@ -133,8 +132,7 @@ FileReport import_file(Engine& engine, std::string bytes, const FileImportOption
   drop_misfits(table, reader, market, now, columns, report);
   settle_columns(table, columns, report);
   check_price_header(table, columns, reader.currency(), report);
-  if (table.size() == 0)
-    report.refusal = report.rows == 0 ? "the file has no rows of providers" : "every row is bad";
+  if (table.size() == 0) report.refusal = report.rows == 0 ? Error("no_rows") : Error("every_row_bad");
   if (report.refusal) return report;
   if (columns[Field::last_active] && reader.dates().relied_on_locale()) {
     report.notices.push_back(fmt::format("dates were read with the {} first, as in {}",
@@ -154,7 +152,8 @@ void write(formats::JsonWriter& out, const BadRow& row) {
     out.field("row", row.row);
     out.text_or_null("column", row.column);
     out.field("value", row.value);
-    out.field("cause", row.cause);
+    out.field("cause", row.cause.what());
+    out.field("code", row.cause.code());
   });
 }
 
@@ -172,7 +171,7 @@ void write(formats::JsonWriter& out, const FileReport& report) {
     out.field("notices", report.notices);
     out.field("bad_row_count", report.bad_row_count);
     out.field("bad_rows", report.bad_rows);
-    out.field("refusal", report.refusal);
+    out.text_or_null("refusal", report.refusal ? report.refusal->what() : "");
     if (report.summary) formats::write_fields(out, *report.summary);
   });
 }

@@ -10,7 +10,7 @@ struct BadRow {
   std::size_t row = 0;
   std::string column;  // Empty if no one column is at fault.
   std::string value;
-  std::string cause;
+  Error cause;
 };
 
 struct FileImportOptions {
@@ -34,7 +34,7 @@ struct FileReport {
   std::vector<std::string> notices;
   std::size_t bad_row_count = 0;
   std::vector<BadRow> bad_rows;
-  std::optional<std::string> refusal;    // Why nothing was stored, or would be.
+  std::optional<Error> refusal;          // Why nothing was stored, or would be.
   std::optional<ImportSummary> summary;  // Absent with a refusal.
 };
 

@@ -82,10 +82,7 @@ void ProviderRows::join(ProviderUpdate& provider, ProviderUpdate row, std::size_
     const auto& given = row.*member;
     if (!given || says_nothing(*given) || kept == given) return;
     if (kept && !says_nothing(*kept)) {
-      throw Error::invalid(
-          std::string(name_of(field)),
-          fmt::format("differs from row {}, which has the same id; rows that share an id are one provider",
-                      table_.number(first_row)));
+      throw Error("rows_disagree", {{"field", name_of(field)}, {"row", table_.number(first_row)}});
     }
     kept = given;
   };
@@ -106,8 +103,7 @@ void ProviderRows::join(ProviderUpdate& provider, ProviderUpdate row, std::size_
     ListingUpdate& listing = row.listings->front();
     if (listing.place && !*listing.place && row.place != joined.place) listing.place = row.place;
     if (!provider.listings) provider.listings.emplace();
-    if (provider.listings->size() == engine::kMaxListings)
-      throw Error::invalid("id", "has over 1000 rows, which is the limit");
+    if (provider.listings->size() == engine::kMaxListings) throw Error("too_many_rows", {{"field", "id"}});
     provider.listings->push_back(std::move(listing));
   }
   joined.listings = std::move(provider.listings);
@@ -115,15 +111,14 @@ void ProviderRows::join(ProviderUpdate& provider, ProviderUpdate row, std::size_
 }
 
 void ProviderRows::refuse(std::size_t row, const Error& error) {
-  BadRow bad{.row = table_.number(row), .cause = error.what()};
+  BadRow bad{.row = table_.number(row), .cause = error};
   auto field = field_named(error.field() == "listings" ? "category" : error.field());
   if (field == Field::lat && columns_[Field::location]) field = Field::location;
   if (field && columns_[*field].column) {
     bad.column = table_.header[*columns_[*field].column];
     bad.value = reader_.cell(row, *field).value_or("");
   } else if (field && !columns_[*field] && error.field() != "stars") {
-    bad.cause += fmt::format("; the file has no column for it, so add --map {0}=COLUMN or --set {0}=VALUE",
-                             name_of(*field));
+    bad.cause = error.within("without_column", {{"name", name_of(*field)}});
   }
   add_bad_row(report_, std::move(bad));
 }

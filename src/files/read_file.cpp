@@ -12,7 +12,8 @@
 namespace cerca::files {
 
 void refuse_size(const FileLimit& limit) {
-  throw Error(Error::Kind::invalid, fmt::format("the file is over the limit of {}", limit.words));
+  throw limit.bytes == kMaxFileBytes ? Error("import_too_large")
+                                     : Error("file_too_large", {{"limit", limit.words}});
 }
 
 std::string read_file(const std::string& path, const FileLimit& limit) {
@@ -28,8 +29,7 @@ std::string read_file(const std::string& path, const FileLimit& limit) {
     bytes.append(block, static_cast<std::size_t>(in.read(block, sizeof block).gcount()));
     if (bytes.size() > limit.bytes) refuse_size(limit);
   }
-  if (!in.eof())
-    throw Error(Error::Kind::not_found, fmt::format("cannot read {}: {}", path, std::strerror(errno)));
+  if (!in.eof()) throw Error("cannot_open", {{"path", path}, {"detail", std::strerror(errno)}});
   return bytes;
 }
 

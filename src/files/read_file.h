@@ -9,7 +9,7 @@ inline constexpr std::size_t kMaxFileBytes = 1'900'000'000;
 
 struct FileLimit {
   std::size_t bytes = kMaxFileBytes;
-  std::string_view words = "1.9 GB; import it in parts";
+  std::string_view words = "1.9 GB";
 };
 
 // The file's bytes; "-" is standard input.

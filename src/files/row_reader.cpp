@@ -12,8 +12,6 @@ namespace {
 
 using enum Field;
 
-[[noreturn]] void refuse(const std::string& cause) { throw Error(Error::Kind::invalid, cause); }
-
 bool is_star(Field field) { return field >= stars_1 && field <= stars_5; }
 bool is_count(Field field) { return is_star(field) || field == rating_count; }
 bool is_amount(Field field) { return is_count(field) || field == price || field == response_minutes; }
@@ -41,7 +39,7 @@ std::string_view as_meant(std::string_view text) {
 void refuse_if_formula_failed(std::string_view text) {
   if (text.starts_with('#') && is_among(text, {"#n/a", "#n/d", "#ref!", "#¡ref!", "#value!", "#¡valor!",
                                                "#name?", "#¿nombre?", "#div/0!", "#¡div/0!", "#error!"}))
-    refuse("is what a spreadsheet shows for a formula that failed");
+    throw Error("failed_formula");
 }
 
 std::string_view without_unit(std::string_view text, std::initializer_list<std::string_view> spellings) {
@@ -56,7 +54,7 @@ bool read_flag(std::string_view text) {
   if (is_among(text, {"false", "f", "no", "n", "0", "0.0", "falso", "inactivo", "inactiva", "inactive",
                       "no disponible", "off"}))
     return false;
-  refuse("is neither yes nor no");
+  throw Error("not_yes_or_no");
 }
 
 // 1.23457E+17: the digits that told this id from its neighbours are gone.
@@ -64,7 +62,7 @@ void refuse_if_rounded(std::string_view id_text) {
   const std::size_t exponent = std::min(id_text.find("E+"), id_text.find("e+"));
   if (exponent != std::string_view::npos && id_text.find_first_of(".,") == 1 &&
       id_text.find_first_not_of("0123456789.,") == exponent) {
-    refuse("is a number that a spreadsheet has rounded; format the column as text and export it again");
+    throw Error("rounded_id");
   }
 }
 
@@ -82,14 +80,14 @@ std::vector<std::string> read_tags(std::string_view text) {
 Place read_location(std::string_view text) {
   if (is_between(text, '(', ')')) text = inside(text);
   const auto parts = text::split(text, text.contains(';') ? ";" : text.contains('.') ? ", " : " ");
-  if (parts.size() != 2) refuse("is not a place; write it like 3.4516, -76.532");
+  if (parts.size() != 2) throw Error("not_place");
   return {read_coordinate(parts[0].substr(0, parts[0].find_last_not_of(',') + 1)), read_coordinate(parts[1])};
 }
 
 std::optional<Place> both(Field lat_field, std::optional<double> latitude, Field lon_field,
                           std::optional<double> longitude) {
   if (latitude.has_value() != longitude.has_value())
-    throw Error::invalid(std::string(name_of(latitude ? lon_field : lat_field)), "is empty");
+    throw Error("empty", {{"field", name_of(latitude ? lon_field : lat_field)}});
   return latitude ? std::optional(Place{*latitude, *longitude}) : std::nullopt;
 }
 
@@ -127,7 +125,7 @@ struct RowReader::Draft {
     if (!given(rating)) return std::nullopt;
     const double mean = self[rating].value_or(0);
     if (mean != 0 && file_has_counts && self[rating_count].value_or(0) == 0)
-      throw Error::invalid("rating_count", "must be above 0 where there is a rating");
+      throw Error("rating_count_zero", {{"field", "rating_count"}});
     return stars_from_mean(mean, self[rating_count].value_or(mean == 0 ? 0 : 1));
   }
 };
@@ -164,7 +162,7 @@ void RowReader::take_value(Field field, std::string_view text, Draft& draft) con
   if (table_.format != Table::Format::json) refuse_if_formula_failed(text);
   if (is_text(field) && (text.starts_with('[') || text.starts_with('{')) &&
       std::ranges::contains(table_.nested_columns, columns_[field].column))
-    refuse("must be one text, and not a list or an object; several trades go in \"listings\"");
+    throw Error("nested_text");
   switch (field) {
     case id:
       update.id = text;
@@ -198,7 +196,7 @@ void RowReader::take_value(Field field, std::string_view text, Draft& draft) con
     draft[field] = read_flag(text) ? 1 : 0;
   } else if (field == Field::currency) {
     currency_.refuse_if_another(text);
-    if (!currency_.is_named_by(text)) refuse("is not a currency");
+    if (!currency_.is_named_by(text)) throw Error("not_currency");
   } else if (field == service_radius_km) {
     draft[field] = read_measure(without_unit(text, {"km"}));
   } else if (field == response_minutes) {
@@ -215,7 +213,7 @@ void RowReader::take(Field field, std::string_view text, Draft& draft) const {
   try {
     take_value(field, !is_text(field) && field != tags && is_blank(text) ? "" : text, draft);
   } catch (const Error& error) {
-    throw Error::invalid(std::string(name_of(field)), error.what());
+    throw error.about(name_of(field));
   }
 }
 
@@ -223,7 +221,7 @@ ProviderUpdate RowReader::finish(std::size_t row, Draft& draft) const {
   ProviderUpdate& update = draft.update;
   if (const auto place = both(lat, draft[lat], lon, draft[lon])) update.place = place;
   if (!update.place && (draft.given(lat) || draft.given(location)))
-    throw Error::invalid(draft.given(lat) ? "lat" : "location", "is empty");
+    throw Error("empty", {{"field", draft.given(lat) ? "lat" : "location"}});
   update.stars = draft.stars(static_cast<bool>(columns_[rating_count]));
   update.availability = draft[availability];
   if (draft.given(service_radius_km)) update.service_radius_km.emplace(draft[service_radius_km]);

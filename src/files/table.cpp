@@ -66,17 +66,15 @@ void fill_table(const RowSource& next, const FoundHeader& header, Table& table, 
   for (std::size_t number = 0; next(cells, number);) {
     const std::span used(cells.data(), used_width(cells));
     if (number < header.number || used.empty()) continue;
-    if (used.size() > kMaxColumns)
-      throw Error(Error::Kind::invalid,
-                  fmt::format("row {} has over {} columns, which is the limit", number, kMaxColumns));
+    if (used.size() > kMaxColumns) throw Error("too_many_columns", {{"row", number}, {"limit", kMaxColumns}});
     if (number == header.number) {
       for (const std::string& name : cells | std::views::take(kMaxColumns))
         table.header.emplace_back(text::trim(name));
     } else if (std::ranges::equal(used, std::span(table.header).first(used_width(table.header)), {},
                                   text::trim)) {
       continue;
-    } else if (std::string fault = fault_in ? fault_in(cells, number) : ""; !fault.empty()) {
-      table.unreadable_rows.emplace_back(number, std::move(fault));
+    } else if (const std::optional<Error> fault = fault_in ? fault_in(cells, number) : std::nullopt) {
+      table.unreadable_rows.emplace_back(number, *fault);
     } else {
       table.add_row(number);
       for (const std::string& cell : cells | std::views::take(table.header.size()))
@@ -87,17 +85,13 @@ void fill_table(const RowSource& next, const FoundHeader& header, Table& table, 
 
 Table read_table(std::string bytes, const HeaderScore& header_score) {
   if (bytes.starts_with("PK\x03\x04")) return read_xlsx(std::move(bytes), header_score);
-  if (bytes.starts_with("\xd0\xcf\x11\xe0"))
-    throw Error(Error::Kind::invalid,
-                "this is an old .xls workbook, or one with a password; save it as .xlsx or CSV");
+  if (bytes.starts_with("\xd0\xcf\x11\xe0")) throw Error("old_workbook");
   const text::Decoded decoded = text::decode(std::move(bytes));
   if (decoded.text.contains('\0')) {
-    throw Error(Error::Kind::invalid,
-                "the file is not text, or is UTF-16 with no byte-order mark; save it as UTF-8 CSV, xlsx, "
-                "GeoJSON or JSON Lines");
+    throw Error("not_text_file");
   }
   const std::string_view content = text::trim(decoded.text);
-  if (content.empty()) throw Error(Error::Kind::invalid, "the file is empty");
+  if (content.empty()) throw Error("empty_file");
   Table table = is_json(content) ? read_json(decoded.text) : read_delimited(decoded.text, header_score);
   table.description += ", " + decoded.encoding;
   return table;

@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "cerca/error.h"
+
 // Providers in the files that people keep. Every format is first read into a Table of text, so that columns,
 // numbers and dates are understood in one place.
 namespace cerca::files {
@@ -39,7 +41,7 @@ class Table {
   std::chrono::local_days day_zero = kUsualDayZero;
   std::string description;  // Such as "TSV, windows-1252".
   std::vector<std::string> header;
-  std::vector<std::pair<std::size_t, std::string>> unreadable_rows;  // Number and cause.
+  std::vector<std::pair<std::size_t, Error>> unreadable_rows;  // Number and cause.
   std::vector<std::size_t> nested_columns;  // Those where some JSON record has a list or an object.
   std::vector<std::string> notices;
 
@@ -84,7 +86,7 @@ struct FoundHeader {
 FoundHeader find_header(const RowSource& next, const HeaderScore& header_score);
 
 // Sees each row below the header as it was written, and says why it cannot be read, or nothing.
-using RowCheck = std::function<std::string(std::span<const std::string> cells, std::size_t number)>;
+using RowCheck = std::function<std::optional<Error>(std::span<const std::string> cells, std::size_t number)>;
 
 // Takes the rows below the header, without blank ones and repeats of the header.
 void fill_table(const RowSource& next, const FoundHeader& header, Table& table,

@@ -21,9 +21,7 @@ using Dataset = std::unique_ptr<void, decltype([](GDALDatasetH dataset) { GDALCl
 using Feature =
     std::unique_ptr<void, decltype([](void* feature) { OGR_F_Destroy(static_cast<OGRFeatureH>(feature)); })>;
 
-[[noreturn]] void refuse_damage() {
-  throw Error(Error::Kind::invalid, std::string("the workbook is damaged: ") + CPLGetLastErrorMsg());
-}
+[[noreturn]] void refuse_damage() { throw Error("damaged_workbook", {{"detail", CPLGetLastErrorMsg()}}); }
 
 // As workbooks that began on an old Mac do. GDAL's driver does not look.
 bool counts_from_1904(const MemoryFile& book) {
@@ -67,7 +65,7 @@ Table read_xlsx(std::string bytes, const HeaderScore& header_score) {
   const CPLConfigOptionSetter as_rows("OGR_XLSX_HEADERS", "DISABLE", false);
   constexpr const char* kDrivers[] = {"XLSX", nullptr};
   const Dataset book(GDALOpenEx(file.path(), GDAL_OF_VECTOR, kDrivers, nullptr, nullptr));
-  if (!book) throw Error(Error::Kind::invalid, "the file is a zip archive, but not a whole xlsx workbook");
+  if (!book) throw Error("not_workbook");
 
   FoundHeader header;
   OGRLayerH chosen = nullptr;
@@ -80,7 +78,7 @@ Table read_xlsx(std::string bytes, const HeaderScore& header_score) {
     }
   }
   if (CPLGetLastErrorType() >= CE_Failure) refuse_damage();
-  if (chosen == nullptr) throw Error(Error::Kind::invalid, "the workbook is empty");
+  if (chosen == nullptr) throw Error("empty_workbook");
 
   Table table;
   table.format = Table::Format::xlsx;

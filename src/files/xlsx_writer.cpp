@@ -29,8 +29,7 @@ constexpr std::pair<const char*, std::string_view> kFixedParts[] = {
  Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/worksheet"/></Relationships>)"}};
 
 void check(CPLErr result) {
-  if (result >= CE_Failure)
-    throw Error(Error::Kind::unavailable, std::string("cannot write the workbook: ") + CPLGetLastErrorMsg());
+  if (result >= CE_Failure) throw Error("cannot_write_workbook", {{"detail", CPLGetLastErrorMsg()}});
 }
 
 }  // namespace
@@ -57,9 +56,7 @@ void XlsxWriter::write(std::string_view bytes) {
 }
 
 void XlsxWriter::add_row(std::span<const std::string> cells) {
-  if (++rows_ > 1 << 20)
-    throw Error(Error::Kind::invalid,
-                "a sheet holds at most 1,048,575 listings; export as CSV or JSON Lines");
+  if (++rows_ > 1 << 20) throw Error("sheet_too_long");
   std::string xml = fmt::format(R"(<row r="{}">)", rows_);
   for (const std::string& cell : cells) {
     if (cell.empty()) {

@@ -76,7 +76,7 @@ struct PlaceFields {
 
   std::optional<Place> optional() const { return lat || lon ? std::optional(required()) : std::nullopt; }
   Place required() const {
-    if (!lat || !lon) throw Error::invalid(lat ? "lon" : "lat", "is required: lat and lon go together");
+    if (!lat || !lon) throw Error("half_a_place", {{"field", lat ? "lon" : "lat"}});
     return {*lat, *lon};
   }
 };

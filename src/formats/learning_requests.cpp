@@ -14,7 +14,7 @@ Event read_event(const Value& object) {
   read_object(object, Field{"search_id", event.search_id}, Field{"provider_id", event.provider_id},
               Field{"type", [&](const Value& value) { event.type = read_event_type(value); }},
               Field{"user_id", event.user_id}, Field{"at", event.at});
-  if (!object.find("type")) throw Error::invalid("type", "is required: click, contact or hire");
+  if (!object.find("type")) throw Error("event_type_required", {{"field", "type"}});
   return event;
 }
 
@@ -25,8 +25,7 @@ std::vector<Event> read_events(const Value& value) {
   if (value.type() != Value::Type::array) return {read_event(value)};
   std::vector<Event> events;
   value.for_each_item([&](const Value& item) {
-    if (events.size() == kMostEvents)
-      throw Error(Error::Kind::invalid, "a request may hold at most 1000 events");
+    if (events.size() == kMostEvents) throw Error("too_many_events");
     events.push_back(read_event(item));
   });
   return events;
@@ -45,9 +44,7 @@ learn::Experiment read_experiment(const Value& object) {
             [&](const Value& value) { experiment.kind = kExperimentKindNames.parse(value.text(), "kind"); }},
       Field{"metric", [&](const Value& value) { experiment.metric = read_event_type(value); }},
       Field{"variants", read_variants});
-  if (variants.size() != 2)
-    throw Error::invalid("variants",
-                         R"(must hold two configuration patches, like {"control": {}, "treatment": {…}})");
+  if (variants.size() != 2) throw Error("needs_two_variants", {{"field", "variants"}});
   const bool is_swapped = variants[1].name == "control";
   experiment.variants = {variants[is_swapped ? 1 : 0], variants[is_swapped ? 0 : 1]};
   return experiment;

@@ -20,7 +20,7 @@ using store::LogKind;
 // Messages are read by name, and other fields are let be: a subscription may add some of its own.
 Value required(const Value& object, std::string_view name) {
   const auto value = object.find(name);
-  if (!value) throw Error::invalid(std::string(name), "is missing");
+  if (!value) throw Error("missing", {{"field", name}});
   return *value;
 }
 
@@ -53,7 +53,7 @@ geo::Cell read_cell(const Value& value) {
   std::from_chars(name.begin(), name.end(), number, 16);
   const geo::Cell cell{number};
   if (geo::name_of(geo::cell_at(geo::center_of(cell), search::kLogResolution)) != name)
-    value.refuse("must be an H3 cell of resolution 7");
+    value.refuse("bad_cell");
   return cell;
 }
 
@@ -72,7 +72,7 @@ Shown read_shown(const Value& result) {
     if (count < shown.features.size()) shown.features[count] = as_float(feature);
     ++count;
   });
-  if (count != shown.features.size()) throw Error::invalid("features", "must hold 15 values");
+  if (count != shown.features.size()) throw Error("too_few_features", {{"field", "features"}});
   return shown;
 }
 

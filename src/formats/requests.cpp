@@ -19,7 +19,7 @@ ListingUpdate read_listing(const Value& object) {
 Stars read_stars(const Value& list) {
   std::vector<double> counts;
   list.for_each_item([&](const Value& count) { counts.push_back(count.number()); });
-  if (counts.size() != 5) list.refuse("must hold five counts, for one to five stars");
+  if (counts.size() != 5) list.refuse("not_five_counts");
   return {counts[0], counts[1], counts[2], counts[3], counts[4]};
 }
 
@@ -89,8 +89,8 @@ ProviderUpdate read_provider(const Value& object) {
       Clearable{"tags", p.tags}, attributes, Field{"version", p.version});
   p.place = place.optional();
   if (!p.stars && (rating || count)) {
-    if (!count) throw Error::invalid("rating_count", "is required with rating");
-    if (!rating && *count != 0) throw Error::invalid("rating", "is required with rating_count");
+    if (!count) throw Error("rating_needs_count", {{"field", "rating_count"}});
+    if (!rating && *count != 0) throw Error("count_needs_rating", {{"field", "rating"}});
     p.stars = stars_from_mean(rating.value_or(0), *count);
   }
   return p;

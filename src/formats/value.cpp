@@ -27,9 +27,9 @@ struct Value::Element {
   }
 
   template <class T>
-  static T get(const Value& value, const char* problem) {
+  static T get(const Value& value, const char* code) {
     T result;
-    if (value.source_ != Source::json || of(value).get(result) != simdjson::SUCCESS) value.refuse(problem);
+    if (value.source_ != Source::json || of(value).get(result) != simdjson::SUCCESS) value.refuse(code);
     return result;
   }
 };
@@ -43,12 +43,10 @@ Value Value::parse_json(std::string_view json) {
   }
   dom::element root;
   const simdjson::error_code error = parser.parse(json.data(), json.size()).get(root);
-  if (error == simdjson::DEPTH_ERROR)
-    throw Error(Error::Kind::invalid, "the JSON is nested deeper than the limit of 32");
+  if (error == simdjson::DEPTH_ERROR) throw Error("json_too_deep");
   if (error != simdjson::SUCCESS) {
     const std::string_view cause = simdjson::error_message(error);
-    throw Error(Error::Kind::invalid,
-                "this is not valid JSON:" + std::string(cause.substr(cause.find(':') + 1)));
+    throw Error("not_json", {{"detail", cause.substr(cause.find(':') + 1)}});
   }
   return Element::wrap("the JSON", root);
 }
@@ -69,16 +67,16 @@ Value::Type Value::type() const {
 bool Value::boolean() const {
   if (text_ == "true" || text_ == "1" || text_ == "True") return true;
   if (text_ == "false" || text_ == "0" || text_ == "False") return false;
-  return Element::get<bool>(*this, "must be true or false");
+  return Element::get<bool>(*this, "not_boolean");
 }
 
 double Value::number() const {
-  if (source_ != Source::text) return Element::get<double>(*this, "must be a number, without quotes");
+  if (source_ != Source::text) return Element::get<double>(*this, "not_number");
   const std::string_view digits = text::trim(text_);
   double number = 0;
   const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
   if (error != std::errc() || end != digits.end() || !std::isfinite(number))
-    refuse("must be a number like 3.5, not " + text::quote(text_));
+    refuse("not_decimal", {{"value", text_}});
   return number;
 }
 
@@ -89,8 +87,7 @@ std::int64_t Value::integer() const {
       error == std::errc() && end == text_.end())
     return whole;
   const double real = number();
-  if (real != std::floor(real) || std::abs(real) > 0x1p53)
-    refuse("must be a whole number of at most 63 bits");
+  if (real != std::floor(real) || std::abs(real) > 0x1p53) refuse("not_integer");
   return static_cast<std::int64_t>(real);
 }
 
@@ -99,7 +96,7 @@ int Value::small_integer() const {
 }
 
 std::string_view Value::text() const {
-  return source_ == Source::text ? text_ : Element::get<std::string_view>(*this, "must be text, in quotes");
+  return source_ == Source::text ? text_ : Element::get<std::string_view>(*this, "not_quoted_text");
 }
 
 Time Value::time() const {
@@ -118,7 +115,7 @@ std::vector<std::string> Value::texts() const {
   } else if (source_ == Source::text) {
     for (const std::string_view item : text::split(text_, ",")) items.emplace_back(item);
   } else {
-    refuse("must be a list of texts");
+    refuse("not_list_of_texts");
   }
   return items;
 }
@@ -131,7 +128,7 @@ void Value::for_each_field(const Visitor& visit) const {
     return;
   }
   if (source_ != Source::query) {
-    for (const auto [key, element] : Element::get<dom::object>(*this, "must be an object"))
+    for (const auto [key, element] : Element::get<dom::object>(*this, "not_object"))
       visit(Element::wrap(key, element));
     return;
   }
@@ -153,7 +150,7 @@ void Value::for_each_field(const Visitor& visit) const {
 }
 
 void Value::for_each_item(const Visitor& visit) const {
-  for (const dom::element element : Element::get<dom::array>(*this, "must be a list"))
+  for (const dom::element element : Element::get<dom::array>(*this, "not_list"))
     visit(Element::wrap(name_, element));
 }
 
@@ -165,23 +162,22 @@ std::optional<Value> Value::find(std::string_view key) const {
   return Element::wrap(key, element);
 }
 
-void Value::refuse(const std::string& problem) const { throw Error::invalid(std::string(name_), problem); }
+void Value::refuse(std::string_view code, Message::Parameters parameters) const {
+  throw Error(code, std::move(parameters)).about(name_);
+}
 
 void Value::refuse_as_unknown(std::string_view known) const {
-  const std::string hint = text::did_you_mean(name_, text::split(known, " "));
-  const std::string fields = known.empty() ? "; this takes none" : "; the fields are: " + std::string(known);
-  throw Error(Error::Kind::invalid,
-              text::quote(name_) + " is not a field here" + (hint.empty() ? fields : hint),
-              std::string(name_));
+  const std::optional<Message> hint = text::did_you_mean(name_, text::split(known, " "));
+  const Message fields =
+      known.empty() ? Message("takes_no_fields") : Message("known_fields", {{"fields", known}});
+  throw Error("unknown_field", {{"field", name_}, {"hint", hint.value_or(fields)}});
 }
 
 std::string decode_url_part(std::string_view encoded, bool plus_is_space) {
   const auto checked = boost::urls::make_pct_string_view(encoded);
-  if (!checked)
-    throw Error(Error::Kind::invalid,
-                "the URL has a % that two hexadecimal digits do not follow; write it as %25");
+  if (!checked) throw Error("bad_percent_escape");
   std::string decoded = checked->decode(boost::urls::encoding_opts(plus_is_space));
-  if (!text::is_utf8(decoded)) throw Error(Error::Kind::invalid, "the URL is not UTF-8 once decoded");
+  if (!text::is_utf8(decoded)) throw Error("url_not_utf8");
   return decoded;
 }
 

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cerca/error.h"
 #include "cerca/provider.h"
 
 namespace cerca::formats {
@@ -55,7 +56,7 @@ class Value {
   void for_each_item(const Visitor& visit) const;
   std::optional<Value> find(std::string_view key) const;
 
-  [[noreturn]] void refuse(const std::string& problem) const;
+  [[noreturn]] void refuse(std::string_view code, Message::Parameters parameters = {}) const;
   // `known` is the names of the fields there are, with spaces between.
   [[noreturn]] void refuse_as_unknown(std::string_view known) const;
 

@@ -13,7 +13,7 @@ namespace cerca::geo {
 namespace {
 
 void check(H3Error error) {
-  if (error != E_SUCCESS) throw Error(Error::Kind::invalid, describeH3Error(error));
+  if (error != E_SUCCESS) throw Error("h3_failed", {{"detail", describeH3Error(error)}});
 }
 
 H3Index raw(Cell cell) { return static_cast<H3Index>(cell); }

@@ -16,10 +16,7 @@ std::shared_ptr<grpc::Channel> connect(const Endpoint& endpoint) {
   const auto credentials =
       endpoint.is_emulator ? grpc::InsecureChannelCredentials() : grpc::GoogleDefaultCredentials();
   if (!credentials) {
-    throw Error(
-        Error::Kind::invalid,
-        "Google's default credentials were not found. Set GOOGLE_APPLICATION_CREDENTIALS to a service "
-        "account's key file, or run `gcloud auth application-default login`");
+    throw Error("no_google_credentials");
   }
   grpc::ChannelArguments arguments;
   // Callers do their own backing off.
@@ -104,19 +101,16 @@ bool Status::is_transient() const {
       code);
 }
 
-std::string Status::explain(std::string_view resource, std::string_view role) const {
+Message Status::explain(std::string_view resource, std::string_view role) const {
+  const Message::Parameters about{
+      {"resource", resource}, {"role", role}, {"detail", message}, {"status", static_cast<int>(code)}};
   switch (code) {
-    case Code::ok: return fmt::format("{}: the stream ended", resource);
-    case Code::permission_denied:
-      return fmt::format("{}: permission denied. Check the name, and give the account the role {} ({})",
-                         resource, role, message);
-    case Code::unauthenticated:
-      return fmt::format("{}: the credentials were refused. Check that the key has not been revoked ({})",
-                         resource, message);
-    case Code::not_found:
-      return fmt::format("{} does not exist. Check the name, or create it ({})", resource, message);
-    case Code::unavailable: return fmt::format("{} cannot be reached ({})", resource, message);
-    default: return fmt::format("{}: {} (gRPC code {})", resource, message, static_cast<int>(code));
+    case Code::ok: return Message("stream_ended", about);
+    case Code::permission_denied: return Message("google_permission_denied", about);
+    case Code::unauthenticated: return Message("google_unauthenticated", about);
+    case Code::not_found: return Message("google_not_found", about);
+    case Code::unavailable: return Message("google_unreachable", about);
+    default: return Message("google_failed", about);
   }
 }
 

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "cerca/error.h"
+
 // Firestore and Pub/Sub, over gRPC.
 namespace cerca::google {
 
@@ -40,7 +42,7 @@ struct Status {
   // The same call may work later with nothing changed.
   bool is_transient() const;
   // With the remedy. `role` is what the account needs on `resource`.
-  std::string explain(std::string_view resource, std::string_view role) const;
+  Message explain(std::string_view resource, std::string_view role) const;
 };
 
 // Calls with messages as bytes, so that one file alone pays for gRPC's headers. Any thread may call.

@@ -22,7 +22,7 @@ std::optional<Value> at_path(const Value& object, std::string_view path) {
 }
 
 std::string as_text(const Value& value) {
-  if (value.type() == Type::array || value.type() == Type::object) value.refuse("must be text");
+  if (value.type() == Type::array || value.type() == Type::object) value.refuse("not_text");
   return value.type() == Type::string ? std::string(value.text()) : value.json();
 }
 
@@ -45,11 +45,11 @@ std::vector<std::string> as_texts(const Value& value) {
 // Forms often store a number as they got it: as text.
 double as_number(const Value& value, const std::function<double(std::string_view)>& read_text) {
   if (value.type() == Type::number) return value.number();
-  if (value.type() != Type::string) value.refuse("must be a number");
+  if (value.type() != Type::string) value.refuse("not_number");
   try {
     return read_text(text::trim(value.text()));
   } catch (const Error& error) {
-    value.refuse(fmt::format("is {}, which {}", text::quote(value.text()), error.what()));
+    throw error.about(value.name()).within("with_value", {{"value", value.text()}});
   }
 }
 
@@ -61,7 +61,7 @@ bool as_flag(const Value& value) {
       value.type() == Type::object || value.type() == Type::array ? "" : text::fold(as_text(value));
   if (word == "true" || word == "1" || word == "si" || word == "yes") return true;
   if (word == "false" || word == "0" || word == "no") return false;
-  value.refuse("must be true or false; for other values, give a rule like active=estado==activo");
+  value.refuse("not_yes_or_no");
 }
 
 Place as_place(const Value& value) {
@@ -71,7 +71,7 @@ Place as_place(const Value& value) {
     if (value.find(lat) && value.find(lon))
       return {as_coordinate(*value.find(lat)), as_coordinate(*value.find(lon))};
   }
-  value.refuse("must be a GeoPoint, or a map with latitude and longitude");
+  value.refuse("not_geopoint");
 }
 
 Stars as_stars(const Value& value) {
@@ -79,14 +79,13 @@ Stars as_stars(const Value& value) {
   if (value.type() == Type::object) {
     value.for_each_field([&](const Value& count) {
       const std::string_view star = count.name();
-      if (star.size() != 1 || star < "1" || star > "5") value.refuse("must have the keys 1 to 5");
+      if (star.size() != 1 || star < "1" || star > "5") value.refuse("bad_star_keys");
       stars[static_cast<std::size_t>(star[0] - '1')] = as_measure(count);
     });
     return stars;
   }
   const std::vector<Value> counts = items_of(value);
-  if (counts.size() != stars.size())
-    value.refuse("must hold five counts, for one to five stars; a mean is mapped to rating");
+  if (counts.size() != stars.size()) value.refuse("not_five_counts");
   std::ranges::transform(counts, stars.begin(), as_measure);
   return stars;
 }
@@ -105,7 +104,7 @@ class Fields {
     try {
       return convert(*value);
     } catch (const Error& error) {
-      throw Error::invalid(std::string(field), std::string(error.what()).substr(error.field().size() + 1));
+      throw error.about(field);
     }
   }
 
@@ -132,7 +131,7 @@ class Fields {
     const auto location = find(prefix + "location");
     if (lat && lon && (!location || location->type() != Type::object)) return Place{*lat, *lon};
     if (location || (!lat && !lon)) return get(prefix + "location", as_place);
-    throw Error::invalid(prefix + (lat ? "lon" : "lat"), "is required: lat and lon go together");
+    throw Error("half_a_place", {{"field", prefix + (lat ? "lon" : "lat")}});
   }
 
   std::optional<Value> find(std::string_view field) const {
@@ -200,7 +199,7 @@ class Reader {
           std::abs(since_1970) < kLeastMilliseconds ? since_1970 * 1000 : since_1970)));
     }
     const auto written = value.type() == Type::string ? text::parse_iso_time(value.text()) : std::nullopt;
-    if (!written) value.refuse("must be a Timestamp, an ISO 8601 time or milliseconds since 1970");
+    if (!written) value.refuse("not_date");
     return market_.time_zone.to_utc(*written);
   }
 
@@ -209,8 +208,8 @@ class Reader {
     const auto rating = document_.get("rating", as_measure);
     const auto count = amount(document_, "rating_count", true);
     if (!rating && !count) return std::nullopt;
-    if (!count && *rating != 0) throw Error::invalid("rating_count", "is required with rating");
-    if (!rating && *count != 0) throw Error::invalid("rating", "is required with rating_count");
+    if (!count && *rating != 0) throw Error("rating_needs_count", {{"field", "rating_count"}});
+    if (!rating && *count != 0) throw Error("count_needs_rating", {{"field", "rating"}});
     return stars_from_mean(rating.value_or(0), count.value_or(0));
   }
 
@@ -231,10 +230,9 @@ class Reader {
   void add_listings(const Fields& fields, const std::vector<std::string>& categories,
                     std::vector<std::string> subcategories, std::optional<Place> place,
                     std::vector<ListingUpdate>& all) const {
-    if (categories.empty()) throw Error::invalid("category", "is required in each listing");
+    if (categories.empty()) throw Error("required_in_listing", {{"field", "category"}});
     if (categories.size() > 1 && !subcategories.empty())
-      throw Error::invalid("subcategory",
-                           "could belong to any of several categories; leave it out, or map listings");
+      throw Error("ambiguous_subcategory", {{"field", "subcategory"}});
     if (subcategories.empty()) subcategories.emplace_back();
     ListingUpdate listing{.public_place = fields.flag("public_place")};
     listing.price.emplace(amount(fields, "price", false));

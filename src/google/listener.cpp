@@ -115,7 +115,7 @@ void Listener::follow(Stream& stream, const std::stop_token& stop) {
   distrusts_token_ |= !is_routine;
   // Good streams end too, and the next one will tell whether anything is wrong.
   if (!is_routine || !stream.applied_at)
-    set_trouble(status.explain(target_.name(), "roles/datastore.viewer"));
+    set_trouble(status.explain(target_.name(), "roles/datastore.viewer").text());
 }
 
 bool Listener::apply(Stream& stream, const ListenMessage& snapshot) {

@@ -38,35 +38,31 @@ constexpr std::string_view kFields[] = {"name",
 constexpr std::string_view kListingFields[] = {"listing_location", "listing_lat", "listing_lon"};
 constexpr std::string_view kTestedFields[] = {"active", "availability", "public_place"};
 
-[[noreturn]] void refuse(std::string_view rule, const std::string& problem) {
-  throw Error(Error::Kind::invalid, fmt::format("the rule {} {}", text::quote(rule), problem));
-}
-
 std::pair<std::string, Mapping::Source> parse_rule(std::string_view rule) {
   const std::size_t equals = rule.find('=');
-  if (equals == std::string_view::npos)
-    refuse(rule, "must be FIELD=PATH, like name=perfil.nombre or active=estado==activo");
+  if (equals == std::string_view::npos) throw Error("bad_rule", {{"rule", rule}});
   const std::string field(text::trim(rule.substr(0, equals)));
   std::vector<std::string_view> known(std::from_range, kFields);
   known.append_range(kListingFields);
   const bool is_attribute = field.starts_with("attributes.") && !field.ends_with('.');
   if (!is_attribute && !std::ranges::contains(known, field)) {
-    const std::string hint = text::did_you_mean(field, known);
-    refuse(rule, "must start with a field of cerca's" +
-                     (hint.empty() ? fmt::format(": {} or attributes.NAME", fmt::join(known, ", ")) : hint));
+    const std::optional<Message> hint = text::did_you_mean(field, known);
+    throw Error("rule_unknown_field",
+                {{"rule", rule},
+                 {"hint", hint.value_or(Message("mappable_fields", {{"fields", text::joined(known)}}))}});
   }
   const std::string_view rest = rule.substr(equals + 1);
   const std::size_t test = std::min(rest.find("=="), rest.find("!="));
   Mapping::Source source{std::string(text::trim(rest.substr(0, test)))};
-  if (source.path.contains('=')) refuse(rule, "must test with == or !=, like active=estado==activo");
+  if (source.path.contains('=')) throw Error("rule_bad_test", {{"rule", rule}});
   if (test == std::string_view::npos) return {field, source};
   if (!std::ranges::contains(kTestedFields, field))
-    refuse(rule, fmt::format("has a test, which only these take: {}", fmt::join(kTestedFields, ", ")));
+    throw Error("rule_takes_no_test", {{"rule", rule}, {"fields", text::joined(kTestedFields)}});
   source.is_negated = rest[test] == '!';
   for (const std::string_view value : text::split(rest.substr(test + 2), "|\"'"))
     source.folded_values.push_back(text::fold(value));
   if (source.path.empty() || source.folded_values.empty())
-    refuse(rule, "needs a path and a value, like active=estado==activo");
+    throw Error("rule_incomplete_test", {{"rule", rule}});
   return {field, source};
 }
 
@@ -75,7 +71,7 @@ std::pair<std::string, Mapping::Source> parse_rule(std::string_view rule) {
 Mapping::Mapping(std::span<const std::string> rules) {
   Sources given;
   for (const std::string& rule : rules) {
-    if (!given.insert(parse_rule(rule)).second) refuse(rule, "is the second for its field");
+    if (!given.insert(parse_rule(rule)).second) throw Error("rule_repeated", {{"rule", rule}});
   }
   const auto is_given = [&](const char* field) {
     return given.contains(field) && !given.at(field).path.empty();
@@ -109,8 +105,7 @@ bool Mapping::reads(std::string_view name) const {
 Error Mapping::with_path(const Error& error) const {
   const auto source = sources_.find(error.field());
   if (source == sources_.end() || source->second.path == error.field()) return error;
-  return {error.kind(), fmt::format("{} (the document's {})", error.what(), source->second.path),
-          error.field()};
+  return error.within("in_document_path", {{"path", source->second.path}});
 }
 
 }  // namespace cerca::google

@@ -70,10 +70,7 @@ class Providers final : public Mirror {
     }
     // Firestore takes any name for a collection, and removing a provider loses its local ratings.
     if (at_stake > 0 && synced_ids(session.store).empty()) {
-      throw Error(Error::Kind::conflict,
-                  fmt::format("it has no provider, which looks like a wrong name, so the {} that came from "
-                              "Firestore stay. Check the name, or run `cerca firestore release`",
-                              at_stake));
+      throw Error("collection_is_empty", {{"count", at_stake}});
     }
     if (watch.is_full_set) engine::set_priors_after_load(session);
   }

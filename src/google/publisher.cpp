@@ -63,8 +63,7 @@ void Publisher::push(Lane& lane, std::size_t count, Item item) {
 void Publisher::publish_now(const formats::LoggedRating& rating) {
   const Status status = publish(std::array{formats::message_of(rating)}, 3s, {});
   if (status.is_ok()) return;
-  throw Error(Error::Kind::unavailable,
-              "Pub/Sub did not take it, so send it again later. " + status.explain(topic_, kRole));
+  throw Error("pubsub_refused", {{"cause", status.explain(topic_, kRole)}});
 }
 
 std::uint64_t Publisher::finish(Clock::time_point deadline) {
@@ -119,7 +118,7 @@ void Publisher::deliver(std::span<const LogMessage> messages, const std::stop_to
   Status status;
   for (Backoff backoff; (status = publish(messages, 30s, stop)).is_transient();) {
     if (stop.stop_requested()) return;
-    warn("messages are waiting", status.explain(topic_, kRole));
+    warn("messages are waiting", status.explain(topic_, kRole).text());
     std::unique_lock lock(mutex_);
     const bool is_finishing = changed_.wait_for(lock, stop, backoff.next(), [&] { return is_finishing_; });
     lock.unlock();
@@ -128,7 +127,7 @@ void Publisher::deliver(std::span<const LogMessage> messages, const std::stop_to
   if (!status.is_ok()) {
     for (const LogMessage& message : messages)
       ++(message.type == formats::MessageType::search ? searches_ : deeds_).dropped;
-    warn("messages are being dropped", status.explain(topic_, kRole));
+    warn("messages are being dropped", status.explain(topic_, kRole).text());
   }
   const std::lock_guard lock(mutex_);
   refuses_until_ = status.is_ok() ? Clock::time_point() : Clock::now() + 1min;

@@ -16,19 +16,19 @@ constexpr std::array<std::string_view, 8> kDayNames{"mo", "tu", "we", "th", "fr"
 constexpr std::size_t kHoliday = 7;
 using Days = std::bitset<8>;
 
-// What a word of the full syntax is for, so that a refusal can say so.
+// What a word of the full syntax is for, as the code of a message, so that a refusal can say so.
 std::string_view feature_of(std::string_view rest) {
   constexpr std::pair<std::string_view, std::string_view> kFeatures[] = {
-      {"sunrise sunset dawn dusk (", "times by the sun"},
-      {"jan feb mar apr may jun jul aug sep oct nov dec easter", "months and dates"},
-      {"week", "week numbers"},
-      {"sh", "school holidays"},
-      {"[", "the nth weekday of a month"},
-      {"+", "open-ended times"},
-      {"\"", "comments"},
-      {"|", "fallback rules"},
-      {"/", "repeating times"},
-      {"unknown", "unknown states"},
+      {"sunrise sunset dawn dusk (", "sun_times"},
+      {"jan feb mar apr may jun jul aug sep oct nov dec easter", "months_and_dates"},
+      {"week", "week_numbers"},
+      {"sh", "school_holidays"},
+      {"[", "nth_weekday"},
+      {"+", "open_ended_times"},
+      {"\"", "hours_comments"},
+      {"|", "fallback_rules"},
+      {"/", "repeating_times"},
+      {"unknown", "unknown_states"},
   };
   const std::size_t letters = std::ranges::find_if_not(rest, text::is_lower) - rest.begin();
   for (const auto& [words, feature] : kFeatures) {
@@ -56,12 +56,10 @@ class Parser {
  private:
   [[noreturn]] void refuse() const {
     if (const auto feature = feature_of(rest_); !feature.empty()) {
-      throw Error::invalid("hours", "uses " + std::string(feature) + " at " + text::quote(rest_) +
-                                        ", which cerca does not support");
+      throw Error("hours_unsupported", {{"field", "hours"}, {"feature", Message(feature)}, {"text", rest_}});
     }
-    throw Error::invalid("hours",
-                         (rest_.empty() ? "ends too soon" : "cannot be read at " + text::quote(rest_)) +
-                             "; write it like Mo-Fr 08:00-18:00; Sa 08:00-12:00; PH off");
+    throw Error(rest_.empty() ? "hours_end_too_soon" : "hours_unreadable",
+                {{"field", "hours"}, {"text", rest_}});
   }
 
   bool take(std::string_view token) {
@@ -130,8 +128,7 @@ class Parser {
     if (!take("24/7") && at_digit()) open = spans();
     const bool off = take("off") || take("closed");
     if (off && open.front().end - open.front().begin != kDay) {
-      throw Error::invalid("hours",
-                           "closes for part of a day, which cerca does not support; list the open times");
+      throw Error("hours_partly_closed", {{"field", "hours"}});
     }
     take("open");
     if (rest_.size() == size_before) refuse();

@@ -17,8 +17,7 @@ namespace {
 constexpr int kFeatureCount = kFeatureNames.size();
 
 void check(int status) {
-  if (status != 0)
-    throw Error(Error::Kind::invalid, "LightGBM: " + std::string(text::trim(LGBM_GetLastError())));
+  if (status != 0) throw Error("lightgbm_failed", {{"detail", text::trim(LGBM_GetLastError())}});
 }
 
 std::string parameters_for(const BoostOptions& options, std::size_t rows) {
@@ -53,8 +52,7 @@ std::string parameters_for(const BoostOptions& options, std::size_t rows) {
   }
   for (const std::string_view setting : text::split(options.parameters, " ")) {
     const auto parts = text::split(setting, "=");
-    if (parts.size() != 2)
-      throw Error::invalid("parameters", "must be like key=value, not " + text::quote(setting));
+    if (parts.size() != 2) throw Error("bad_parameter", {{"field", "parameters"}, {"value", setting}});
     values[std::string(parts[0])] = parts[1];
   }
   std::string joined;
@@ -105,8 +103,7 @@ forest::Tree read_tree(std::string_view text) {
   for (std::size_t i = 0; i < features.size(); ++i) {
     const auto decision = static_cast<unsigned>(decisions[i]);
     if ((decision & 1) != 0 || (decision >> 2) == 1 || text.contains("is_linear=1")) {
-      throw Error::invalid("parameters",
-                           "must not ask for categorical splits, linear trees or zero as missing");
+      throw Error("unsupported_parameters", {{"field", "parameters"}});
     }
     // A feature that was never missing in training has its missing values taken for 0.
     const bool missing_goes_left = (decision >> 2) == 2 ? (decision & 2) != 0 : 0 <= thresholds[i];

@@ -18,7 +18,7 @@ using store::Kind;
 
 Experiment load_experiment(store::Store& store, const std::string& name) {
   auto found = engine::load<Experiment>(store, Kind::experiment, name);
-  if (!found) throw Error(Error::Kind::not_found, "there is no experiment " + text::quote(name), "name");
+  if (!found) throw Error("unknown_experiment", {{"field", "name"}, {"name", name}});
   return *std::move(found);
 }
 
@@ -36,17 +36,14 @@ std::vector<std::string> start_experiment(Engine& engine, Experiment experiment)
   for (const engine::Variant& variant : experiment.variants) text::check_id("variants", variant.name);
   if (experiment.variants[0].name == experiment.variants[1].name ||
       std::ranges::contains(experiment.variants, std::string("undecided"), &engine::Variant::name)) {
-    throw Error::invalid("variants", "must have two different names, neither of them \"undecided\"");
+    throw Error("bad_variant_names", {{"field", "variants"}});
   }
   return engine.core().commit([&](Session& session) {
     if (const auto running = engine::load_running_experiment(session.store)) {
-      throw Error(Error::Kind::conflict,
-                  fmt::format("the experiment {} is running, and one runs at a time; stop it first",
-                              text::quote(running->name)),
-                  "name");
+      throw Error("experiment_running", {{"field", "name"}, {"name", running->name}});
     }
     if (!session.store.get(Kind::experiment, experiment.name).empty())
-      throw Error(Error::Kind::conflict, "an earlier experiment has this name; choose another", "name");
+      throw Error("experiment_name_taken", {{"field", "name"}});
     std::vector<std::string> warnings;
     for (const engine::Variant& variant : experiment.variants) {
       std::string warning = check_ranking(session, *config::varied(session.config, variant.patch));
@@ -72,11 +69,10 @@ std::string adopt_variant(Engine& engine, const std::string& name, std::string v
     Experiment experiment = load_experiment(session.store, name);
     const auto chosen = std::ranges::find(experiment.variants, variant, &engine::Variant::name);
     if (chosen == experiment.variants.end()) {
-      throw Error(Error::Kind::conflict,
-                  fmt::format("{}; wait, or name {} or {} to adopt it anyway",
-                              variant == "undecided" ? "there is no winner yet" : "there is no such variant",
-                              experiment.variants[0].name, experiment.variants[1].name),
-                  "variant");
+      throw Error(variant == "undecided" ? "no_winner" : "unknown_variant",
+                  {{"field", "variant"},
+                   {"control", experiment.variants[0].name},
+                   {"treatment", experiment.variants[1].name}});
     }
     stop(session, experiment);
     config::ConfigPtr adopted = config::varied(session.config, chosen->patch);

@@ -16,10 +16,7 @@ void save_live(Session& session, engine::LiveModels& live) {
 }
 
 void refuse_if_pinned(const Session& session) {
-  if (session.config.learning.model)
-    throw Error(
-        Error::Kind::conflict,
-        "the configuration pins learning.model, so this would change nothing; set it to \"live\" first");
+  if (session.config.learning.model) throw Error("model_is_pinned");
 }
 
 bool is_due(const engine::LiveModels& live, const config::Config& config, Time now) {
@@ -83,8 +80,7 @@ std::vector<ModelInfo> list_models(const Engine& engine) {
 std::string export_model(const Engine& engine, std::optional<std::int64_t> id) {
   return engine.core().read([&](store::Store& store) {
     if (!id) id = engine::load_model_in_use(store);
-    if (*id == config::Learning::kFormula)
-      throw Error(Error::Kind::not_found, "no model is live; name one by its id", "model");
+    if (*id == config::Learning::kFormula) throw Error("no_live_model", {{"field", "model"}});
     return engine::load_model_body(store, *id).onnx;
   });
 }
@@ -103,8 +99,7 @@ std::int64_t roll_back_model(Engine& engine) {
   return engine.core().commit([](Session& session) {
     refuse_if_pinned(session);
     engine::LiveModels live = engine::load_live_models(session.store);
-    if (live.promoted.empty())
-      throw Error(Error::Kind::conflict, "the formula is live already, and there is nothing to roll back");
+    if (live.promoted.empty()) throw Error("nothing_to_roll_back");
     live.promoted.pop_back();
     live.retraining_is_paused = true;
     save_live(session, live);

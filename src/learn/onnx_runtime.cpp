@@ -12,10 +12,6 @@ namespace {
 
 constexpr std::int64_t kColumns = kFeatureNames.size();
 
-[[noreturn]] void refuse(const std::string& cause) {
-  throw Error(Error::Kind::invalid, "the model " + cause);
-}
-
 Ort::Session open_session(std::string_view onnx) {
   // Never destroyed: a session may outlive main.
   static const Ort::Env& environment =
@@ -30,13 +26,12 @@ Ort::Session open_session(std::string_view onnx) {
 class RuntimeScorer final : public forest::Scorer {
  public:
   explicit RuntimeScorer(std::string_view onnx) : session_(open_session(onnx)) {
-    if (session_.GetInputCount() != 1 || session_.GetOutputCount() != 1)
-      refuse("must have one input and one output");
+    if (session_.GetInputCount() != 1 || session_.GetOutputCount() != 1) throw Error("model_ports");
     const Ort::TypeInfo type = session_.GetInputTypeInfo(0);
     const std::vector<std::int64_t> shape = type.GetTensorTypeAndShapeInfo().GetShape();
     if (type.GetTensorTypeAndShapeInfo().GetElementType() != ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT ||
         shape.size() != 2 || shape[0] > 0 || shape[1] != kColumns) {
-      refuse("must take float32 features of shape [N, 15], with N left open");
+      throw Error("model_input_shape");
     }
     input_ = session_.GetInputNames()[0];
     output_ = session_.GetOutputNames()[0];
@@ -51,7 +46,7 @@ class RuntimeScorer final : public forest::Scorer {
     const auto results = session_.Run(Ort::RunOptions(nullptr), &input, &features, 1, &output, 1);
     const auto info = results[0].GetTensorTypeAndShapeInfo();
     if (info.GetElementType() != ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT || info.GetElementCount() != rows.size())
-      refuse("must give one float32 score for each row");
+      throw Error("model_output_shape");
     std::copy_n(results[0].GetTensorData<float>(), rows.size(), scores.begin());
   }
 
@@ -83,22 +78,22 @@ std::unique_ptr<forest::Scorer> runtime_scorer(std::string_view onnx) {
   try {
     return std::make_unique<RuntimeScorer>(onnx);
   } catch (const Ort::Exception& error) {
-    refuse(fmt::format("is not one that ONNX Runtime can load: {}", error.what()));
+    throw Error("model_unloadable", {{"detail", error.what()}});
   }
 }
 
 std::optional<forest::Forest> check_onnx(std::string_view onnx) {
-  if (onnx.size() > kMaxModelBytes) refuse("is over the limit of 64 MB");
-  if (has_external_data(onnx)) refuse("keeps weights in other files; export it with all of them in one file");
+  if (onnx.size() > kMaxModelBytes) throw Error("model_too_large");
+  if (has_external_data(onnx)) throw Error("model_external_data");
   const std::vector<Features> rows = probe_rows();
   std::vector<float> scores(rows.size());
   try {
     runtime_scorer(onnx)->score(rows, scores);
   } catch (const Ort::Exception& error) {
-    refuse(fmt::format("fails when it is run: {}", error.what()));
+    throw Error("model_fails", {{"detail", error.what()}});
   }
   if (!std::ranges::all_of(scores, [](float score) { return std::isfinite(score); }))
-    refuse("gives a score that is not a number; it must take NaN for a missing feature");
+    throw Error("model_gives_nan");
 
   auto forest = forest_in(onnx);
   if (!forest) return std::nullopt;

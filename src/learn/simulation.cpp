@@ -66,9 +66,7 @@ double expected_hires(Taste taste, std::span<const SearchResult> page) {
 Engine open_simulated(const std::string& db, const std::atomic<Time>& clock) {
   const bool is_new = !store::exists(db);
   if (!is_new && !Engine::open(db, {.load_index = false}).core().read(engine::is_simulated)) {
-    throw Error(Error::Kind::conflict, store::without_passwords(db) +
-                                           " is a real store, and simulated customers never enter its log; "
-                                           "add --into FILE to run them on a copy");
+    throw Error("store_is_real", {{"store", store::without_passwords(db)}});
   }
   Engine engine = Engine::open(db, {.create = true,
                                     .load_index = false,
@@ -94,8 +92,7 @@ Simulation::Simulation(const std::string& db, std::uint64_t seed, Taste taste, T
     if (p.active)
       needs_.push_back({p.place, p.neighborhood, p.listings[0].category, p.listings[0].subcategory});
   });
-  if (needs_.empty())
-    throw Error(Error::Kind::invalid, "there is no active provider for customers to look for");
+  if (needs_.empty()) throw Error("nobody_to_simulate");
 }
 
 void Simulation::populate(const Engine* original, std::size_t providers, std::uint64_t seed) {

@@ -40,8 +40,7 @@ class Trainer {
     const double step = (1 - done_) / 3 / size.trees;
     const auto advance = [&] {
       done_ += step;
-      if (options_.on_progress && !options_.on_progress(done_))
-        throw Error(Error::Kind::unavailable, "training was stopped, and nothing was stored");
+      if (options_.on_progress && !options_.on_progress(done_)) throw Error("training_stopped");
     };
     const Booster booster(groups, {size.trees, size.depth, options_.threads, options_.parameters, advance});
     Trial trial{size, booster.forest(), booster.importance()};

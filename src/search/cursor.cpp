@@ -52,8 +52,7 @@ Cursor decode_cursor(const SearchRequest& request, std::string_view secret) {
   payload.copy(reinterpret_cast<char*>(&signature), kSignatureBytes, size);
   payload.resize(size);
   if (size == 0 || signature != sign(payload, request, secret)) {
-    throw Error::invalid("cursor",
-                         "is not from this search; send the same fields as for the page that gave it");
+    throw Error("bad_cursor", {{"field", "cursor"}});
   }
   Cursor cursor;
   std::size_t count = 0;

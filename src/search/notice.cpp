@@ -27,17 +27,21 @@ std::optional<index::Hit> first_candidate(const View& view, const Plan& plan) {
 }
 
 template <class IsOffered>
-Notice unknown_name(Notice::Code code, std::string_view kind, std::string_view name,
-                    std::span<const std::string_view> known, IsOffered offered) {
-  Notice notice{code, fmt::format("nobody offers the {} {}", kind, text::quote(name))};
+UnknownTrade unknown_name(Notice::Code code, std::string_view name, std::span<const std::string_view> known,
+                          IsOffered offered) {
+  std::vector<std::string> closest;
   std::vector<std::string> quoted;
   for (std::string& candidate : text::closest(name, known, 20)) {
-    if (quoted.size() == 3 || !offered(candidate)) continue;
+    if (closest.size() == 3 || !offered(candidate)) continue;
     quoted.push_back(text::quote(candidate));
-    notice.closest.push_back(std::move(candidate));
+    closest.push_back(std::move(candidate));
   }
-  if (!quoted.empty()) notice.message += fmt::format("; the closest names are {}", fmt::join(quoted, ", "));
-  return notice;
+  std::optional<Message> hint;
+  if (!closest.empty()) hint = Message("closest_names", {{"closest", text::joined(quoted)}});
+  const bool is_category = code == Notice::Code::unknown_category;
+  const Error error(is_category ? "unknown_category" : "unknown_subcategory",
+                    {{"field", is_category ? "category" : "subcategory"}, {"name", name}, {"hint", hint}});
+  return {{code, error.what(), std::move(closest)}, error};
 }
 
 bool is_filtered(const SearchRequest& request) {
@@ -47,8 +51,8 @@ bool is_filtered(const SearchRequest& request) {
 
 }  // namespace
 
-std::optional<Notice> unknown_trade(const View& view, std::string_view category,
-                                    std::string_view subcategory) {
+std::optional<UnknownTrade> unknown_trade(const View& view, std::string_view category,
+                                          std::string_view subcategory) {
   const index::Trades& trades = view.index.trades();
   const auto has_category = [&](std::string_view name) {
     const Id id = trades.categories().find(name);
@@ -57,7 +61,7 @@ std::optional<Notice> unknown_trade(const View& view, std::string_view category,
   std::vector<std::string_view> known;
   if (!category.empty() && !has_category(category)) {
     for (Id id = 0; id < trades.categories().size(); ++id) known.emplace_back(trades.categories()[id]);
-    return unknown_name(Notice::Code::unknown_category, "category", category, known, has_category);
+    return unknown_name(Notice::Code::unknown_category, category, known, has_category);
   }
 
   const Id category_id = trades.categories().find(category);
@@ -74,7 +78,7 @@ std::optional<Notice> unknown_trade(const View& view, std::string_view category,
     const std::string& name = trades.subcategories()[trade.subcategory];
     if (is_within(trade) && !name.empty()) known.emplace_back(name);
   }
-  return unknown_name(Notice::Code::unknown_subcategory, "subcategory", subcategory, known, has_subcategory);
+  return unknown_name(Notice::Code::unknown_subcategory, subcategory, known, has_subcategory);
 }
 
 std::optional<Notice> notice_for(const View& view, const Plan& plan, const SearchRequest& request,
@@ -84,7 +88,7 @@ std::optional<Notice> notice_for(const View& view, const Plan& plan, const Searc
     return Notice{Notice::Code::no_providers, "there are no active providers yet"};
   const auto [category, subcategory] = plan.trade(request);
   // A subcategory that came from the catalog is no mistake of the user's.
-  if (auto unknown = unknown_trade(view, category, request.subcategory)) return unknown;
+  if (auto unknown = unknown_trade(view, category, request.subcategory)) return std::move(unknown->notice);
   if (!page.empty()) return std::nullopt;
   if (plan.understood && !plan.understood->trade && plan.understood->name.empty()) {
     return Notice{Notice::Code::words_not_understood,

@@ -79,13 +79,10 @@ ReferencePrice reference_price(const View& view, const PriceRequest& request) {
                  .category = request.category,
                  .subcategory = request.subcategory,
                  .radius_km = request.radius_km});
-  if (request.category.empty()) throw Error::invalid("category", "is required");
-  if (request.radius_km && !request.near)
-    throw Error::invalid("radius_km", "needs a place: send lat and lon too");
-  if (const auto unknown = unknown_trade(view, request.category, request.subcategory)) {
-    throw Error(Error::Kind::not_found, unknown->message,
-                unknown->code == Notice::Code::unknown_category ? "category" : "subcategory");
-  }
+  if (request.category.empty()) throw Error("required", {{"field", "category"}});
+  if (request.radius_km && !request.near) throw Error("radius_needs_place", {{"field", "radius_km"}});
+  if (const auto unknown = unknown_trade(view, request.category, request.subcategory))
+    throw Error(unknown->error);
   const index::Trades& trades = view.index.trades();
   const index::Id trade = trades.find(trades.categories().find(request.category), request.subcategory);
   ReferencePrice price = trade == index::kNoId ? ReferencePrice() : price_of_trade(view, trade, request);
@@ -94,7 +91,7 @@ ReferencePrice reference_price(const View& view, const PriceRequest& request) {
            !trades.subcategories()[other.subcategory].empty();
   };
   if (request.subcategory.empty() && price.count == 0 && std::ranges::any_of(trades.all(), is_sibling)) {
-    throw Error::invalid("subcategory", "is required: prices are compared within one");
+    throw Error("price_needs_subcategory", {{"field", "subcategory"}});
   }
   if (!request.histogram) price.histogram.clear();
   return price;

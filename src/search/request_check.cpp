@@ -6,8 +6,7 @@ namespace cerca::search {
 namespace {
 
 void check_list(const std::string& field, const std::vector<std::string>& values, std::size_t most) {
-  if (values.size() > most)
-    throw Error::invalid(field, "may hold at most " + std::to_string(most) + " values");
+  if (values.size() > most) throw Error("list_too_long", {{"field", field}, {"limit", most}});
   for (const std::string& value : values) text::check_text(field, value, text::kMaxNameBytes);
 }
 
@@ -33,7 +32,7 @@ void check_request(const SearchRequest& request) {
   if (!request.tags.empty()) check_list("tags", request.tags, 100);
   if (!request.exclude.empty()) check_list("exclude", request.exclude, 1000);
   if (!request.text.empty() && !request.subcategory.empty()) {
-    throw Error::invalid("q", "chooses the subcategory, so send one or the other");
+    throw Error("words_with_subcategory", {{"field", "q"}});
   }
 }
 

@@ -32,7 +32,12 @@ Facets count_facets(const View& view, const Plan& plan);
 // What the user should know of a first page: why it is empty, or that it is not of the trade asked for.
 std::optional<Notice> notice_for(const View& view, const Plan& plan, const SearchRequest& request,
                                  std::span<const SearchResult> page);
-std::optional<Notice> unknown_trade(const View& view, std::string_view category,
-                                    std::string_view subcategory);
+// A category or subcategory that nobody offers.
+struct UnknownTrade {
+  Notice notice;
+  Error error;
+};
+std::optional<UnknownTrade> unknown_trade(const View& view, std::string_view category,
+                                          std::string_view subcategory);
 
 }  // namespace cerca::search

@@ -47,16 +47,14 @@ bool Access::has_keys(const std::vector<engine::KeyRecord>& stored) const {
 
 Role Access::trust_local_caller(const Request& request) const {
   const auto refuse = [](std::string_view what) {
-    throw Problem{
-        403,
-        fmt::format("this server has no keys, so it refuses {}; make one with `cerca keys create`", what)};
+    throw Problem{403, Error("keyless_refusal", {{"what", Message(what)}})};
   };
-  if (!options_.is_on_loopback || !request.peer_is_loopback) refuse("callers on the network");
-  if (request.is_forwarded || !request.proxied_for.empty()) refuse("forwarded requests and HTTP/1.0");
-  if (!is_local_host(request.host)) refuse("any Host but localhost");
+  if (!options_.is_on_loopback || !request.peer_is_loopback) refuse("network_callers");
+  if (request.is_forwarded || !request.proxied_for.empty()) refuse("forwarded_requests");
+  if (!is_local_host(request.host)) refuse("other_hosts");
   const bool is_foreign = request.origin.empty() ? request.is_cross_site && request.path() != "/"
                                                  : request.origin != "http://" + request.host;
-  if (is_foreign) refuse("other web pages");
+  if (is_foreign) refuse("other_pages");
   return Role::admin;
 }
 
@@ -67,15 +65,14 @@ void Access::admit_anonymous(const Request& request, const std::vector<engine::K
 Role Access::identify(const Request& request, const std::vector<engine::KeyRecord>& stored) const {
   if (!has_keys(stored)) return trust_local_caller(request);
   const std::string_view header = request.authorization;
-  if (text::fold(header.substr(0, 7)) != "bearer")
-    throw Problem{401, "send a key as `Authorization: Bearer KEY`"};
+  if (text::fold(header.substr(0, 7)) != "bearer") throw Problem{401, Error("key_required")};
   // Hashes are compared, so the time that it takes says nothing of a key.
   const std::string hash = codec::sha256_hex(text::trim(header.substr(6)));
   for (const auto* keys : {&stored, &options_.keys}) {
     if (const auto key = std::ranges::find(*keys, hash, &engine::KeyRecord::sha256); key != keys->end())
       return key->role;
   }
-  throw Problem{401, "this key is unknown or was revoked"};
+  throw Problem{401, Error("unknown_key")};
 }
 
 void Access::limit_rate(const Request& request, std::chrono::steady_clock::time_point now) {
@@ -87,9 +84,7 @@ void Access::limit_rate(const Request& request, std::chrono::steady_clock::time_
   for (std::int64_t rested = slot.load(std::memory_order_relaxed);;) {
     const std::int64_t next = std::max(rested, now_ns) + cost_ns;
     if (next - now_ns > burst_ns) {
-      throw Problem{429,
-                    fmt::format("this address is over the limit of {} requests a second for a search key",
-                                options_.searches_per_second)};
+      throw Problem{429, Error("rate_limited", {{"limit", options_.searches_per_second}})};
     }
     // Each kilobyte counts as another request, or one client could fill the log with a few large ones.
     const auto kilobytes = static_cast<std::int64_t>((request.target.size() + request.body.size()) >> 10);

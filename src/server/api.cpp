@@ -117,13 +117,11 @@ void Api::answer(Call& call) {
 void Api::check_deployment(const Route& route) const {
   if (deployment_.firestore == nullptr) return;
   if (deployment_.is_stateless && route.method != "GET" && !route.works_stateless) {
-    throw Problem{409,
-                  "this server is stateless, so it would lose this change. Change providers and weights in "
-                  "Firestore, and the rest in the server's options; or give it a PostgreSQL store"};
+    throw Error("stateless_change");
   }
   // An empty list would pass for an answer. An admin may still look at what is wrong.
   if (route.role != Role::admin && !deployment_.firestore->has_providers())
-    throw Problem{503, "the providers have not come from Firestore yet"};
+    throw Error("firestore_not_loaded");
 }
 
 void Api::answer_unrouted(Call& call) const {
@@ -132,13 +130,12 @@ void Api::answer_unrouted(Call& call) const {
   for (const Route& route : routes_) {
     if (matches(route.pattern, call.request().path(), parameter)) methods.push_back(route.method);
   }
-  if (methods.empty()) throw Problem{404, "there is no such route; /openapi.json lists them"};
+  if (methods.empty()) throw Error("unknown_route");
   const std::string allowed = fmt::to_string(fmt::join(methods, ", "));
   Response& response = call.response();
   response.add_header("Allow", allowed);
-  if (call.request().method != "OPTIONS") throw Problem{405, "this route takes " + allowed};
-  if (!access_.allows_origin(call.request().origin))
-    throw Problem{403, "this origin is not allowed; name it with --cors-origin"};
+  if (call.request().method != "OPTIONS") throw Problem{405, Error("wrong_method", {{"methods", allowed}})};
+  if (!access_.allows_origin(call.request().origin)) throw Problem{403, Error("origin_not_allowed")};
   response.add_header("Access-Control-Allow-Methods", allowed);
   response.add_header("Access-Control-Allow-Headers", "Authorization, Content-Type, If-Match");
   response.add_header("Access-Control-Max-Age", "7200");
@@ -152,10 +149,10 @@ void Api::add_cors_headers(Exchange& exchange) const {
   exchange.response.add_header("Vary", "Origin");
 }
 
-void Api::refuse(Exchange& exchange, int status, const std::string& detail) {
+void Api::refuse(Exchange& exchange, const Problem& problem) {
   add_cors_headers(exchange);
-  write_problem(exchange.response, {status, detail});
-  metrics_.count_request(routes_.size(), status, {});
+  write_problem(exchange.response, problem);
+  metrics_.count_request(routes_.size(), problem.status, {});
 }
 
 void Api::post(bool is_lengthy, std::function<void()> work) {
@@ -172,7 +169,7 @@ void Api::run_and_send(Call& call, const std::function<void(Call&)>& work) {
     // A full disk fails every write, and must not be filled further with the news.
     const std::int64_t second = floor<std::chrono::seconds>(call.exchange.started).time_since_epoch().count();
     if (problem.status == 503 && last_logged_second_.exchange(second) != second)
-      log_event("error", "unavailable", problem.detail);
+      log_event("error", "unavailable", problem.error.what());
   }
   metrics_.count_request(call.route, call.response().status,
                          std::chrono::steady_clock::now() - call.exchange.started);

@@ -15,7 +15,7 @@ class Api final : public Handler {
 
   std::size_t body_limit(const Request& request) override;
   void handle(Exchange& exchange) override;
-  void refuse(Exchange& exchange, int status, const std::string& detail) override;
+  void refuse(Exchange& exchange, const Problem& problem) override;
 
   const Metrics& metrics() const { return metrics_; }
   const Deployment& deployment() const { return deployment_; }

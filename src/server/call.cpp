@@ -13,21 +13,18 @@ bool is_applied(Outcome outcome) { return outcome != Outcome::stale && outcome !
 
 formats::Value Call::input() const {
   if (request().method == "GET" || request().method == "HEAD") return query();
-  if (request().body.empty()) throw Problem{400, "this request needs a JSON body"};
+  if (request().body.empty()) throw Error("body_required");
   return formats::Value::parse_json(request().body);
 }
 
 void Call::require(Role least, const std::string& field) const {
   if (role >= least) return;
-  throw Problem{403,
-                fmt::format("{} needs a key of the kind {}, and this is a {} key",
-                            field.empty() ? "this route" : field, name_of(least), name_of(role)),
-                field};
+  throw Problem{403, Error(field.empty() ? "route_needs_role" : "field_needs_role",
+                           {{"field", field}, {"needed", name_of(least)}, {"role", name_of(role)}})};
 }
 
 void Call::refuse_if_kept_waiting() const {
-  if (std::chrono::steady_clock::now() > queued + std::chrono::seconds(2))
-    throw Problem{503, "the server is overloaded: this request waited over 2 s for its turn"};
+  if (std::chrono::steady_clock::now() > queued + std::chrono::seconds(2)) throw Error("overloaded");
 }
 
 void Call::on_worker(std::function<void(Call&)> work, bool is_lengthy) {
@@ -66,8 +63,7 @@ void Call::answer_write(const std::string& id, Outcome outcome) const {
 }
 
 void Call::take_id_from_path(std::string& id) const {
-  if (!id.empty() && id != parameter)
-    throw Error::invalid("id", "differs from the one in the path; leave it out of the body");
+  if (!id.empty() && id != parameter) throw Error("id_differs_from_path", {{"field", "id"}});
   id = parameter;
 }
 

@@ -60,9 +60,8 @@ class HttpServer::Listener {
 
  private:
   [[noreturn]] void fail_to_listen(Code error) const {
-    throw Error(Error::Kind::unavailable,
-                fmt::format("cannot listen on {} port {}: {}; choose another with --host or --port",
-                            options_.host, options_.port, error.message()));
+    throw Error("cannot_listen",
+                {{"host", options_.host}, {"port", options_.port}, {"detail", error.message()}});
   }
 
   void accept() {

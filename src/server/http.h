@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "formats/json_writer.h"
+#include "server/problem.h"
 
 // HTTP/1.1 with limits and time-outs. It knows nothing of cerca's routes.
 namespace cerca::server {
@@ -64,7 +65,7 @@ class Handler {
   virtual std::size_t body_limit(const Request& request) = 0;
   virtual void handle(Exchange& exchange) = 0;
   // Fills in the answer to a request that broke the protocol or a limit.
-  virtual void refuse(Exchange& exchange, int status, const std::string& detail) = 0;
+  virtual void refuse(Exchange& exchange, const Problem& problem) = 0;
 };
 
 struct HttpOptions {

@@ -49,8 +49,7 @@ class Connection final : public Exchange {
     std::ignore = socket_.non_blocking(true, error);
     begin_request();
     if (++open_count_ > options_.max_connections)
-      return refuse(
-          503, fmt::format("the server has {} connections, which is its limit", options_.max_connections));
+      return refuse({503, Error("too_many_connections", {{"limit", options_.max_connections}})});
     read();
   }
 
@@ -63,8 +62,7 @@ class Connection final : public Exchange {
     const auto allowance =
         std::chrono::seconds((stage_ == Stage::writing ? out_.size() : request.body.size()) >> 16);
     if (stage_ == Stage::reading && now > started + options_.request_timeout + allowance) {
-      return refuse(408, fmt::format("the request took over {} s to arrive, which is the limit",
-                                     options_.request_timeout.count()));
+      return refuse({408, Error("request_too_slow", {{"seconds", options_.request_timeout.count()}})});
     }
     const auto patience = stage_ == Stage::idle      ? options_.idle_timeout
                           : stage_ == Stage::closing ? std::chrono::seconds(2)
@@ -131,16 +129,15 @@ class Connection final : public Exchange {
       if (!had_header && parser_->is_header_done() && !parser_->is_done()) expect_body();
       if (parser_->is_header_done() &&
           std::max<std::uint64_t>(request.body.size(), parser_->content_length().value_or(0)) > body_limit_) {
-        return refuse(413,
-                      fmt::format("the body is over the limit of {} bytes for this request", body_limit_));
+        return refuse({413, Error("body_too_large", {{"limit", body_limit_}})});
       }
     }
     if (error == http::error::header_limit || header_bytes_ > kMaxHeaderBytes ||
         (error == http::error::need_more && in_.size() > kMaxHeaderBytes)) {
-      return refuse(431, fmt::format("the URL and headers are over the limit of {} bytes", kMaxHeaderBytes));
+      return refuse({431, Error("headers_too_large", {{"limit", kMaxHeaderBytes}})});
     }
     if (error && error != http::error::need_more)
-      return refuse(400, "this is not valid HTTP/1.1: " + error.message());
+      return refuse({400, Error("not_http", {{"detail", error.message()}})});
     if (!parser_->is_done()) return read();
     stage_ = Stage::handling;
     keeps_alive_ = parser_->keep_alive();
@@ -154,9 +151,9 @@ class Connection final : public Exchange {
     socket_.write_some(asio::buffer(std::string_view("HTTP/1.1 100 Continue\r\n\r\n")), ignored);
   }
 
-  void refuse(int status, const std::string& detail) {
+  void refuse(const Problem& problem) {
     keeps_alive_ = false;
-    handler_.refuse(*this, status, detail);
+    handler_.refuse(*this, problem);
     write();
   }
 

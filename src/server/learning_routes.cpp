@@ -17,10 +17,8 @@ void record_events(Call& call) {
     if (event.at) call.require(Role::write, "at");
   }
   if (const Deployment& deployment = call.api.deployment(); deployment.is_stateless) {
-    if (deployment.pubsub == nullptr)
-      throw Problem{409, "this server is stateless and has no --pubsub, so it would lose these events"};
-    if (deployment.pubsub->is_refusing())
-      throw Problem{503, "Pub/Sub is not taking messages; send these events again later"};
+    if (deployment.pubsub == nullptr) throw Error("stateless_events");
+    if (deployment.pubsub->is_refusing()) throw Error("pubsub_unavailable");
   }
   call.engine.record(events);
   call.response().status = 202;
@@ -35,7 +33,7 @@ void start_training(Call& call) {
   // Each would hold its examples in memory, and a worker for a minute.
   static std::mutex one_at_a_time;
   const std::unique_lock lock(one_at_a_time, std::try_to_lock);
-  if (!lock) throw Problem{409, "a training is under way; wait for it to end"};
+  if (!lock) throw Error("training_under_way");
   TrainOptions options = formats::read_train_options(call.input());
   options.threads = 1;
   options.on_progress = [&](double) { return !call.api.is_stopping(); };

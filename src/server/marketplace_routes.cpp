@@ -41,7 +41,7 @@ void get_marketplace(Call& call) {
 
 void get_firestore(Call& call) {
   const google::Firestore* firestore = call.api.deployment().firestore;
-  if (firestore == nullptr) throw Problem{404, "this server was started without --firestore"};
+  if (firestore == nullptr) throw Error("no_firestore");
   call.out().object([&] { write_fields(call.out(), firestore->report()); });
 }
 
@@ -71,8 +71,7 @@ void import_file(Call& call) {
   const files::FileReport report =
       files::import_file(call.engine, std::move(call.exchange.request.body), options);
   if (report.refusal && !options.dry_run)
-    throw Problem{400,
-                  "nothing was stored: " + *report.refusal + ". With dry_run, the answer lists the bad rows"};
+    throw report.refusal->within("nothing_stored").within("try_dry_run");
   call.out().value(report);
 }
 

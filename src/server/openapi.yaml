@@ -429,8 +429,15 @@ components:
     Problem:
       description: RFC 9457
       type: object
-      required: [type, title, status, detail]
-      properties: {type: *text, title: *text, status: *count, detail: *text, field: *text}
+      required: [type, title, status, detail, code, parameters]
+      properties:
+        type: *text
+        title: *text
+        status: *count
+        detail: {type: string, description: "A sentence for people, which may be reworded"}
+        code: {type: string, description: "What went wrong, for programs. It never changes"}
+        field: *text
+        parameters: {type: object, additionalProperties: *text, description: The values that the sentence mentions}
     Written:
       type: object
       required: [id, outcome, applied]
@@ -775,5 +782,5 @@ components:
         bad_row_count: *count
         bad_rows:
           type: array
-          items: {type: object, required: [row, column, value, cause], properties: {row: *count, column: *text_or_null, value: *text, cause: *text}}
+          items: {type: object, required: [row, column, value, cause, code], properties: {row: *count, column: *text_or_null, value: *text, cause: *text, code: *text}}
         refusal: {type: [string, "null"], description: Why nothing would be stored}

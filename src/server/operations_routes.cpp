@@ -19,9 +19,7 @@ void say_if_ready(Call& call) {
   const google::Firestore* firestore = call.api.deployment().firestore;
   if (firestore == nullptr || firestore->has_caught_up()) return say_ok(call);
   // Not thrown, as that would log each probe of an ordinary start as an error.
-  write_problem(
-      call.response(),
-      {503, "waiting for Firestore; if anything is wrong, /v1/firestore and the process log say what"});
+  write_problem(call.response(), {503, Error("waiting_for_firestore")});
 }
 
 // The other metrics matter most while the store is out of reach.

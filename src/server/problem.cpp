@@ -1,7 +1,10 @@
 #include "server/problem.h"
 
-#include "cerca/error.h"
+#include <map>
+
+#include "server/http.h"
 #include "server/process_log.h"
+#include "text/fold.h"
 
 namespace cerca::server {
 namespace {
@@ -24,6 +27,15 @@ std::string_view title_of(int status) {
   }
 }
 
+// With those of the messages inside it. A value may be as long as the request that it came from.
+void collect_parameters(const Message& message, std::map<std::string, std::string>& values) {
+  for (const Message::Parameter& parameter : message.parameters()) {
+    if (parameter.message) collect_parameters(*parameter.message, values);
+    if (!parameter.text.empty() && parameter.name != "field")
+      values[parameter.name] = text::excerpt(parameter.text, 1000);
+  }
+}
+
 }  // namespace
 
 Problem problem_of(const std::exception_ptr& failure) {
@@ -33,10 +45,10 @@ Problem problem_of(const std::exception_ptr& failure) {
     return problem;
   } catch (const Error& error) {
     constexpr int kStatusByKind[] = {400, 404, 409, 503};
-    return {kStatusByKind[static_cast<int>(error.kind())], error.what(), error.field()};
+    return {kStatusByKind[static_cast<int>(error.kind())], error};
   } catch (const std::exception& error) {
     log_event("error", "fault", error.what());
-    return {500, "the server failed; its log says how"};
+    return {500, Error("server_fault")};
   }
 }
 
@@ -51,8 +63,14 @@ void write_problem(Response& response, const Problem& problem) {
     out.field("type", "about:blank");
     out.field("title", title_of(problem.status));
     out.field("status", problem.status);
-    out.field("detail", problem.detail);
-    if (!problem.field.empty()) out.field("field", problem.field);
+    out.field("detail", problem.error.what());
+    out.field("code", problem.error.code());
+    if (!problem.error.field().empty()) out.field("field", problem.error.field());
+    std::map<std::string, std::string> parameters;
+    collect_parameters(problem.error.message(), parameters);
+    out.key("parameters").object([&] {
+      for (const auto& [name, value] : parameters) out.field(name, value);
+    });
   });
 }
 

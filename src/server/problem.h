@@ -1,17 +1,17 @@
 #pragma once
 
 #include <exception>
-#include <string>
 
-#include "server/http.h"
+#include "cerca/error.h"
 
 namespace cerca::server {
 
-// A refusal that only HTTP has. Thrown.
+struct Response;
+
+// An error with its HTTP status. It is thrown where no kind of Error stands for that status.
 struct Problem {
   int status;
-  std::string detail;
-  std::string field;
+  Error error;
 };
 
 Problem problem_of(const std::exception_ptr& failure);

@@ -47,8 +47,7 @@ void put_many(Call& call) {
     call.out().object([&] { write_fields(call.out(), summary); });
   } catch (const Error& error) {
     if (error.kind() == Error::Kind::unavailable) throw;
-    throw Error(error.kind(), fmt::format("line {}: {}. Nothing was stored", line_number, error.what()),
-                error.field());
+    throw error.within("in_line", {{"line", line_number}}).within("so_nothing_stored");
   }
 }
 

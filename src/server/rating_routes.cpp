@@ -14,12 +14,9 @@ using formats::LoggedRating;
 // With no store to keep it, Pub/Sub must have it before it is acknowledged.
 void publish_only(Call& call, const LoggedRating& logged) {
   const Deployment& deployment = call.api.deployment();
-  if (deployment.pubsub == nullptr)
-    throw Problem{409, "this server is stateless and has no --pubsub, so it would lose the rating"};
+  if (deployment.pubsub == nullptr) throw Error("stateless_rating");
   if (!deployment.firestore->supplies_ratings()) {
-    throw Problem{409,
-                  "this server is stateless, so it cannot count ratings. Keep rating and rating_count in the "
-                  "providers' documents in Firestore; a rating sent here then labels its search"};
+    throw Error("stateless_cannot_count");
   }
   if (!logged.withdrawn) {
     engine::check_rating(logged.rating);

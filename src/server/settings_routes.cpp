@@ -31,9 +31,7 @@ void save_config(Call& call, std::string json, bool replace) {
   try {
     send_config(call, call.engine.configure(change));
   } catch (const Error& error) {
-    // One that names a setting is not about the version.
-    if (error.kind() == Error::Kind::conflict && error.field().empty())
-      throw Problem{412, error.what(), "If-Match"};
+    if (error.code() == "config_version_changed") throw Problem{412, error.about("If-Match")};
     throw;
   }
 }

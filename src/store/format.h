@@ -11,9 +11,7 @@ inline constexpr std::int64_t kFormat = 1;
 
 inline void check_format(std::string_view name, std::int64_t format) {
   if (format <= kFormat) return;
-  throw Error(Error::Kind::invalid,
-              fmt::format("{} has format {}, from a newer cerca; this one reads up to format {}", name,
-                          format, kFormat));
+  throw Error("newer_format", {{"store", name}, {"format", format}, {"latest", kFormat}});
 }
 
 }  // namespace cerca::store

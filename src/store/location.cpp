@@ -23,8 +23,7 @@ void copy_all(Backend& source, Backend& target) {
   const auto to = target.connect();
   const Transaction reading(*from, Access::read);
   Transaction writing(*to, Access::write);
-  if (to->last_seq() != 0)
-    throw Error(Error::Kind::conflict, "another process began to use the new store during the copy");
+  if (to->last_seq() != 0) throw Error("backup_target_used");
   from->scan_since(0, [&](const Record& record) { to->put(record.kind, record.key, record.body); });
   writing.commit();
 }
@@ -32,7 +31,7 @@ void copy_all(Backend& source, Backend& target) {
 // These would otherwise be taken for a file's name, password and all.
 void refuse_other_databases(const std::string& location) {
   if (location.contains("://") || location.contains("dbname=") || location.contains("password="))
-    throw Error::invalid("--db", "must be a file's path, or a URL such as postgres://USER@HOST/DATABASE");
+    throw Error("bad_location", {{"field", "--db"}});
 }
 
 }  // namespace
@@ -63,16 +62,14 @@ bool exists(const std::string& location) {
 
 std::unique_ptr<Backend> open(const std::string& location, bool create) {
   if (!exists(location) && !create && location != ":memory:") {
-    throw Error(Error::Kind::not_found, "there is no store at " + without_passwords(location) +
-                                            "; `cerca import` makes one, and --db names another");
+    throw Error("no_store", {{"store", without_passwords(location)}});
   }
   return is_postgres(location) ? open_postgres(location) : open_sqlite(location, create);
 }
 
 void copy(Backend& source, const std::string& location) {
   if (exists(location)) {
-    throw Error(Error::Kind::conflict,
-                without_passwords(location) + " already exists, and a backup never overwrites");
+    throw Error("backup_target_exists", {{"store", without_passwords(location)}});
   }
   if (is_postgres(location)) return copy_all(source, *open_postgres(location));
   make_sqlite_file(location, [&](Backend& target) { copy_all(source, target); });

@@ -9,18 +9,18 @@
 
 #include "cerca/error.h"
 #include "store/location.h"
+#include "text/failure.h"
 
 namespace cerca::store::postgres {
 namespace {
 
-constexpr const char* kEncodingHint =
-    "check the URL; within a name or password, write @ as %40, / as %2F, ? as %3F, % as %25 and a space as "
-    "%20";
+Message first_line_of(const pqxx::failure& failure) {
+  const std::string_view words = failure.what();
+  return text::untranslated(words.substr(0, words.find('\n')));
+}
 
-[[noreturn]] void fail(const std::string& url, std::string_view cause) {
-  cause = cause.substr(0, cause.find('\n'));
-  throw Error(Error::Kind::unavailable,
-              fmt::format("cannot use the store {}: {}", without_passwords(url), cause));
+[[noreturn]] void fail(const std::string& url, const Message& cause) {
+  throw Error("store_unusable", {{"store", without_passwords(url)}, {"cause", cause}});
 }
 
 void append(pqxx::params& params, std::int64_t number) { params.append(number); }
@@ -60,19 +60,19 @@ struct Connection::Link {
 
 Connection::Connection(std::string url) : url_(std::move(url)) {
   // libpq would take part of the password for a host's name, look it up and quote it.
-  if (!is_plain_url(url_)) fail(url_, kEncodingHint);
+  if (!is_plain_url(url_)) fail(url_, Message("check_url"));
 }
 
 Connection::~Connection() = default;
 
 auto Connection::guarded(const auto& action) {
-  if (!link_) fail(url_, "the connection was lost");
+  if (!link_) fail(url_, Message("connection_lost"));
   try {
     return action(link_->connection);
   } catch (const pqxx::failure& failure) {
     was_cut_ = !link_->connection.is_open();
     link_.reset();
-    fail(url_, failure.what());
+    fail(url_, first_line_of(failure));
   }
 }
 
@@ -90,7 +90,7 @@ void Connection::connect() {
     const std::string_view cause = failure.what();
     // Of a URL that it cannot read, libpq quotes the whole.
     const bool was_understood = cause.contains("connection to server") || cause.contains("host name");
-    fail(url_, was_understood ? cause : kEncodingHint);
+    fail(url_, was_understood ? first_line_of(failure) : Message("check_url"));
   }
 }
 

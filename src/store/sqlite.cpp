@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-#include "cerca/error.h"
+#include "text/failure.h"
 
 namespace cerca::store::sqlite {
 namespace {
@@ -14,6 +14,18 @@ int wait_for_lock(void* /*context*/, int attempts) {
   constexpr int kPatienceMs = 60'000;
   sqlite3_sleep(1);
   return attempts < kPatienceMs ? 1 : 0;
+}
+
+Message cause_of(int status, sqlite3* handle) {
+  if (status == SQLITE_FULL) return Message("disk_full");
+  if (status == SQLITE_BUSY) return Message("store_busy");
+  if (status == SQLITE_CORRUPT) return Message("file_damaged");
+  if (status == SQLITE_READONLY) return Message("file_read_only");
+  std::string words = sqlite3_errmsg(handle);
+  if (const int system = sqlite3_system_errno(handle);
+      system != 0 && (status == SQLITE_IOERR || status == SQLITE_CANTOPEN))
+    words += std::string(" (") + std::strerror(system) + ")";
+  return text::untranslated(words);
 }
 
 }  // namespace
@@ -74,18 +86,8 @@ sqlite3_stmt* Database::prepared(const char* sql) {
 
 void Database::check(int status) const {
   if (status == SQLITE_OK) return;
-  if (status == SQLITE_NOTADB) throw Error(Error::Kind::invalid, name_ + " is not a cerca store");
-  std::string cause = sqlite3_errmsg(handle_.get());
-  if (status == SQLITE_FULL) cause = "the disk is full; writes will work again when there is room";
-  if (status == SQLITE_BUSY) cause = "another process has been writing to it for over a minute";
-  if (status == SQLITE_CORRUPT) cause = "the file is damaged or cut short; restore a backup";
-  if (status == SQLITE_READONLY)
-    cause = "it, its folder or a file beside it that ends in -wal or -shm is read-only";
-  if (const int system = sqlite3_system_errno(handle_.get());
-      system != 0 && (status == SQLITE_IOERR || status == SQLITE_CANTOPEN)) {
-    cause += std::string(" (") + std::strerror(system) + ")";
-  }
-  throw Error(Error::Kind::unavailable, "cannot use the store " + name_ + ": " + cause);
+  if (status == SQLITE_NOTADB) throw Error("not_a_store", {{"store", name_}});
+  throw Error("store_unusable", {{"store", name_}, {"cause", cause_of(status, handle_.get())}});
 }
 
 }  // namespace cerca::store::sqlite

@@ -77,13 +77,11 @@ std::string uri_of_file(const std::string& path, bool create) {
     // Only its owner may read it: it says where people live.
     const int file = ::open(path.c_str(), O_CREAT | O_EXCL | O_WRONLY, 0600);
     if (file < 0 && errno != EEXIST)
-      throw Error(Error::Kind::unavailable,
-                  fmt::format("cannot create the store {}: {}", path, std::strerror(errno)));
+      throw Error("cannot_create_store", {{"store", path}, {"detail", std::strerror(errno)}});
     if (file >= 0) ::close(file);
   }
 
-  if (!std::filesystem::is_regular_file(path))
-    throw Error(Error::Kind::invalid, path + " is not a cerca store");
+  if (!std::filesystem::is_regular_file(path)) throw Error("not_a_store", {{"store", path}});
   // An absolute path is never taken for a URI, whatever it holds.
   return std::filesystem::absolute(path);
 }
@@ -95,9 +93,8 @@ class SqliteBackend : public Backend {
         uri_(location == ":memory:" ? new_memory_uri() : uri_of_file(location, create)),
         first_(uri_, name_) {
     if (is_blank() && (create || location == ":memory:")) initialize();
-    if (first_.run("PRAGMA application_id") != kApplicationId)
-      throw Error(Error::Kind::invalid, name_ + " is not a cerca store");
-    if (is_cut_short()) throw Error(Error::Kind::unavailable, name_ + " is cut short; restore a backup");
+    if (first_.run("PRAGMA application_id") != kApplicationId) throw Error("not_a_store", {{"store", name_}});
+    if (is_cut_short()) throw Error("store_cut_short", {{"store", name_}});
     check_format(name_, first_.run("PRAGMA user_version"));
   }
 
@@ -192,14 +189,12 @@ class SqliteBackup final : public SqliteBackend {
 
 void make_sqlite_file(const std::string& path, const std::function<void(Backend&)>& fill) {
   // SQLite would replay it over the new file.
-  if (std::filesystem::exists(path + "-wal"))
-    throw Error(Error::Kind::conflict, path + "-wal is left from another store; move it away first");
+  if (std::filesystem::exists(path + "-wal")) throw Error("stray_wal", {{"path", path}});
   // Under another name until it is whole, so that a backup cut short is never taken for a good one.
   const std::string partial = path + ".partial-" + codec::to_base64url(codec::random_bytes(6));
   try {
     fill(*std::make_unique<SqliteBackup>(partial, true));
-    if (std::filesystem::exists(partial + "-wal"))
-      throw Error(Error::Kind::unavailable, "could not finish writing " + path + "; is the disk full?");
+    if (std::filesystem::exists(partial + "-wal")) throw Error("backup_unfinished", {{"path", path}});
     std::filesystem::rename(partial, path);
   } catch (...) {
     for (const char* suffix : {"", "-wal", "-shm"}) std::filesystem::remove(partial + suffix);

@@ -5,7 +5,7 @@
 
 #include "cerca/provider.h"
 
-// Checks that throw Error::invalid, naming the field, its bounds and the value.
+// Checks that throw, naming the field, its bounds and the value.
 namespace cerca::text {
 
 void check_range(std::string_view field, double value, double least, double most);

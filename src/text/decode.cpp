@@ -21,8 +21,7 @@ bool has_utf8_accent(std::string_view bytes) {
 [[noreturn]] void refuse_mixed(std::string_view bytes) {
   std::size_t line = 1;
   for (; is_utf8(bytes.substr(0, bytes.find('\n'))); ++line) bytes.remove_prefix(bytes.find('\n') + 1);
-  throw Error(Error::Kind::invalid, "the file is UTF-8, but its line " + std::to_string(line) +
-                                        " is not; retype that line's accents");
+  throw Error("mixed_encoding", {{"line", line}});
 }
 
 }  // namespace

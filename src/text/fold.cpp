@@ -79,15 +79,16 @@ bool is_utf8(std::string_view text) {
   return true;
 }
 
-std::string quote(std::string_view text) {
-  constexpr int kMaxCharacters = 60;
-  const icu::UnicodeString whole = icu::UnicodeString::fromUTF8(text.substr(0, 1000));
-  const int end = whole.moveIndex32(0, kMaxCharacters);
-  std::string result = "\"";
+std::string excerpt(std::string_view text, int most_characters) {
+  const icu::UnicodeString whole = icu::UnicodeString::fromUTF8(text.substr(0, 4UZ * most_characters + 4));
+  const int end = whole.moveIndex32(0, most_characters);
+  std::string result;
   whole.tempSubString(0, end).toUTF8String(result);
   std::ranges::replace_if(result, is_control, ' ');
-  return result + (end < whole.length() ? "…\"" : "\"");
+  return end < whole.length() ? result + "…" : result;
 }
+
+std::string quote(std::string_view text) { return '"' + excerpt(text, 60) + '"'; }
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> parts;

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace cerca::text {
@@ -17,10 +18,21 @@ std::string_view trim(std::string_view text);
 
 bool is_utf8(std::string_view text);
 
+// The start of any bytes, as UTF-8 with no control characters. An ellipsis marks a cut.
+std::string excerpt(std::string_view text, int most_characters);
+
 // In double quotes and cut to a length that suits a message.
 std::string quote(std::string_view text);
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
+
+// With commas between.
+std::string joined(const auto& texts) {
+  std::string list;
+  for (bool is_first = true; const auto& text : texts)
+    list.append(std::exchange(is_first, false) ? "" : ", ").append(text);
+  return list;
+}
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_lower(char c) { return c >= 'a' && c <= 'z'; }

@@ -21,9 +21,7 @@ struct Names {
       if (names[i] == name) return static_cast<Enum>(i);
     }
     if (const std::string folded = fold(name); folded != name) return parse(folded, field);
-    std::string choices;
-    for (const auto choice : names) choices.append(choices.empty() ? "" : ", ").append(choice);
-    throw Error::invalid(field, "must be one of " + choices + ", not " + quote(name));
+    throw Error("not_a_choice", {{"field", field}, {"choices", joined(names)}, {"value", name}});
   }
 };
 

@@ -63,10 +63,10 @@ std::vector<std::string> closest(std::string_view wanted, std::span<const std::s
   return result;
 }
 
-std::string did_you_mean(std::string_view wanted, std::span<const std::string_view> names) {
+std::optional<Message> did_you_mean(std::string_view wanted, std::span<const std::string_view> names) {
   const auto best = closest(wanted, names, 1);
   if (best.empty() || unlikeness(fold(wanted), fold(best[0]), 2) > 2) return {};
-  return "; did you mean " + quote(best[0]) + "?";
+  return Message("did_you_mean", {{"closest", best[0]}});
 }
 
 }  // namespace cerca::text

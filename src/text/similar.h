@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "cerca/error.h"
+
 namespace cerca::text {
 
 // The fewest insertions, deletions, substitutions and swaps of neighbours between two folded texts, or
@@ -16,6 +18,6 @@ std::vector<std::string> closest(std::string_view wanted, std::span<const std::s
                                  std::size_t count);
 
 // `; did you mean "x"?`, or nothing if no name is near.
-std::string did_you_mean(std::string_view wanted, std::span<const std::string_view> names);
+std::optional<Message> did_you_mean(std::string_view wanted, std::span<const std::string_view> names);
 
 }  // namespace cerca::text

@@ -79,8 +79,7 @@ std::optional<WrittenTime> parse_iso_time(std::string_view text) {
 Time parse_time(std::string_view text, const std::string& field) {
   const auto time = parse_iso_time(text);
   if (!time || !time->offset) {
-    throw Error::invalid(
-        field, "must be an ISO 8601 time with a zone, like 2026-12-01T14:00:00Z, not " + quote(text));
+    throw Error("not_iso_time", {{"field", field}, {"value", text}});
   }
   return Time(time->local.time_since_epoch() - *time->offset);
 }

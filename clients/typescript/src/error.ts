@@ -46,6 +46,8 @@ export class CercaError extends Error {
   readonly status?: number;
   /** cerca's own problem document, which a proxy's answer lacks. */
   readonly problem?: Schemas["Problem"];
+  /** What went wrong, as one of cerca's stable codes, such as `unknown_provider`. */
+  readonly code?: string;
   /** The field or setting at fault. */
   readonly field?: string;
   /** How long the server asked to be left alone. */
@@ -56,6 +58,7 @@ export class CercaError extends Error {
     this.kind = kind;
     this.status = details.status;
     this.problem = details.problem;
+    this.code = details.problem?.code;
     this.field = details.field;
     this.retryAfterMs = details.retryAfterMs;
   }
