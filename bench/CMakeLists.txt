@@ -7,4 +7,4 @@ target_compile_options(cerca_studies PRIVATE -O1)
 
 file(GLOB bench_sources CONFIGURE_DEPENDS "*.cpp")
 add_executable(cerca_bench ${bench_sources})
-target_link_libraries(cerca_bench PRIVATE cerca_formats cerca_studies hwy::hwy)
+target_link_libraries(cerca_bench PRIVATE cerca_api cerca_studies hwy::hwy)

@@ -6,9 +6,9 @@
 #include <random>
 #include <thread>
 
+#include "api/requests.h"
 #include "bench.h"
 #include "cerca/learning.h"
-#include "formats/requests.h"
 #include "learn/experiments.h"
 
 namespace cerca::bench {
@@ -27,10 +27,10 @@ double peak_mb() {
 }
 
 template <class Request>
-std::vector<Request> read_all(const std::string& path, Request (*read)(const formats::Value&)) {
+std::vector<Request> read_all(const std::string& path, Request (*read)(const json::Value&)) {
   std::vector<Request> requests;
   std::ifstream in(path);
-  for (std::string line; std::getline(in, line);) requests.push_back(read(formats::Value::parse_json(line)));
+  for (std::string line; std::getline(in, line);) requests.push_back(read(json::Value::parse_json(line)));
   return requests;
 }
 
@@ -51,10 +51,10 @@ void time_requests(Arguments arguments) {
   report("peak_mb", peak_mb());
   for (const std::string& path : arguments.subspan(1)) {
     if (path.contains("prices")) {
-      const auto requests = read_all(path, formats::read_price);
+      const auto requests = read_all(path, api::read_price);
       report(path, microseconds_each(requests.size(), [&](std::size_t i) { engine->price(requests[i]); }));
     } else {
-      report(path, search_us(*engine, read_all(path, formats::read_search)));
+      report(path, search_us(*engine, read_all(path, api::read_search)));
     }
   }
 }
@@ -62,7 +62,7 @@ void time_requests(Arguments arguments) {
 // DB QUERIES
 void time_logging(Arguments arguments) {
   Engine engine = Engine::open(arguments[0], {.log = true});
-  std::vector<SearchRequest> logged = read_all(arguments[1], formats::read_search);
+  std::vector<SearchRequest> logged = read_all(arguments[1], api::read_search);
   for (int i = 0; SearchRequest& request : logged) request.user_id = fmt::format("u{}", ++i);
   std::vector<SearchRequest> unlogged = logged;
   for (SearchRequest& request : unlogged) request.log = false;
@@ -78,7 +78,7 @@ void time_logging(Arguments arguments) {
 // DB QUERIES
 void time_threads(Arguments arguments) {
   const Engine engine = Engine::open(arguments[0]);
-  const std::vector<SearchRequest> requests = read_all(arguments[1], formats::read_search);
+  const std::vector<SearchRequest> requests = read_all(arguments[1], api::read_search);
   constexpr std::size_t kEach = 100'000;
   std::array<double, 2> least_s{INFINITY, INFINITY};
   for (std::size_t round = 0; round < 10; ++round) {
@@ -99,7 +99,7 @@ void time_threads(Arguments arguments) {
 // DB QUERIES UPDATES: moves, activity and ratings, in batches small enough to be applied to the live index.
 void time_churn(Arguments arguments) {
   Engine engine = Engine::open(arguments[0]);
-  const std::vector<SearchRequest> requests = read_all(arguments[1], formats::read_search);
+  const std::vector<SearchRequest> requests = read_all(arguments[1], api::read_search);
   std::vector<ProviderUpdate> all;
   engine.for_each_provider([&](const Provider& provider) {
     all.push_back({.id = provider.id,

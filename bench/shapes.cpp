@@ -5,7 +5,7 @@
 
 #include "bench.h"
 #include "cerca/engine.h"
-#include "formats/responses.h"
+#include "schema/search_fields.h"
 #include "studies/studies.h"
 #include "synthetic/marketplace.h"
 #include "text/names.h"
@@ -72,10 +72,10 @@ void make_store(Arguments arguments) {
   std::ofstream queries(arguments[1]);
   for (int i = 0; i < 2000; ++i) {
     const SearchRequest request = maker.next_search();
-    queries << formats::to_json([&](formats::JsonWriter& out) {
+    queries << json::to_json([&](json::Writer& out) {
       out.field("lat", request.near.lat);
       out.field("lon", request.near.lon);
-      write_fields(out, request);
+      schema::write_logged_fields(out, request);
     }) << '\n';
   }
 }

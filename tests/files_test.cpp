@@ -42,6 +42,7 @@ class Files : public Marketplace {
     return result;
   }
 
+  std::string cause_of_refusing(const std::string& file) { return import(file).bad_rows.at(0).cause.what(); }
   std::string first_cause() const { return report.bad_rows.empty() ? "" : report.bad_rows[0].cause.what(); }
 
   files::FileReport report;
@@ -199,7 +200,7 @@ TEST_F(Files, ASwapIsPointedOutOrWithAnAreaRefused) {
   const std::string file = "id,lat,lon,category\na,3.4,-76.5,x\nb,-76.5,3.4,x\nc,3.5,-76.5,x\n";
   EXPECT_TRUE(import(file).notices.at(0).starts_with("lat and lon look swapped in row 3;"));
   configure(R"({"market": {"area": {"south": 3, "west": -77, "north": 4, "east": -76}}})");
-  EXPECT_TRUE(import(file).bad_rows.at(0).cause.message().text().ends_with("and look swapped"));
+  EXPECT_TRUE(cause_of_refusing(file).ends_with("and look swapped"));
 }
 
 TEST_F(Files, AGuessedColumnThatNeverParsesIsLeftUnused) {
@@ -227,13 +228,8 @@ TEST_F(Files, AFileChangesOnlyTheFieldsThatItHas) {
   import("id,subcategory,price\na,two,25\n");
   expected[0].listings[1].price = 25;
   EXPECT_EQ(all_providers(engine), expected);
-  EXPECT_TRUE(import("id,price\na,30\n")
-                  .bad_rows.at(0)
-                  .cause.message()
-                  .text()
-                  .contains("which of this provider's listings"));
-  EXPECT_TRUE(
-      import("id,name\na,Ana\na,Luz\n").bad_rows.at(0).cause.message().text().contains("differs from row 2"));
+  EXPECT_TRUE(cause_of_refusing("id,price\na,30\n").contains("which of this provider's listings"));
+  EXPECT_TRUE(cause_of_refusing("id,name\na,Ana\na,Luz\n").contains("differs from row 2"));
 }
 
 TEST_F(Files, NoListingIsLostToASkippedRowOrAMissingColumn) {
@@ -281,41 +277,16 @@ TEST_F(Files, AFeatureGivesThePlaceAndItsPropertiesTheId) {
 TEST_F(Files, DamageThatStillParsesIsRefused) {
   EXPECT_REFUSED(import("id,name\n1,José\n2,Mu\xf1oz\n"), "its line 3 is not");
   EXPECT_REFUSED(import("\ufeffid,name\n2,Mu\xf1oz\n"), "its line 2 is not");
-  EXPECT_TRUE(import(R"({"id":"1","category":["x","y"]})")
-                  .bad_rows.at(0)
-                  .cause.message()
-                  .text()
-                  .contains("not a list"));
-  EXPECT_TRUE(import(R"([{"id":"1","rating":4},{"id":"2","reviews":5}])")
-                  .bad_rows.at(0)
-                  .cause.message()
-                  .text()
-                  .contains("above 0"));
-  EXPECT_TRUE(import("id,rating,reviews\n1,4,1.234\n2,4,12.0\n")
-                  .bad_rows.at(0)
-                  .cause.message()
-                  .text()
-                  .contains("could be 1234"));
-  EXPECT_TRUE(import("id,lat,lon,category\n1,3,4,#N/A\n")
-                  .bad_rows.at(0)
-                  .cause.message()
-                  .text()
-                  .contains("formula that failed"));
-  EXPECT_TRUE(import(R"({"id":"1","price":5,"price":6})")
-                  .bad_rows.at(0)
-                  .cause.message()
-                  .text()
-                  .contains("price appears twice"));
-  EXPECT_TRUE(import("id,lat,lon,category,name\n1,3,4,x,\"Ana\n2,3,4,x,Bob\n3,3,4,x,\"Cid\n")
-                  .bad_rows.at(0)
-                  .cause.message()
-                  .text()
+  EXPECT_TRUE(cause_of_refusing(R"({"id":"1","category":["x","y"]})").contains("not a list"));
+  EXPECT_TRUE(
+      cause_of_refusing(R"([{"id":"2","reviews":5},{"id":"1","rating":4}])").contains("rating is required"));
+  EXPECT_TRUE(cause_of_refusing("id,rating,reviews\n1,4,1.234\n2,4,12.0\n").contains("could be 1234"));
+  EXPECT_TRUE(cause_of_refusing("id,lat,lon,category\n1,3,4,#N/A\n").contains("formula that failed"));
+  EXPECT_TRUE(cause_of_refusing(R"({"id":"1","price":5,"price":6})").contains("price appears twice"));
+  EXPECT_TRUE(cause_of_refusing("id,lat,lon,category,name\n1,3,4,x,\"Ana\n2,3,4,x,Bob\n3,3,4,x,\"Cid\n")
                   .contains("swallowed"));
-  EXPECT_TRUE(import("id,lat,lon,category,price,notes\n1,3.4,-76.5,x,45,000,\n")
-                  .bad_rows.at(0)
-                  .cause.message()
-                  .text()
-                  .contains("7 cells"));
+  EXPECT_TRUE(
+      cause_of_refusing("id,lat,lon,category,price,notes\n1,3.4,-76.5,x,45,000,\n").contains("7 cells"));
   EXPECT_EQ(import("id,lat,lon,category,Precio (miles)\n1,3.4,-76.5,x,45,\n").unused_columns,
             Ids{"Precio (miles)"});
   EXPECT_EQ(import("# providers\n{\"id\": \"1\"}\n{\"id\": \"1\"}\n").bad_rows.at(0).row, 1U);

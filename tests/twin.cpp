@@ -49,11 +49,11 @@ double fit_of(const Listing& listing, const config::Config& config, const Search
   return 0;
 }
 
-double activity_of(const Provider& provider, const index::ActivityCurve& curve, Time at) {
+double activity_of(const Provider& provider, const stats::ActivityCurve& curve, Time at) {
   if (!provider.last_active) return 0;
   const double idle =
       std::max(0.0, std::chrono::duration<double, std::ratio<3600>>(at - *provider.last_active).count());
-  if (curve.kind == index::ActivityCurve::Kind::exponential)
+  if (curve.kind == stats::ActivityCurve::Kind::exponential)
     return std::pow(2, -idle / curve.half_life_hours);
   return idle < 1 ? 1 : idle < 24 ? 0.8 : idle < 168 ? 0.6 : idle < 720 ? 0.4 : 0.2;
 }
@@ -91,7 +91,7 @@ std::vector<Ranked> rank_listings(const Providers& providers, const config::Conf
 
       const auto reputation = stats::reputation(summarize(provider.stars, config.reputation),
                                                 config.pinned({3.5, 3}), config.reputation);
-      const double distance = config.distance.kind == index::DistanceCurve::Kind::linear
+      const double distance = config.distance.kind == stats::DistanceCurve::Kind::linear
                                   ? 1 - km / radius
                                   : std::exp(-4.5 * km * km / radius / radius);
       const double availability = provider.availability * (state == hours::State::open         ? 1

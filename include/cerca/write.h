@@ -12,43 +12,6 @@
 
 namespace cerca {
 
-// A field of an update. Left empty, it says nothing; a Change that holds an empty optional clears the field.
-template <class T>
-using Change = std::optional<T>;
-
-struct ListingUpdate {
-  Change<std::string> category;
-  Change<std::string> subcategory;
-  Change<std::optional<double>> price;
-  Change<std::optional<Place>> place;
-  Change<bool> public_place;
-};
-
-struct ProviderUpdate {
-  std::string id;
-  Change<std::string> name;
-  Change<Place> place;
-  Change<std::string> neighborhood;
-  Change<std::vector<ListingUpdate>> listings;
-  Change<Stars> stars;
-  Change<std::optional<Time>> last_active;
-  Change<double> availability;
-  Change<std::string> hours;
-  Change<std::optional<double>> service_radius_km;
-  Change<bool> active;
-  Change<std::optional<double>> response_minutes;
-  Change<std::optional<double>> completion_rate;
-  Change<std::vector<std::string>> tags;
-  Change<std::string> attributes;
-  // With a version, the write applies only if it is above the stored one.
-  std::optional<std::int64_t> version;
-  // In an import: `listings` is incomplete, so the stored ones that it does not match stay.
-  bool keeps_other_listings = false;
-};
-
-// The update that names every field of `provider`.
-ProviderUpdate as_update(const Provider& provider);
-
 // Creates or replaces a provider. Fields left out return to their defaults, except ratings and version.
 struct Put {
   ProviderUpdate provider;

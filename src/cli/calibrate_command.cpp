@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
+#include "api/learning.h"
 #include "cli/command.h"
 #include "cli/output.h"
-#include "formats/learning.h"
 
 namespace cerca::cli {
 namespace {

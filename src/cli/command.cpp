@@ -14,7 +14,7 @@ namespace cerca::cli {
 double Arguments::number(const std::string& name, double otherwise, double least, double most) const {
   if (!has(name)) return otherwise;
   return as_usage([&] {
-    const double value = formats::Value::untyped(name, text(name)).number();
+    const double value = json::Value::untyped(name, text(name)).number();
     text::check_range(name, value, least, most);
     return value;
   });
@@ -55,8 +55,8 @@ Engine Arguments::open_to_search() const {
   return Engine::open(db(), {.load_index = false, .onnx_runtime = onnx_runtime()});
 }
 
-formats::Value::Pairs Arguments::fields(const std::vector<Option>& options) const {
-  formats::Value::Pairs pairs;
+json::Value::Pairs Arguments::fields(const std::vector<Option>& options) const {
+  json::Value::Pairs pairs;
   for (const Option& option : options) {
     for (const std::string& value : all(option.name)) {
       if (option.name == "--near") {

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "cerca/engine.h"
-#include "formats/json_writer.h"
-#include "formats/value.h"
+#include "json/value.h"
+#include "json/writer.h"
 
 // Commands describe themselves with these plain types, so that only main.cpp pays for CLI11's header.
 namespace cerca::cli {
@@ -43,7 +43,7 @@ class Arguments {
   int integer(const std::string& name, int otherwise, int least, int most) const;
 
   // The given ones of `options`, as a request's fields: --radius-km is radius_km, and --near is lat and lon.
-  formats::Value::Pairs fields(const std::vector<Option>& options) const;
+  json::Value::Pairs fields(const std::vector<Option>& options) const;
 
   bool wants_json() const { return has("--json"); }
   std::string db() const { return text("--db", "cerca.db"); }

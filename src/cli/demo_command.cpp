@@ -3,11 +3,11 @@
 
 #include <filesystem>
 
+#include "api/responses.h"
 #include "cerca/learning.h"
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/search_output.h"
-#include "formats/responses.h"
 #include "learn/experiments.h"
 #include "learn/simulation.h"
 #include "store/location.h"

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
+#include "api/learning.h"
 #include "cli/command.h"
 #include "cli/input_files.h"
 #include "cli/output.h"
-#include "formats/learning.h"
 
 namespace cerca::cli {
 namespace {
@@ -13,7 +13,7 @@ using enum Option::Count;
 void print_result(const learn::ExperimentResult& result) {
   const learn::Experiment& experiment = result.experiment;
   const auto& [control, treatment] = experiment.variants;
-  print(fmt::format("{}: {}, {}{}\n", experiment.name, formats::kExperimentKindNames[experiment.kind],
+  print(fmt::format("{}: {}, {}{}\n", experiment.name, api::kExperimentKindNames[experiment.kind],
                     experiment.stopped_at ? "stopped" : "running",
                     result.simulated ? ", on simulated customers" : ""));
   TextTable table(
@@ -22,14 +22,14 @@ void print_result(const learn::ExperimentResult& result) {
   table.add({"searches", grouped(result.searches[0]), grouped(result.searches[1])});
   for (std::size_t i = 0; i < learn::kMeasures; ++i) {
     const auto& [means, difference] = result.measures[i];
-    table.add({std::string(formats::kMeasureNames[i]), fmt::format("{:.3f}", means[0]),
+    table.add({std::string(api::kMeasureNames[i]), fmt::format("{:.3f}", means[0]),
                fmt::format("{:.3f}", means[1]),
                difference ? fmt::format("{:+.3f}", difference->estimate) : "",
                difference ? fmt::format("{:+.3f} to {:+.3f}", difference->low, difference->high)
                           : "too few users"});
   }
   table.print();
-  const std::string_view metric = formats::kFunnelNames[static_cast<std::size_t>(experiment.metric)];
+  const std::string_view metric = api::kFunnelNames[static_cast<std::size_t>(experiment.metric)];
   print(result.verdict == "undecided"
             ? fmt::format("\nUndecided: chance could still explain the difference in the {} rate.", metric)
             : fmt::format("\n{} has the higher {} rate. To keep it: cerca experiment adopt {}",
@@ -47,17 +47,17 @@ int start(const Arguments& arguments) {
   const auto patch_in = [&](const std::string& name) {
     return arguments.has(name) ? config::compact(read_patch(arguments.text(name))) : "{}";
   };
-  const std::string request = formats::to_json([&](formats::JsonWriter& out) {
+  const std::string request = json::to_json([&](json::Writer& out) {
     out.field("name", arguments.text("NAME"));
     out.field("kind", arguments.text("--kind", "split"));
     out.field("metric", arguments.text("--metric", "contact"));
     out.key("variants").object([&] {
-      out.field("control", formats::Raw{patch_in("--control")});
-      out.field("treatment", formats::Raw{patch_in("FILE")});
+      out.field("control", json::Raw{patch_in("--control")});
+      out.field("treatment", json::Raw{patch_in("FILE")});
     });
   });
   const learn::Experiment experiment =
-      as_usage([&] { return formats::read_experiment(formats::Value::parse_json(request)); });
+      as_usage([&] { return api::read_experiment(json::Value::parse_json(request)); });
   Engine engine = arguments.open_to_read();
   for (const std::string& warning : learn::start_experiment(engine, experiment))
     notice("Note: " + warning + ".");
@@ -69,7 +69,7 @@ int list(const Arguments& arguments) {
   const std::vector<learn::Experiment> experiments = learn::list_experiments(arguments.open_to_read());
   TextTable table({"Name", "Kind", "Started", "Stopped"});
   for (const learn::Experiment& e : experiments) {
-    table.add({e.name, std::string(formats::kExperimentKindNames[e.kind]), to_the_second(e.started_at),
+    table.add({e.name, std::string(api::kExperimentKindNames[e.kind]), to_the_second(e.started_at),
                e.stopped_at ? to_the_second(*e.stopped_at) : "running"});
   }
   arguments.wants_json() ? print_json_field("experiments", experiments) : table.print();

@@ -4,12 +4,12 @@
 #include <set>
 #include <thread>
 
+#include "api/responses.h"
 #include "cli/google_options.h"
 #include "cli/output.h"
 #include "cli/search_output.h"
 #include "cli/stateless.h"
 #include "config/patches.h"
-#include "formats/responses.h"
 #include "store/location.h"
 
 namespace cerca::cli {
@@ -61,7 +61,7 @@ int run_dry(const Arguments& arguments) {
   google::FirestoreOptions options = firestore_options(arguments, arguments.text("PROJECT"));
   std::set<std::string> unread;
   options.on_read = [&, mapping = options.mapping](std::string_view json) {
-    formats::Value::parse_json(json).for_each_field([&](const formats::Value& field) {
+    json::Value::parse_json(json).for_each_field([&](const json::Value& field) {
       if (!mapping.reads(field.name())) unread.emplace(field.name());
     });
   };
@@ -75,7 +75,7 @@ int run_dry(const Arguments& arguments) {
   std::vector<Provider> providers;
   engine.for_each_provider([&](const Provider& provider) { providers.push_back(provider); });
   if (arguments.wants_json()) {
-    print_json([&](formats::JsonWriter& out) {
+    print_json([&](json::Writer& out) {
       write_fields(out, report);
       out.field("unread_fields", unread);
       out.field("providers", providers);

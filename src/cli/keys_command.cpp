@@ -10,7 +10,7 @@ namespace {
 using enum Option::Count;
 using engine::KeyRecord;
 
-void write_key(formats::JsonWriter& out, const KeyRecord& key) {
+void write_key(json::Writer& out, const KeyRecord& key) {
   out.field("id", id_of(key));
   out.field("kind", name_of(key.role));
   out.field("name", key.name);
@@ -29,7 +29,7 @@ int create_key(const Arguments& arguments) {
   const engine::Role role = as_usage([&] { return engine::parse_role(arguments.text("KIND")); });
   const Engine engine = arguments.open_to_write();
   const auto [record, key] = engine::create_key(engine.core(), role, arguments.text("--name"));
-  const auto as_json = [&](formats::JsonWriter& out) {
+  const auto as_json = [&](json::Writer& out) {
     write_key(out, record);
     out.field("key", key);
   };
@@ -47,7 +47,7 @@ int list_keys(const Arguments& arguments) {
   TextTable table({"Id", "Kind", "Name", "Created"});
   for (const KeyRecord& key : keys)
     table.add({id_of(key), std::string(name_of(key.role)), key.name, to_the_second(key.created_at)});
-  const auto as_json = [&](formats::JsonWriter& out) {
+  const auto as_json = [&](json::Writer& out) {
     out.objects("keys", keys, [&](const KeyRecord& key) { write_key(out, key); });
   };
   arguments.wants_json() ? print_json(as_json) : table.print();

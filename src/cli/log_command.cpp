@@ -73,7 +73,7 @@ int run_import(const Arguments& arguments) {
   Engine engine = arguments.open_to_write();
   const files::LogImport counts = files::import_log(engine, files_in(arguments.all("FILE")), on_bad);
   if (arguments.wants_json()) {
-    print_json([&](formats::JsonWriter& out) {
+    print_json([&](json::Writer& out) {
       out.field("searches", counts.searches);
       out.field("events", counts.events);
       out.field("ratings", counts.ratings);

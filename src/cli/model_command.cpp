@@ -2,10 +2,10 @@
 
 #include <climits>
 
+#include "api/learning.h"
 #include "cli/command.h"
 #include "cli/input_files.h"
 #include "cli/output.h"
-#include "formats/learning.h"
 
 namespace cerca::cli {
 namespace {

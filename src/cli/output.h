@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/json_writer.h"
+#include "json/writer.h"
 
 // Results go to standard output, and everything else to standard error.
 namespace cerca::cli {
@@ -19,9 +19,9 @@ void print(std::string_view line);
 void notice(std::string_view line);
 
 void print_raw(std::string_view line);
-void print_json(const auto& content) { print_raw(formats::to_json(content)); }
+void print_json(const auto& content) { print_raw(json::to_json(content)); }
 void print_json_field(std::string_view name, const auto& value) {
-  print_json([&](formats::JsonWriter& out) { out.field(name, value); });
+  print_json([&](json::Writer& out) { out.field(name, value); });
 }
 // Throws if anything could not be written.
 void flush_output();

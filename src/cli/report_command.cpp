@@ -2,9 +2,9 @@
 
 #include <ranges>
 
+#include "api/learning.h"
 #include "cli/command.h"
 #include "cli/output.h"
-#include "formats/learning.h"
 
 namespace cerca::cli {
 namespace {
@@ -38,7 +38,7 @@ void print_report(const learn::Report& report) {
   print_section(
       "The funnel", {"Day", ">Searches", ">Click", ">Contact", ">Hire", ">Found no one", ">NDCG@5"}, days,
       [&](const learn::Day& day) {
-        Cells cells = funnel_cells(&day == &days.back() ? "all" : formats::date_text(day.date), day.searches);
+        Cells cells = funnel_cells(&day == &days.back() ? "all" : json::date_text(day.date), day.searches);
         cells.insert(cells.end(),
                      {grouped(day.empty), day.ndcg.count > 0 ? fmt::format("{:.3f}", day.ndcg.mean()) : ""});
         return cells;
@@ -69,7 +69,7 @@ void print_report(const learn::Report& report) {
   if (report.provider_weeks->empty()) print("\nThis provider was never shown.");
   print_section("This provider", {"Week of", ">Impressions", ">Click", ">Contact", ">Hire", ">Mean position"},
                 *report.provider_weeks, [](const learn::ProviderWeek& week) {
-                  Cells cells = funnel_cells(formats::date_text(week.monday), week.impressions);
+                  Cells cells = funnel_cells(json::date_text(week.monday), week.impressions);
                   cells.push_back(fmt::format("{:.1f}", week.position.mean()));
                   return cells;
                 });
@@ -81,8 +81,8 @@ const std::vector<Option> kReportFields{{"--days", "N", "How far back (30)"},
                                         {"--provider-id", "ID", "Add one provider's weeks"}};
 
 int run_report(const Arguments& arguments) {
-  const auto request = as_usage(
-      [&] { return formats::read_report_request(formats::Value::pairs(arguments.fields(kReportFields))); });
+  const auto request =
+      as_usage([&] { return api::read_report_request(json::Value::pairs(arguments.fields(kReportFields))); });
   const learn::Report report = learn::make_report(arguments.open_to_read(), request);
   arguments.wants_json() ? print_json(report) : print_report(report);
   return 0;

@@ -7,10 +7,10 @@
 #include <iostream>
 #include <limits>
 
+#include "api/requests.h"
+#include "api/responses.h"
 #include "cli/output.h"
 #include "cli/whole_index.h"
-#include "formats/requests.h"
-#include "formats/responses.h"
 #include "text/fold.h"
 
 namespace cerca::cli {
@@ -41,7 +41,7 @@ int answer_batch(const Arguments& arguments) {
   std::istream& in = path == "-" ? std::cin : file;
   if (!in) throw Error("cannot_open", {{"path", path}, {"detail", std::strerror(errno)}});
   const Engine engine = with_index_until_exit(arguments.open_to_search());
-  formats::JsonWriter out;
+  json::Writer out;
   std::size_t number = 0;
   std::size_t failures = 0;
   for (std::string_view line; read_line(in, line);) {
@@ -51,7 +51,7 @@ int answer_batch(const Arguments& arguments) {
     out.clear();
     try {
       if (is_too_long) throw Error("line_too_long");
-      out.value(engine.search(formats::read_search(formats::Value::parse_json(line))));
+      out.value(engine.search(api::read_search(json::Value::parse_json(line))));
     } catch (const Error& error) {
       ++failures;
       out.object([&] {

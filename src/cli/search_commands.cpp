@@ -1,21 +1,21 @@
 // search, why, suggest and price
 #include <fmt/format.h>
 
+#include "api/requests.h"
+#include "api/responses.h"
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/search_batch.h"
 #include "cli/search_output.h"
 #include "cli/whole_index.h"
 #include "engine/search_once.h"
-#include "formats/requests.h"
-#include "formats/responses.h"
 #include "search/plan.h"
 
 namespace cerca::cli {
 namespace {
 
 using enum Option::Count;
-using formats::Value;
+using json::Value;
 
 const Option kNear{"--near", "LAT,LON", "The user's place"};
 const Option kCategory{"--category", "NAME", "The category sought"};
@@ -62,7 +62,7 @@ Value::Pairs fields_with_text(const Arguments& arguments, const std::vector<Opti
 
 SearchRequest search_request(const Arguments& arguments) {
   return as_usage([&] {
-    SearchRequest request = formats::read_search(Value::pairs(fields_with_text(arguments, kSearchFields)));
+    SearchRequest request = api::read_search(Value::pairs(fields_with_text(arguments, kSearchFields)));
     search::check_request(request);
     return request;
   });
@@ -92,8 +92,8 @@ int run_why(const Arguments& arguments) {
 const std::vector<Option> kSuggestFields{kNear, kRadius, {"--limit", "N", "How many (8)"}};
 
 int run_suggest(const Arguments& arguments) {
-  const SuggestRequest request = as_usage(
-      [&] { return formats::read_suggest(Value::pairs(fields_with_text(arguments, kSuggestFields))); });
+  const SuggestRequest request =
+      as_usage([&] { return api::read_suggest(Value::pairs(fields_with_text(arguments, kSuggestFields))); });
   const std::vector<Suggestion> suggestions =
       with_index_until_exit(arguments.open_to_search()).suggest(request);
   TextTable table({"Suggestion", "Category", "Subcategory"});
@@ -110,7 +110,7 @@ const std::vector<Option> kPriceFields{
 
 int run_price(const Arguments& arguments) {
   const PriceRequest request =
-      as_usage([&] { return formats::read_price(Value::pairs(arguments.fields(kPriceFields))); });
+      as_usage([&] { return api::read_price(Value::pairs(arguments.fields(kPriceFields))); });
   const ReferencePrice price = with_index_until_exit(arguments.open_to_search()).price(request);
   arguments.wants_json() ? print_json(price) : print_price(price);
   return 0;

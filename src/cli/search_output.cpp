@@ -5,8 +5,8 @@
 
 #include <cmath>
 
+#include "api/names.h"
 #include "cli/output.h"
-#include "formats/names.h"
 
 namespace cerca::cli {
 namespace {
@@ -19,8 +19,8 @@ void print_results(const std::vector<SearchResult>& results) {
   TextTable table({">#", "Id", "Name", ">Score", ">km", "Trade", "Match", ">Price", "Rating"});
   for (std::size_t rank = 0; const SearchResult& r : results) {
     table.add({std::to_string(++rank), r.id, r.name, fmt::format("{:.4f}", r.score),
-               fmt::format("{:.2f}", r.distance_km), trade_name(r),
-               std::string(formats::kMatchNames[r.match]), r.price ? amount(*r.price) : "",
+               fmt::format("{:.2f}", r.distance_km), trade_name(r), std::string(api::kMatchNames[r.match]),
+               r.price ? amount(*r.price) : "",
                r.rating ? fmt::format("{:.2f} ({})", *r.rating, amount(r.rating_count)) : "unrated"});
   }
   table.print();

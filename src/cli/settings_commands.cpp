@@ -3,13 +3,13 @@
 
 #include <climits>
 
+#include "api/names.h"
+#include "api/responses.h"
 #include "cli/command.h"
 #include "cli/input_files.h"
 #include "cli/output.h"
 #include "files/neighborhoods.h"
 #include "files/read_file.h"
-#include "formats/names.h"
-#include "formats/responses.h"
 
 namespace cerca::cli {
 namespace {
@@ -69,7 +69,7 @@ int show_priors(const Arguments& arguments) {
                fmt::format("{:.1f}", priors.weight)});
   };
   for (const PriorsStep& step : report.history)
-    add(to_the_second(step.at), formats::kCauseNames[step.cause], step.priors);
+    add(to_the_second(step.at), api::kCauseNames[step.cause], step.priors);
   add("in use", report.in_use == report.learned ? "" : "pinned by the configuration", report.in_use);
   arguments.wants_json() ? print_json(report) : table.print();
   return 0;
@@ -85,7 +85,7 @@ int set_neighborhoods(const Arguments& arguments) {
 }
 
 int get_neighborhoods(const Arguments& arguments) {
-  formats::JsonWriter out;
+  json::Writer out;
   files::write_neighborhoods(out, arguments.open_to_read().neighborhoods());
   print_raw(out.text());
   return 0;

@@ -28,7 +28,7 @@ int run_simulate(const Arguments& arguments) {
   const learn::Traffic traffic = simulation.run(searches, past, users);
   const learn::Forecast forecast = simulation.forecast(300);
   if (arguments.wants_json()) {
-    print_json([&](formats::JsonWriter& out) {
+    print_json([&](json::Writer& out) {
       out.field("simulated", true);
       for (const auto& [name, count] : {std::pair{"searches", traffic.searches},
                                         {"clicks", traffic.clicks},

@@ -2,9 +2,9 @@
 
 #include <numeric>
 
+#include "api/learning.h"
 #include "cli/command.h"
 #include "cli/output.h"
-#include "formats/learning.h"
 
 namespace cerca::cli {
 namespace {
@@ -58,8 +58,8 @@ const std::vector<Option> kTrainFields{
     {"--depth", "N", "How deep (1, or more where validation clearly favours it)"}};
 
 int run_train(const Arguments& arguments) {
-  TrainOptions options = as_usage(
-      [&] { return formats::read_train_options(formats::Value::pairs(arguments.fields(kTrainFields))); });
+  TrainOptions options =
+      as_usage([&] { return api::read_train_options(json::Value::pairs(arguments.fields(kTrainFields))); });
   for (const std::string& parameter : arguments.all("--param")) options.parameters += parameter + " ";
   Engine engine = arguments.open_to_read();
   const TrainReport report = [&] {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "index/formula.h"
+#include "stats/formula.h"
 #include "stats/priors.h"
 #include "stats/reference_price.h"
 #include "stats/reputation.h"
@@ -96,8 +96,8 @@ struct Config {
   int cell_resolution = 0;
   std::optional<int> rings;
   std::array<Signals, 3> weights;  // Of the sorts relevance, rating and distance.
-  index::DistanceCurve distance;
-  index::ActivityCurve activity;
+  stats::DistanceCurve distance;
+  stats::ActivityCurve activity;
   double same_subcategory_fit = 0;
   double same_category_fit = 0;
   double opens_soon_availability = 0;

@@ -46,9 +46,9 @@ Signals read_weights(const Setting& in) {
   return weights;
 }
 
-index::ActivityCurve read_activity(const Setting& in) {
-  const index::ActivityCurve curve{
-      in["curve"].choice(text::Names<index::ActivityCurve::Kind, 2>{"exponential", "step"}),
+stats::ActivityCurve read_activity(const Setting& in) {
+  const stats::ActivityCurve curve{
+      in["curve"].choice(text::Names<stats::ActivityCurve::Kind, 2>{"exponential", "step"}),
       in["half_life_hours"].number(0.01, 1e6), in["step_hours"].numbers<4>(0.01, 1e6),
       in["step_values"].numbers<5>(0, 1)};
   if (!std::ranges::is_sorted(curve.step_hours)) in["step_hours"].refuse("must_rise");
@@ -185,7 +185,7 @@ Config read_config(const Setting& in) {
   config.weights = {read_weights(in["weights"]["relevance"]), read_weights(in["weights"]["rating"]),
                     read_weights(in["weights"]["distance"])};
   config.distance = {
-      in["distance"]["curve"].choice(text::Names<index::DistanceCurve::Kind, 2>{"gaussian", "linear"}),
+      in["distance"]["curve"].choice(text::Names<stats::DistanceCurve::Kind, 2>{"gaussian", "linear"}),
       in["distance"]["sigmas_per_radius"].number(0.1, 10)};
   config.activity = read_activity(in["activity"]);
   config.same_subcategory_fit = in["category"]["same_subcategory"].number(0.01, 1);

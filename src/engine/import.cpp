@@ -1,7 +1,7 @@
 #include "engine/priors.h"
-#include "engine/provider_check.h"
-#include "engine/provider_merge.h"
 #include "engine/writes.h"
+#include "schema/check.h"
+#include "schema/merge.h"
 
 namespace cerca::engine {
 namespace {
@@ -30,14 +30,15 @@ void count(Outcome outcome, ImportSummary& summary) {
 
 void import_one(Session& session, ProviderUpdate update, Mode mode, ImportSummary& summary) {
   if (mode == Mode::put) return count(apply(session, Put{std::move(update)}), summary);
-  check_update(update, session.config.market, session.now);
+  schema::check(update, session.config.market, session.now);
   StoredProvider stored(session.store, update.id);
   if (stored.was_deleted() && mode == Mode::guarded) {
     ++summary.kept_deleted;
   } else if (stored.is_newer_than(update.version)) {
     ++summary.stale;
   } else {
-    if (stored.is_live()) inherit_listings(update, stored.record.provider);
+    if (stored.is_live()) schema::inherit_listings(update, stored.record.provider);
+    if (mode == Mode::overwrite) update.rating_count_is_assumed = false;
     if (mode == Mode::guarded) keep_live_data(update, stored.record.provider, summary);
     count(stored.update(update), summary);
   }

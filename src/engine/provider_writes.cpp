@@ -2,23 +2,29 @@
 
 #include <bit>
 
-#include "engine/provider_check.h"
-#include "engine/provider_merge.h"
 #include "engine/synced.h"
+#include "schema/check.h"
+#include "schema/merge.h"
 #include "text/check.h"
 #include "text/fold.h"
 
 namespace cerca::engine {
 namespace {
 
+using schema::bit_of;
+using schema::field_named;
+using schema::FieldSet;
+
 void keep_synced_fields(const ProviderRecord& stored, Provider& changed) {
-  if ((stored.synced_fields & field_named("last_active")) != 0)
+  if (stored.is_synced(field_named("last_active")))
     changed.last_active = std::max(changed.last_active, stored.provider.last_active);
-  const FieldSet refused =
-      fields_differing(stored.provider, changed) & stored.synced_fields & ~field_named("last_active");
+  const FieldSet refused = schema::fields_differing(stored.provider, changed) & stored.synced_fields &
+                           ~bit_of(field_named("last_active"));
   if (refused == 0) return;
-  const std::string field(kFieldNames[std::countr_zero(refused)]);
-  throw Error(field == "lat" ? "place_is_synced" : "field_is_synced", {{"field", field}, {"id", changed.id}});
+  const schema::Field& field = schema::first_field_in(refused);
+  if (field.type == schema::Type::place)
+    throw Error("place_is_synced", {{"field", "lat"}, {"id", changed.id}});
+  throw Error("field_is_synced", {{"field", field.name}, {"id", changed.id}});
 }
 
 }  // namespace
@@ -35,7 +41,7 @@ void StoredProvider::require_live(const std::string& field) const {
 
 Outcome StoredProvider::update(const ProviderUpdate& update) {
   const bool was_live = is_live();
-  merge(update, record.provider);
+  schema::merge(update, record.provider);
   if (is_synced()) keep_synced_fields(codec::decode<ProviderRecord>(body_), record.provider);
   record.deleted = false;
   if (!save()) return Outcome::unchanged;
@@ -59,7 +65,7 @@ bool StoredProvider::save() {
 }
 
 Outcome apply(Session& session, const Put& put) {
-  check_update(put.provider, session.config.market, session.now);
+  schema::check(put.provider, session.config.market, session.now);
   StoredProvider stored(session.store, put.provider.id);
   if (stored.is_newer_than(put.provider.version)) return Outcome::stale;
   Provider& provider = stored.record.provider;
@@ -68,7 +74,7 @@ Outcome apply(Session& session, const Put& put) {
 }
 
 Outcome apply(Session& session, const Patch& patch) {
-  check_update(patch.provider, session.config.market, session.now);
+  schema::check(patch.provider, session.config.market, session.now);
   StoredProvider stored(session.store, patch.provider.id);
   if (stored.is_newer_than(patch.provider.version)) return Outcome::stale;
   stored.require_live("id");
@@ -76,7 +82,7 @@ Outcome apply(Session& session, const Patch& patch) {
 }
 
 Outcome apply(Session& session, const Delete& deletion) {
-  check_update({.id = deletion.id, .version = deletion.version}, session.config.market, session.now);
+  schema::check({.id = deletion.id, .version = deletion.version}, session.config.market, session.now);
   StoredProvider stored(session.store, deletion.id);
   if (stored.is_newer_than(deletion.version)) return Outcome::stale;
   // With a version, a delete may have overtaken the write that creates the provider.
@@ -89,15 +95,16 @@ Outcome apply(Session& session, const Delete& deletion) {
 }
 
 void sync_provider(Session& session, StoredProvider& stored, const ProviderUpdate& update) {
-  check_update(update, session.config.market, session.now);
-  const FieldSet given = fields_given(update);
-  const FieldSet lost = (stored.is_live() ? stored.record.synced_fields : ~0U) & ~given;
-  if ((lost & field_named("lat")) != 0) throw Error("location_required", {{"field", "location"}});
-  if ((lost & field_named("listings")) != 0) throw Error("required", {{"field", "category"}});
+  schema::check(update, session.config.market, session.now);
+  const FieldSet given = schema::fields_given(update);
+  const FieldSet lost = (stored.is_live() ? stored.record.synced_fields : ~FieldSet()) & ~given;
+  if ((lost & bit_of(field_named("location"))) != 0)
+    throw Error("location_required", {{"field", "location"}});
+  if ((lost & bit_of(field_named("listings"))) != 0) throw Error("required", {{"field", "category"}});
   Provider provider = stored.record.provider;
   // As with a Put, ratings outlast a write that has none.
-  reset_fields(lost & ~field_named("stars"), provider);
-  merge(update, provider);
+  schema::reset_fields(lost & ~bit_of(field_named("stars")), provider);
+  schema::merge(update, provider);
   provider.last_active = std::max(provider.last_active, stored.record.provider.last_active);
   stored.record = {false, stored.record.generation, std::move(provider), given};
   stored.save();
@@ -106,7 +113,7 @@ void sync_provider(Session& session, StoredProvider& stored, const ProviderUpdat
 void sync_deactivation(StoredProvider& stored) {
   if (!stored.is_live()) return;
   stored.record.provider.active = false;
-  stored.record.synced_fields |= field_named("active");
+  stored.record.synced_fields |= bit_of(field_named("active"));
   stored.save();
 }
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "engine/provider_merge.h"
 #include "engine/writes.h"
+#include "schema/check.h"
 #include "text/check.h"
 #include "text/fold.h"
 
@@ -29,21 +29,13 @@ void take_rating_back(Stars& totals, double stars) {
 
 // Otherwise the rating only labels its search.
 bool moves_totals(const RatingRecord& rating, const StoredProvider& stored) {
-  return !rating.imported_as_of && (stored.record.synced_fields & field_named("stars")) == 0;
+  return !rating.imported_as_of && !stored.record.is_synced(schema::field_named("stars"));
 }
 
 }  // namespace
 
-void check_rating(const Rating& rating) {
-  text::check_id("id", rating.id);
-  text::check_id("provider_id", rating.provider_id);
-  text::check_range("stars", rating.stars, 1, 5);
-  text::check_text("search_id", rating.search_id, text::kMaxNameBytes);
-  text::check_text("user_id", rating.user_id, text::kMaxNameBytes);
-}
-
 Outcome apply(Session& session, const Rating& rating) {
-  check_rating(rating);
+  schema::check(rating);
   const auto earlier = load<RatingRecord>(session.store, Kind::rating, rating.id);
   if (earlier && earlier->provider_id != rating.provider_id) {
     throw Error("rating_id_taken", {{"field", "id"}, {"id", rating.id}});

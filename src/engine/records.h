@@ -6,6 +6,7 @@
 #include "cerca/write.h"
 #include "codec/bytes.h"
 #include "forest/forest.h"
+#include "schema/merge.h"
 #include "store/store.h"
 
 // What the store's records hold. Each `fields` function is a stored format: changing one needs a migration.
@@ -25,16 +26,16 @@ void fields(auto& io, codec::Is<ConfigVersion> auto& c) { io(c.version, c.saved_
 
 namespace engine {
 
-// A bit for each field of a provider, as provider_merge.h numbers them.
-using FieldSet = std::uint32_t;
-
 // Kind::provider, by id. A deleted one keeps only its version.
 struct ProviderRecord {
   bool deleted = false;
   // How often the id was deleted: ratings of an earlier holder are not this one's.
   std::uint32_t generation = 0;
   Provider provider;
-  FieldSet synced_fields = 0;  // Those that its Firestore document supplies; none if it has no document.
+  schema::FieldSet synced_fields =
+      0;  // Those that its Firestore document supplies; none if it has no document.
+
+  bool is_synced(const schema::Field& field) const { return (synced_fields & bit_of(field)) != 0; }
 };
 
 void fields(auto& io, codec::Is<ProviderRecord> auto& record) {
@@ -42,7 +43,11 @@ void fields(auto& io, codec::Is<ProviderRecord> auto& record) {
   io(record.deleted, record.generation, p.version);
   if (record.deleted) return;
   io(p.active, p.stars, p.name, p.place, p.neighborhood, p.listings, p.last_active, p.availability, p.hours,
-     p.service_radius_km, p.response_minutes, p.completion_rate, p.tags, p.attributes, record.synced_fields);
+     p.service_radius_km, p.response_minutes, p.completion_rate, p.tags, p.attributes);
+  schema::FieldSet from_bit_zero = record.synced_fields >> 1;
+  io(from_bit_zero);
+  if constexpr (!std::is_const_v<std::remove_reference_t<decltype(record)>>)
+    record.synced_fields = from_bit_zero << 1;
 }
 
 // Reuses the memory of `into`.

@@ -9,8 +9,6 @@ namespace cerca::engine {
 Outcome apply(Session& session, const Put& put);
 Outcome apply(Session& session, const Patch& patch);
 Outcome apply(Session& session, const Delete& deletion);
-// Throws, naming the field.
-void check_rating(const Rating& rating);
 Outcome apply(Session& session, const Rating& rating);
 Outcome apply(Session& session, const WithdrawRating& withdrawal);
 

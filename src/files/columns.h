@@ -2,49 +2,25 @@
 
 #include <array>
 #include <optional>
+#include <ranges>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "schema/fields.h"
+
 namespace cerca::files {
 
-// What a column can be.
-enum class Field {
-  id,
-  name,
-  lat,
-  lon,
-  location,
-  neighborhood,
-  category,
-  subcategory,
-  price,
-  currency,  // Only checked against the market's.
-  listing_lat,
-  listing_lon,
-  public_place,
-  stars_1,
-  stars_2,
-  stars_3,
-  stars_4,
-  stars_5,
-  rating,
-  rating_count,
-  last_active,
-  availability,
-  hours,
-  service_radius_km,
-  active,
-  response_minutes,
-  completion_rate,
-  tags,
-  attributes,
-  version,
-};
-inline constexpr std::size_t kFieldCount = static_cast<std::size_t>(Field::version) + 1;
+using schema::Field;
 
-std::string_view name_of(Field field);
-std::optional<Field> field_named(std::string_view name);
+// The fields that a column can be.
+inline auto column_fields() {
+  return schema::kFields |
+         std::views::filter([](const Field& field) { return field.comes_from(schema::kFile); });
+}
+
+// By its name or one of its aliases. Null if the header is none of these.
+const Field* field_for_header(std::string_view header);
 
 // FIELD=TEXT, where the field may also be "attributes.NAME".
 struct Assignment {
@@ -78,8 +54,8 @@ class Columns {
 
   Columns(std::span<const std::string> header, const Choices& choices);
 
-  Source& operator[](Field field) { return sources_[static_cast<std::size_t>(field)]; }
-  const Source& operator[](Field field) const { return sources_[static_cast<std::size_t>(field)]; }
+  Source& operator[](const Field& field) { return sources_[index_of(field)]; }
+  const Source& operator[](const Field& field) const { return sources_[index_of(field)]; }
   const std::vector<std::pair<std::string, Source>>& attributes() const { return attributes_; }
   bool uses(std::size_t column) const;
 
@@ -87,7 +63,7 @@ class Columns {
   Source& source_of(const std::string& field);
   void recognise(std::span<const std::string> header);
 
-  std::array<Source, kFieldCount> sources_;
+  std::array<Source, schema::kFieldCount> sources_;
   std::vector<std::pair<std::string, Source>> attributes_;
 };
 

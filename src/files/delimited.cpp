@@ -15,7 +15,9 @@ namespace {
 
 // GDAL knows a quote only at the very start of a cell, and people type: a, "b"
 std::string_view without_late_quotes(std::string_view cell) {
-  return cell.starts_with(' ') && is_between(text::trim(cell), '"', '"') ? inside(text::trim(cell)) : cell;
+  return cell.starts_with(' ') && text::is_between(text::trim(cell), '"', '"')
+             ? text::inside(text::trim(cell))
+             : cell;
 }
 
 RowSource rows_of(const MemoryFile& file, char separator) {

@@ -8,64 +8,60 @@
 
 #include "files/row_reader.h"
 #include "files/xlsx_writer.h"
-#include "formats/responses.h"
+#include "schema/provider_json.h"
+#include "schema/value_of.h"
 #include "text/time.h"
 
 namespace cerca::files {
 namespace {
 
-struct Cell {
-  Field field;
-  std::string text;
-  bool is_number = false;
+using schema::Type;
+
+// A place has its two columns, and the stars their five.
+auto exported_fields() {
+  return column_fields() | std::views::filter([](const Field& field) {
+           return !std::ranges::contains(
+               std::array{Type::place, Type::currency, Type::mean_rating, Type::rating_count}, field.type);
+         });
+}
+
+// A value as the text of its cell.
+struct CellText {
+  const Field& field;
+
+  std::string operator()(std::monostate) const { return {}; }
+  std::string operator()(std::string_view text) const { return std::string(text); }
+  std::string operator()(Time time) const { return text::format_time(time); }
+  std::string operator()(double number) const {
+    const bool is_coordinate = field.type == Type::latitude || field.type == Type::longitude;
+    return is_coordinate ? json::to_json(number) : schema::unambiguous(json::to_json(number));
+  }
+  std::string operator()(std::span<const std::string> list) const {
+    const bool is_plain = std::ranges::none_of(
+        list, [](const std::string& item) { return item.find_first_of(",;|[{") != std::string::npos; });
+    return is_plain ? fmt::to_string(fmt::join(list, "; ")) : json::to_json(list);
+  }
+  std::string operator()(const auto& other) const { return json::to_json(other); }
 };
 
-Cell number(Field field, std::optional<double> value) {
-  return {field, value ? unambiguous(formats::to_json(*value)) : "", true};
-}
-Cell coordinate(Field field, std::optional<double> value) {
-  return {field, value ? formats::to_json(*value) : "", true};
-}
+struct Cell {
+  std::string text;
+  bool is_number;
+};
 
-std::string tags_text(const std::vector<std::string>& tags) {
-  const bool is_plain = std::ranges::none_of(
-      tags, [](const std::string& tag) { return tag.find_first_of(",;|[{") != std::string::npos; });
-  return is_plain ? fmt::to_string(fmt::join(tags, "; ")) : formats::to_json(tags);
-}
-
-std::vector<Cell> row_of(const Provider& p, const Listing& listing) {
-  using enum Field;
-  return {{id, p.id},
-          {name, p.name},
-          coordinate(lat, p.place.lat),
-          coordinate(lon, p.place.lon),
-          {neighborhood, p.neighborhood},
-          {category, listing.category},
-          {subcategory, listing.subcategory},
-          number(price, listing.price),
-          coordinate(listing_lat, listing.place.transform([](Place place) { return place.lat; })),
-          coordinate(listing_lon, listing.place.transform([](Place place) { return place.lon; })),
-          {public_place, listing.public_place ? "true" : "false"},
-          number(stars_1, p.stars[0]),
-          number(stars_2, p.stars[1]),
-          number(stars_3, p.stars[2]),
-          number(stars_4, p.stars[3]),
-          number(stars_5, p.stars[4]),
-          {last_active, p.last_active ? text::format_time(*p.last_active) : ""},
-          number(availability, p.availability),
-          {hours, p.hours},
-          number(service_radius_km, p.service_radius_km),
-          {active, p.active ? "true" : "false"},
-          number(response_minutes, p.response_minutes),
-          number(completion_rate, p.completion_rate),
-          {tags, tags_text(p.tags)},
-          {attributes, p.attributes},
-          {version, p.version ? std::to_string(*p.version) : ""}};
+std::vector<Cell> row_of(const Provider& provider, const Listing& listing) {
+  std::vector<Cell> cells;
+  cells.reserve(schema::kFieldCount);
+  for (const Field& field : exported_fields()) {
+    const schema::FieldValue value = value_of(field, provider, listing);
+    cells.emplace_back(std::visit(CellText{field}, value), std::holds_alternative<double>(value));
+  }
+  return cells;
 }
 
 std::vector<std::string> header() {
   std::vector<std::string> names;
-  for (const Cell& cell : row_of({}, {})) names.emplace_back(name_of(cell.field));
+  for (const Field& field : exported_fields()) names.emplace_back(field.name);
   return names;
 }
 
@@ -100,7 +96,7 @@ void write_workbook(const Providers& providers, std::ostream& out) {
 }
 
 void write_json(const Providers& providers, bool as_features, std::ostream& out) {
-  formats::JsonWriter json;
+  json::Writer json;
   if (as_features) out << R"({"type":"FeatureCollection","features":[)";
   const char* separator = "\n";
   providers([&](const Provider& provider) {

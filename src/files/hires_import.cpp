@@ -49,7 +49,7 @@ std::size_t import_hires(Engine& engine, std::string bytes) {
   const auto cell = [&](std::size_t row, Column column) {
     return std::string(places[column] ? table.cell(row, *places[column]).value_or("") : "");
   };
-  DateStyle dates(engine::current_config(engine)->market, table.day_zero);
+  schema::DateStyle dates(engine::current_config(engine)->market, table.day_zero);
   for (std::size_t row = 0; row < table.size(); ++row) dates.observe(cell(row, kDate));
   std::vector<Event> hires;
   for (std::size_t row = 0; row < table.size(); ++row) {
@@ -65,7 +65,7 @@ std::size_t import_hires(Engine& engine, std::string bytes) {
       Event& hire = hires.emplace_back(Event::Type::hire, cell(row, kProvider), "", cell(row, kUser));
       hire.at = reading(kDate, [&](const std::string& text) { return dates.read(text); });
       hire.category = cell(row, kCategory);
-      if (!is_blank(cell(row, kStars))) hire.stars = reading(kStars, read_measure);
+      if (!schema::is_blank_text(cell(row, kStars))) hire.stars = reading(kStars, schema::read_measure);
       if (hire.user_id.empty()) throw Error("empty", {{"field", "user_id"}});
       engine::check_event(hire, engine.core().now());
     } catch (const Error& error) {

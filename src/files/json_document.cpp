@@ -15,7 +15,7 @@ namespace {
 std::optional<std::size_t> offset_of_fault(std::string_view text) {
   try {
     std::ignore = nlohmann::json::parse(text, [](int depth, auto /*event*/, auto& /*value*/) {
-      if (depth > formats::Value::kMaxDepth) throw std::length_error("too deep");
+      if (depth > json::Value::kMaxDepth) throw std::length_error("too deep");
       return false;
     });
   } catch (const nlohmann::json::parse_error& error) {
@@ -28,9 +28,9 @@ std::optional<std::size_t> offset_of_fault(std::string_view text) {
 
 }  // namespace
 
-formats::Value parse_document(std::string_view text) {
+json::Value parse_document(std::string_view text) {
   try {
-    return formats::Value::parse_json(text);
+    return json::Value::parse_json(text);
   } catch (const Error&) {
     const std::optional<std::size_t> offset = offset_of_fault(text);
     if (!offset || text::trim(text).empty()) throw;

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "formats/value.h"
+#include "json/value.h"
 
 namespace cerca::files {
 
 // Value::parse_json for a whole file: an error says on which line the JSON breaks.
-formats::Value parse_document(std::string_view text);
+json::Value parse_document(std::string_view text);
 
 }  // namespace cerca::files

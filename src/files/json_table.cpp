@@ -6,17 +6,18 @@
 #include "cerca/error.h"
 #include "files/columns.h"
 #include "files/json_document.h"
-#include "files/numbers.h"
 #include "files/table.h"
-#include "formats/value.h"
+#include "json/value.h"
 #include "text/fold.h"
 #include "text/hash.h"
 
 namespace cerca::files {
 namespace {
 
-using formats::Value;
+using json::Value;
 using Type = Value::Type;
+
+constexpr const Field& kId = schema::field_named("id");
 
 bool is_feature(const Value& record) {
   const auto type = record.find("type");
@@ -41,21 +42,24 @@ class Flattener {
   }
 
  private:
-  using Cells = std::vector<std::optional<std::string>>;
+  struct Cell {
+    std::string text;
+    bool is_json = false;
+  };
+  using Cells = std::vector<std::optional<Cell>>;
 
-  static std::string as_text(const Value& value) {
-    if (value.type() == Type::string) return std::string(text::trim(value.text()));
+  static Cell as_cell(const Value& value) {
     if (value.is_null()) return {};
-    return value.type() == Type::number ? unambiguous(value.json()) : value.json();
+    return value.is_text() ? Cell{std::string(text::trim(value.text()))} : Cell{value.json(), true};
   }
 
-  std::optional<std::string>& cell(Cells& cells, std::string_view name) {
+  std::optional<Cell>& cell(Cells& cells, std::string_view name) {
     auto found = columns_.find(name);
     if (found == columns_.end()) {
       if (columns_.size() == kMaxColumns) throw Error("too_many_keys", {{"limit", kMaxColumns}});
       found = columns_.emplace(name, columns_.size()).first;
       table_.header.emplace_back(name);
-      if (field_named(name) == Field::id) id_columns_.push_back(found->second);
+      if (field_for_header(name) == &kId) id_columns_.push_back(found->second);
       if (const std::string key = header_key(name); key == "lon" || key == "lat")
         point_keys_[key == "lat" ? 1 : 0] = name;
     }
@@ -64,13 +68,9 @@ class Flattener {
   }
 
   void set_once(Cells& cells, std::string_view name, const Value& value) {
-    std::optional<std::string>& text = cell(cells, name);
-    if (text) value.refuse("repeated_field");
-    text = as_text(value);
-    if (value.type() != Type::array && value.type() != Type::object) return;
-    if (const auto column = static_cast<std::size_t>(&text - cells.data());
-        !std::ranges::contains(table_.nested_columns, column))
-      table_.nested_columns.push_back(column);
+    std::optional<Cell>& held = cell(cells, name);
+    if (held) value.refuse("repeated_field");
+    held = as_cell(value);
   }
 
   // All but its listings.
@@ -95,7 +95,7 @@ class Flattener {
     // A feature's own id is often only its row number.
     const auto is_given = [&](std::size_t column) { return column < cells.size() && cells[column]; };
     if (const auto id = feature.find("id"); id && std::ranges::none_of(id_columns_, is_given))
-      cell(cells, "id") = as_text(*id);
+      cell(cells, "id") = as_cell(*id);
     // The point wins: moving it on a map leaves the properties lat and lon as they were.
     if (const auto geometry = feature.find("geometry")) {
       const auto type = geometry->find("type");
@@ -103,7 +103,7 @@ class Flattener {
       if (!type || !position || type->text() != "Point") geometry->refuse("not_point");
       std::size_t axis = 0;
       position->for_each_item([&](const Value& coordinate) {
-        if (axis < 2) cell(cells, std::string(point_keys_[axis++])) = as_text(coordinate);
+        if (axis < 2) cell(cells, std::string(point_keys_[axis++])) = as_cell(coordinate);
       });
     }
     add_rows(cells, properties.value_or(feature), number);
@@ -121,7 +121,7 @@ class Flattener {
         set_once(row, (is_place ? "listing_" : "") + std::string(field.name()), field);
       });
       for (const char* name : {"subcategory", "listing_lat", "listing_lon", "public_place"}) {
-        if (auto& text = cell(row, name); !text) text = "";
+        if (auto& held = cell(row, name); !held) held.emplace();
       }
       row.resize(columns_.size());
       for (std::size_t column = 0; column < provider.size(); ++column) {
@@ -134,7 +134,8 @@ class Flattener {
 
   void emit(const Cells& cells, std::size_t number) {
     table_.add_row(number);
-    for (const auto& text : cells) text ? table_.add_cell(*text) : table_.add_absent_cell();
+    for (const auto& held : cells)
+      held ? table_.add_cell(held->text, held->is_json) : table_.add_absent_cell();
   }
 
   Table& table_;
@@ -149,7 +150,7 @@ std::optional<Value> records_in(const Value& document) {
   if (document.type() != Type::object) return std::nullopt;
   bool has_id = false;
   document.for_each_field(
-      [&](const Value& field) { has_id = has_id || field_named(field.name()) == Field::id; });
+      [&](const Value& field) { has_id = has_id || field_for_header(field.name()) == &kId; });
   const auto type = document.find("type");
   if (has_id && !(type && type->json() == R"("FeatureCollection")")) return std::nullopt;
   for (const char* key : {"features", "providers", "proveedores", "data"}) {

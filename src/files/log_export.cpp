@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "api/log_messages.h"
+#include "api/names.h"
 #include "engine/search_id.h"
 #include "files/export.h"
 #include "files/log_files.h"
-#include "formats/log_messages.h"
-#include "formats/names.h"
 #include "learn/dataset.h"
 #include "learn/experiments.h"
 
@@ -36,7 +36,7 @@ void write_rows(const Served& served, const VariantNames& variants, std::ostream
       fmt::format("{},{},{},{},{},{},{},{},{},{},{}", engine::id_of(search), text::format_time(search.time),
                   delimited_cell(served.request.user_id), geo::name_of(search.cell),
                   delimited_cell(search.category), delimited_cell(search.subcategory),
-                  delimited_cell(served.request.text), formats::kSortNames[served.request.sort],
+                  delimited_cell(served.request.text), api::kSortNames[served.request.sort],
                   search.config_version, search.model, delimited_cell(search.experiment));
   for (std::size_t i = 0; i < search.shown.size(); ++i) {
     const search::Shown& shown = search.shown[i];
@@ -51,10 +51,10 @@ void write_rows(const Served& served, const VariantNames& variants, std::ostream
 
 void write_line(const Served& served, const VariantNames& variants, std::ostream& stream) {
   const search::Impression& search = served.impression;
-  stream << formats::to_json([&](formats::JsonWriter& out) {
-    write_fields(out, served.request, search);
+  stream << json::to_json([&](json::Writer& out) {
+    api::write_fields(out, served.request, search);
     out.objects("results", search.shown, [&](const search::Shown& shown) {
-      write_fields(out, search, shown);
+      api::write_fields(out, search, shown);
       out.field("label", served.labels[static_cast<std::size_t>(&shown - search.shown.data())]);
       out.text_or_null("variant", variants.of(search, shown));
     });

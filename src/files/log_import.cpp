@@ -1,19 +1,19 @@
 #include <boost/unordered/unordered_flat_set.hpp>
 #include <deque>
 
+#include "api/log_message_reader.h"
 #include "engine/core.h"
 #include "engine/erasures.h"
 #include "files/log_files.h"
 #include "files/message_file.h"
 #include "files/read_file.h"
-#include "formats/log_message_reader.h"
 #include "search/impression.h"
 
 namespace cerca::files {
 namespace {
 
-using formats::LoggedRating;
-using formats::LogRecord;
+using api::LoggedRating;
+using api::LogRecord;
 using store::LogKind;
 
 // Searches or events: those that the log has, and those that are to join them.
@@ -22,7 +22,7 @@ class Records {
   Records(store::Log& log, LogKind kind) : log_(log), kind_(kind) {
     log.scan(kind, Time::min(), [&](const store::LogBatch& batch) {
       for (codec::Reader reader(batch.body); !reader.at_end();)
-        seen_.insert(formats::read_identity(kind, reader));
+        seen_.insert(api::read_identity(kind, reader));
     });
   }
 
@@ -91,8 +91,8 @@ LogImport import_log(Engine& engine, std::span<const std::string> paths,
   LogImport counts;
   const engine::Erasures erasures =
       engine.core().read([](store::Store& store) { return engine::Erasures(store); });
-  const auto take = [&, now = engine.core().now()](const formats::Value& message) {
-    auto content = formats::read_message(message, now);
+  const auto take = [&, now = engine.core().now()](const json::Value& message) {
+    auto content = api::read_message(message, now);
     if (LoggedRating* logged = std::get_if<LoggedRating>(&content)) {
       if (erasures.cover(logged->rating.user_id, logged->at))
         logged->rating.user_id = logged->rating.search_id = "";

@@ -13,7 +13,7 @@
 namespace cerca::files {
 namespace {
 
-using formats::Value;
+using json::Value;
 using Type = Value::Type;
 using Take = std::function<void(std::string_view json, std::string_view unit, std::size_t number)>;
 

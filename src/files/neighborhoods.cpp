@@ -12,7 +12,7 @@
 namespace cerca::files {
 namespace {
 
-using formats::Value;
+using json::Value;
 
 std::string name_in(const Value& feature, const std::string& wanted) {
   std::vector<std::string> keys;
@@ -20,8 +20,9 @@ std::string name_in(const Value& feature, const std::string& wanted) {
   if (const auto properties = feature.find("properties")) {
     properties->for_each_field([&](const Value& property) {
       keys.emplace_back(property.name());
-      const auto field = field_named(property.name());
-      const bool fits = wanted.empty() ? field == Field::neighborhood || (field == Field::name && !best)
+      const Field* field = field_for_header(property.name());
+      const bool fits = wanted.empty() ? field == &schema::field_named("neighborhood") ||
+                                             (field == &schema::field_named("name") && !best)
                                        : text::fold(property.name()) == text::fold(wanted);
       if (fits && !property.is_null()) best = property;
     });
@@ -74,11 +75,11 @@ std::vector<Neighborhood> read_neighborhoods(std::string bytes, const std::strin
   return neighborhoods;
 }
 
-void write_neighborhoods(formats::JsonWriter& out, const std::vector<Neighborhood>& neighborhoods) {
+void write_neighborhoods(json::Writer& out, const std::vector<Neighborhood>& neighborhoods) {
   const auto write_ring = [&](const std::vector<Place>& ring) {
     out.array([&] {
       for (const Place corner : ring)
-        out.value(std::array{formats::Rounded{corner.lon, 5}, formats::Rounded{corner.lat, 5}});
+        out.value(std::array{json::Rounded{corner.lon, 5}, json::Rounded{corner.lat, 5}});
     });
   };
   const auto write_feature = [&](const Neighborhood& neighborhood) {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cerca/settings.h"
-#include "formats/json_writer.h"
+#include "json/writer.h"
 
 namespace cerca::files {
 
@@ -12,6 +12,6 @@ namespace cerca::files {
 std::vector<Neighborhood> read_neighborhoods(std::string bytes, const std::string& name_property);
 
 // As GeoJSON, rounded to a metre.
-void write_neighborhoods(formats::JsonWriter& out, const std::vector<Neighborhood>& neighborhoods);
+void write_neighborhoods(json::Writer& out, const std::vector<Neighborhood>& neighborhoods);
 
 }  // namespace cerca::files

@@ -5,32 +5,32 @@
 
 #include <algorithm>
 
+#include "api/responses.h"
 #include "engine/core.h"
 #include "engine/current_config.h"
-#include "engine/provider_check.h"
 #include "files/provider_rows.h"
-#include "formats/responses.h"
+#include "schema/check.h"
 #include "text/fold.h"
 
 namespace cerca::files {
 namespace {
 
+using schema::field_named;
+
 // A header such as "Horario" or "Estado" is only a guess, and a column that never parses shows it wrong.
 void drop_misfits(const Table& table, const RowReader& reader, const config::Market& market, Time now,
                   Columns& columns, FileReport& report) {
-  for (std::size_t i = 0; i < kFieldCount; ++i) {
-    const auto field = static_cast<Field>(i);
-    const bool is_optional = field == Field::location || field >= Field::price;
+  for (const Field& field : column_fields()) {
+    const bool is_optional = field.type == schema::Type::place || &field >= &field_named("price");
     if (!is_optional || !columns[field].column || columns[field].was_chosen) continue;
     std::string first_fault;
     bool fits = false;
     for (std::size_t row = 0; row < table.size() && !fits; ++row) {
       const std::string_view text = reader.cell(row, field).value_or("");
-      if (is_blank(text)) continue;
+      if (schema::is_blank_text(text)) continue;
       try {
         ProviderUpdate update = reader.read_alone(row, field);
-        engine::check_update({.id = "any", .hours = update.hours, .attributes = update.attributes}, market,
-                             now);
+        schema::check({.id = "any", .hours = update.hours, .attributes = update.attributes}, market, now);
         fits = true;
       } catch (const Error& error) {
         // An ambiguous or foreign amount is still an amount: the user must settle it.
@@ -41,32 +41,34 @@ void drop_misfits(const Table& table, const RowReader& reader, const config::Mar
     if (fits || first_fault.empty()) continue;
     report.notices.push_back(
         fmt::format("the column {} was left unused, since none of its values can be read as {} ({})",
-                    text::quote(table.header[*columns[field].column]), name_of(field), first_fault));
+                    text::quote(table.header[*columns[field].column]), field.name, first_fault));
     columns[field] = {};
   }
 }
 
 void settle_columns(const Table& table, Columns& columns, FileReport& report) {
-  const auto missing = [&](Field field) {
-    report.refusal =
-        Error("column_missing", {{"name", name_of(field)}, {"columns", text::joined(table.header)}});
+  const auto missing = [&](const Field& field) {
+    report.refusal = Error("column_missing", {{"name", field.name}, {"columns", text::joined(table.header)}});
   };
-  if (!columns[Field::lat] != !columns[Field::lon]) missing(columns[Field::lat] ? Field::lon : Field::lat);
-  if (!columns[Field::id]) missing(Field::id);
-  if (columns[Field::lat] && !columns[Field::location].was_chosen) columns[Field::location] = {};
-  if (columns[Field::rating] && !columns[Field::rating_count] && !columns[Field::stars_5]) {
+  if (!columns[field_named("lat")] != !columns[field_named("lon")])
+    missing(columns[field_named("lat")] ? field_named("lon") : field_named("lat"));
+  if (!columns[field_named("id")]) missing(field_named("id"));
+  if (columns[field_named("lat")] && !columns[field_named("location")].was_chosen)
+    columns[field_named("location")] = {};
+  if (columns[field_named("rating")] && !columns[field_named("rating_count")] &&
+      !columns[field_named("stars_5")]) {
     report.notices.emplace_back(
         "the file has ratings but not how many each provider has, so each counts as one; add --map "
         "rating_count=COLUMN");
   }
-  if (!columns[Field::rating] && columns[Field::rating_count] && columns[Field::rating_count].was_chosen)
-    missing(Field::rating);
-  if (!columns[Field::rating]) columns[Field::rating_count] = {};
+  if (!columns[field_named("rating")] && columns[field_named("rating_count")] &&
+      columns[field_named("rating_count")].was_chosen)
+    missing(field_named("rating"));
+  if (!columns[field_named("rating")]) columns[field_named("rating_count")] = {};
 
-  for (std::size_t i = 0; i < kFieldCount; ++i) {
-    const auto field = static_cast<Field>(i);
+  for (const Field& field : column_fields()) {
     if (columns[field].column)
-      report.columns.emplace_back(std::string(name_of(field)), table.header[*columns[field].column]);
+      report.columns.emplace_back(std::string(field.name), table.header[*columns[field].column]);
   }
   for (const auto& [name, source] : columns.attributes()) {
     if (source.column) report.columns.emplace_back("attributes." + name, table.header[*source.column]);
@@ -78,10 +80,10 @@ void settle_columns(const Table& table, Columns& columns, FileReport& report) {
 }
 
 // "Precio (USD)" and price_usd say what the bare numbers below them are in.
-void check_price_header(const Table& table, const Columns& columns, const Currency& currency,
+void check_price_header(const Table& table, const Columns& columns, const schema::Currency& currency,
                         FileReport& report) {
-  if (!columns[Field::price].column) return;
-  const std::string& header = table.header[*columns[Field::price].column];
+  if (!columns[field_named("price")].column) return;
+  const std::string& header = table.header[*columns[field_named("price")].column];
   try {
     currency.refuse_if_another(header);
   } catch (const Error&) {
@@ -131,23 +133,23 @@ FileReport import_file(Engine& engine, std::string bytes, const FileImportOption
   const RowReader reader(table, columns, market);
   drop_misfits(table, reader, market, now, columns, report);
   settle_columns(table, columns, report);
-  check_price_header(table, columns, reader.currency(), report);
+  check_price_header(table, columns, reader.values().currency(), report);
   if (table.size() == 0) report.refusal = report.rows == 0 ? Error("no_rows") : Error("every_row_bad");
   if (report.refusal) return report;
-  if (columns[Field::last_active] && reader.dates().relied_on_locale()) {
+  if (columns[field_named("last_active")] && reader.values().dates().relied_on_locale()) {
     report.notices.push_back(fmt::format("dates were read with the {} first, as in {}",
-                                         reader.dates().locale_is_day_first() ? "day" : "month",
+                                         reader.values().dates().locale_is_day_first() ? "day" : "month",
                                          market.locale));
   }
 
   ProviderRows rows(table, columns, reader, market, now, report);
   store_rows(engine, rows, options, report);
-  rows.note_swapped_places();
+  rows.add_notices();
   std::ranges::stable_sort(report.bad_rows, {}, &BadRow::row);
   return report;
 }
 
-void write(formats::JsonWriter& out, const BadRow& row) {
+void write(json::Writer& out, const BadRow& row) {
   out.object([&] {
     out.field("row", row.row);
     out.text_or_null("column", row.column);
@@ -157,7 +159,7 @@ void write(formats::JsonWriter& out, const BadRow& row) {
   });
 }
 
-void write(formats::JsonWriter& out, const FileReport& report) {
+void write(json::Writer& out, const FileReport& report) {
   out.object([&] {
     out.field("format", report.format);
     out.field("locale", report.locale);
@@ -172,7 +174,7 @@ void write(formats::JsonWriter& out, const FileReport& report) {
     out.field("bad_row_count", report.bad_row_count);
     out.field("bad_rows", report.bad_rows);
     out.text_or_null("refusal", report.refusal ? report.refusal->what() : "");
-    if (report.summary) formats::write_fields(out, *report.summary);
+    if (report.summary) write_fields(out, *report.summary);
   });
 }
 

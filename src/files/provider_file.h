@@ -2,7 +2,7 @@
 
 #include "cerca/engine.h"
 #include "files/columns.h"
-#include "formats/json_writer.h"
+#include "json/writer.h"
 
 namespace cerca::files {
 
@@ -41,7 +41,7 @@ struct FileReport {
 // Imports a file's bytes, all or nothing. Throws if the file cannot be read as a table at all.
 FileReport import_file(Engine& engine, std::string bytes, const FileImportOptions& options);
 
-void write(formats::JsonWriter& out, const BadRow& row);
-void write(formats::JsonWriter& out, const FileReport& report);
+void write(json::Writer& out, const BadRow& row);
+void write(json::Writer& out, const FileReport& report);
 
 }  // namespace cerca::files

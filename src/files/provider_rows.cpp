@@ -7,10 +7,20 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <utility>
 
-#include "engine/provider_check.h"
+#include "schema/check.h"
 
 namespace cerca::files {
 namespace {
+
+using schema::field_named;
+
+// The column that a field was read from, for messages.
+const Field& column_of(const Field& field, const Columns& columns) {
+  if (field.type == schema::Type::stars)
+    return columns[field_named("stars_5")] ? field_named("stars_5") : field_named("rating");
+  if (field.type == schema::Type::listings) return field_named("category");
+  return &field == &field_named("lat") && columns[field_named("location")] ? field_named("location") : field;
+}
 
 template <class T>
 bool says_nothing(const T& value) {
@@ -40,7 +50,7 @@ ProviderRows::ProviderRows(const Table& table, const Columns& columns, const Row
   boost::unordered_flat_map<std::string_view, std::uint32_t> last_row_of;
   last_row_of.reserve(table.size());
   for (std::size_t row = 0; row < table.size(); ++row) {
-    const auto [last, is_new] = last_row_of.emplace(reader.cell(row, Field::id).value_or(""), row);
+    const auto [last, is_new] = last_row_of.emplace(reader.cell(row, field_named("id")).value_or(""), row);
     is_first_[row] = is_new;
     if (!is_new) last->second = next_with_same_id_[last->second] = static_cast<std::uint32_t>(row);
   }
@@ -53,8 +63,10 @@ std::optional<ProviderUpdate> ProviderRows::next() {
     const std::size_t bad_rows_before = report_.bad_row_count;
     for (std::size_t row = position_; row != kNoRow; row = next_with_same_id_[row]) {
       try {
-        ProviderUpdate update = reader_.read(row);
-        engine::check_update(update, market_, now_);
+        auto [update, drops_rating] = reader_.read(row);
+        schema::check(update, market_, now_);
+        ratings_dropped_ += drops_rating ? 1 : 0;
+        ratings_without_count_ += update.rating_count_is_assumed && rating_count(*update.stars) > 0 ? 1 : 0;
         if (update.place) places_.emplace_back(*update.place, table_.number(row));
         if (provider) {
           join(*provider, std::move(update), last_row_);
@@ -77,33 +89,30 @@ void ProviderRows::join(ProviderUpdate& provider, ProviderUpdate row, std::size_
   auto listings = std::exchange(provider.listings, std::nullopt);
   ProviderUpdate joined = provider;
   provider.listings = std::move(listings);
-  const auto agree = [&](Field field, auto member) {
-    auto& kept = joined.*member;
-    const auto& given = row.*member;
+  const auto agree = [&](const Field& field, auto& kept, const auto& given) {
     if (!given || says_nothing(*given) || kept == given) return;
-    if (kept && !says_nothing(*kept)) {
-      throw Error("rows_disagree", {{"field", name_of(field)}, {"row", table_.number(first_row)}});
-    }
+    if (kept && !says_nothing(*kept))
+      throw Error("rows_disagree",
+                  {{"field", column_of(field, columns_).name}, {"row", table_.number(first_row)}});
     kept = given;
   };
-  agree(Field::name, &ProviderUpdate::name);
-  agree(columns_[Field::stars_5] ? Field::stars_5 : Field::rating, &ProviderUpdate::stars);
-  agree(Field::availability, &ProviderUpdate::availability);
-  agree(Field::hours, &ProviderUpdate::hours);
-  agree(Field::service_radius_km, &ProviderUpdate::service_radius_km);
-  agree(Field::active, &ProviderUpdate::active);
-  agree(Field::response_minutes, &ProviderUpdate::response_minutes);
-  agree(Field::completion_rate, &ProviderUpdate::completion_rate);
-  agree(Field::tags, &ProviderUpdate::tags);
-  agree(Field::attributes, &ProviderUpdate::attributes);
-  agree(Field::version, &ProviderUpdate::version);
+  schema::for_each_member<schema::Scope::provider>([&](const Field& field, auto member) {
+    // Each row may be in another place, and have been seen at another time.
+    const bool may_differ = field.type == schema::Type::place || &field == &field_named("neighborhood") ||
+                            &field == &field_named("last_active");
+    if constexpr (requires { joined.*member.change = Provider().*member.value; }) {
+      if (!may_differ) agree(field, joined.*member.change, row.*member.change);
+    }
+  });
+  agree(field_named("version"), joined.version, row.version);
+  joined.rating_count_is_assumed = joined.rating_count_is_assumed || row.rating_count_is_assumed;
   joined.last_active = std::max(joined.last_active, row.last_active);
   if (!joined.neighborhood || joined.neighborhood->empty()) joined.neighborhood = row.neighborhood;
   if (row.listings) {
     ListingUpdate& listing = row.listings->front();
     if (listing.place && !*listing.place && row.place != joined.place) listing.place = row.place;
     if (!provider.listings) provider.listings.emplace();
-    if (provider.listings->size() == engine::kMaxListings) throw Error("too_many_rows", {{"field", "id"}});
+    if (provider.listings->size() == schema::kMaxListings) throw Error("too_many_rows", {{"field", "id"}});
     provider.listings->push_back(std::move(listing));
   }
   joined.listings = std::move(provider.listings);
@@ -112,15 +121,28 @@ void ProviderRows::join(ProviderUpdate& provider, ProviderUpdate row, std::size_
 
 void ProviderRows::refuse(std::size_t row, const Error& error) {
   BadRow bad{.row = table_.number(row), .cause = error};
-  auto field = field_named(error.field() == "listings" ? "category" : error.field());
-  if (field == Field::lat && columns_[Field::location]) field = Field::location;
-  if (field && columns_[*field].column) {
+  const Field* blamed = schema::find_field(error.field());
+  const Field* field = blamed == nullptr ? nullptr : &column_of(*blamed, columns_);
+  if (field != nullptr && columns_[*field].column) {
     bad.column = table_.header[*columns_[*field].column];
     bad.value = reader_.cell(row, *field).value_or("");
-  } else if (field && !columns_[*field] && error.field() != "stars") {
-    bad.cause = error.within("without_column", {{"name", name_of(*field)}});
+  } else if (field != nullptr && !columns_[*field]) {
+    bad.cause = error.within("without_column", {{"name", field->name}});
   }
   add_bad_row(report_, std::move(bad));
+}
+
+void ProviderRows::add_notices() const {
+  // With no such column, the report has said so already.
+  if (ratings_without_count_ > 0 && columns_[field_named("rating_count")]) {
+    report_.notices.push_back(fmt::format(
+        "a rating with no count was taken for one rating, in {} of the rows", ratings_without_count_));
+  }
+  if (ratings_dropped_ > 0) {
+    report_.notices.push_back(fmt::format(
+        "a rating with a count of 0 was taken for no rating, in {} of the rows", ratings_dropped_));
+  }
+  note_swapped_places();
 }
 
 void ProviderRows::note_swapped_places() const {

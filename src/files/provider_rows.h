@@ -16,10 +16,11 @@ class ProviderRows {
   // The provider last given was refused by the store.
   void refuse_last(const Error& error) { refuse(last_row_, error); }
 
-  // After the last provider: points out rows whose lat and lon look swapped.
-  void note_swapped_places() const;
+  // After the last provider: points out rows that were stored, but perhaps not as they were meant.
+  void add_notices() const;
 
  private:
+  void note_swapped_places() const;
   void join(ProviderUpdate& provider, ProviderUpdate row, std::size_t first_row) const;
   void refuse(std::size_t row, const Error& error);
 
@@ -35,6 +36,8 @@ class ProviderRows {
   std::vector<bool> is_first_;
   std::size_t position_ = 0;
   std::size_t last_row_ = 0;
+  std::size_t ratings_without_count_ = 0;
+  std::size_t ratings_dropped_ = 0;
   std::vector<std::pair<Place, std::size_t>> places_;
 };
 

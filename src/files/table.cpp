@@ -26,7 +26,8 @@ bool is_json(std::string_view content) {
 
 }  // namespace
 
-void Table::add_cell(std::string_view text) {
+void Table::add_cell(std::string_view text, bool is_json) {
+  if (format == Format::json) is_json_.push_back(is_json);
   text_.append(text);
   if (text_.size() > UINT32_MAX) refuse_size();
   ends_.push_back(static_cast<std::uint32_t>(text_.size()));

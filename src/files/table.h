@@ -10,14 +10,13 @@
 #include <vector>
 
 #include "cerca/error.h"
+#include "schema/dates.h"
 
 // Providers in the files that people keep. Every format is first read into a Table of text, so that columns,
 // numbers and dates are understood in one place.
 namespace cerca::files {
 
 inline constexpr std::size_t kMaxColumns = 2000;
-// What spreadsheets count days from.
-inline constexpr std::chrono::local_days kUsualDayZero(std::chrono::year(1899) / 12 / 30);
 
 class Table {
  public:
@@ -25,7 +24,8 @@ class Table {
 
   // `number` is the row as its owner would count it.
   void add_row(std::size_t number) { rows_.push_back({ends_.size(), number}); }
-  void add_cell(std::string_view text);
+  // `is_json` marks a JSON number, boolean, list or object, as opposed to text.
+  void add_cell(std::string_view text, bool is_json = false);
   // A record that lacks a key, or a line that stops early, says nothing of a field; an empty cell clears it.
   void add_absent_cell() { add_cell(kAbsent); }
 
@@ -35,14 +35,17 @@ class Table {
     return (row + 1 < size() ? rows_[row + 1].first_cell : ends_.size()) - rows_[row].first_cell;
   }
   std::optional<std::string_view> cell(std::size_t row, std::size_t column) const;
+  // Of a cell that is there.
+  bool is_json(std::size_t row, std::size_t column) const {
+    return format == Format::json && is_json_[rows_[row].first_cell + column];
+  }
 
   Format format{};
   char separator = ',';
-  std::chrono::local_days day_zero = kUsualDayZero;
+  std::chrono::local_days day_zero = schema::kUsualDayZero;
   std::string description;  // Such as "TSV, windows-1252".
   std::vector<std::string> header;
   std::vector<std::pair<std::size_t, Error>> unreadable_rows;  // Number and cause.
-  std::vector<std::size_t> nested_columns;  // Those where some JSON record has a list or an object.
   std::vector<std::string> notices;
 
  private:
@@ -55,6 +58,7 @@ class Table {
 
   std::string text_;
   std::vector<std::uint32_t> ends_;
+  std::vector<bool> is_json_;  // By cell.
   std::vector<Row> rows_;
 };
 
@@ -91,11 +95,6 @@ using RowCheck = std::function<std::optional<Error>(std::span<const std::string>
 // Takes the rows below the header, without blank ones and repeats of the header.
 void fill_table(const RowSource& next, const FoundHeader& header, Table& table,
                 const RowCheck& fault_in = {});
-
-inline bool is_between(std::string_view text, char open, char close) {
-  return text.size() > 1 && text.starts_with(open) && text.ends_with(close);
-}
-inline std::string_view inside(std::string_view text) { return text.substr(1, text.size() - 2); }
 
 // How many cells there are up to the last that has text.
 std::size_t used_width(std::span<const std::string> cells);

@@ -1,18 +1,19 @@
-// A provider from a document that was designed for something else.
-#include <fmt/format.h>
+// Finds a provider's raw values in a document that was designed for something else. The schema reads them.
+#include <algorithm>
 
-#include "files/numbers.h"
-#include "formats/json_writer.h"
-#include "formats/value.h"
 #include "google/mapping.h"
+#include "schema/decoder.h"
 #include "text/fold.h"
-#include "text/locale.h"
 
 namespace cerca::google {
 namespace {
 
-using formats::Value;
-using Type = Value::Type;
+using json::Value;
+using schema::Field;
+using schema::field_named;
+using schema::ProviderDecoder;
+using schema::Scope;
+using schema::Type;
 
 // A key that has dots of its own is taken whole.
 std::optional<Value> at_path(const Value& object, std::string_view path) {
@@ -21,73 +22,26 @@ std::optional<Value> at_path(const Value& object, std::string_view path) {
   return parent ? at_path(*parent, path.substr(path.find('.') + 1)) : std::nullopt;
 }
 
-std::string as_text(const Value& value) {
-  if (value.type() == Type::array || value.type() == Type::object) value.refuse("not_text");
-  return value.type() == Type::string ? std::string(value.text()) : value.json();
-}
-
 // A list's items, or the one value that stands for them.
-std::vector<Value> items_of(const Value& value) {
-  if (value.type() != Type::array) return {value};
+std::vector<Value> items_of(const std::optional<Value>& value) {
+  if (!value) return {};
+  if (value->type() != Value::Type::array) return {*value};
   std::vector<Value> items;
-  value.for_each_item([&](const Value& item) {
+  value->for_each_item([&](const Value& item) {
     if (!item.is_null()) items.push_back(item);
   });
   return items;
 }
 
-std::vector<std::string> as_texts(const Value& value) {
-  std::vector<std::string> texts;
-  for (const Value& item : items_of(value)) texts.push_back(as_text(item));
-  return texts;
-}
-
-// Forms often store a number as they got it: as text.
-double as_number(const Value& value, const std::function<double(std::string_view)>& read_text) {
-  if (value.type() == Type::number) return value.number();
-  if (value.type() != Type::string) value.refuse("not_number");
+// A bad document's cause is all that its owner sees, so it quotes the value.
+void decode(const Field& field, const Value& value, ProviderDecoder& decoder) {
   try {
-    return read_text(text::trim(value.text()));
+    decoder.take(field, value);
   } catch (const Error& error) {
-    throw error.about(value.name()).within("with_value", {{"value", value.text()}});
+    const Error quoted =
+        error.within("with_value", {{"value", value.is_text() ? value.text() : value.json()}});
+    throw error.code() == "not_yes_or_no" ? quoted.within("or_use_a_test") : quoted;
   }
-}
-
-double as_measure(const Value& value) { return as_number(value, files::read_measure); }
-double as_coordinate(const Value& value) { return as_number(value, files::read_coordinate); }
-
-bool as_flag(const Value& value) {
-  const std::string word =
-      value.type() == Type::object || value.type() == Type::array ? "" : text::fold(as_text(value));
-  if (word == "true" || word == "1" || word == "si" || word == "yes") return true;
-  if (word == "false" || word == "0" || word == "no") return false;
-  value.refuse("not_yes_or_no");
-}
-
-Place as_place(const Value& value) {
-  // The last is a Firebase client's GeoPoint that went through JSON.
-  for (const auto& [lat, lon] :
-       {std::pair{"latitude", "longitude"}, {"lat", "lng"}, {"lat", "lon"}, {"_latitude", "_longitude"}}) {
-    if (value.find(lat) && value.find(lon))
-      return {as_coordinate(*value.find(lat)), as_coordinate(*value.find(lon))};
-  }
-  value.refuse("not_geopoint");
-}
-
-Stars as_stars(const Value& value) {
-  Stars stars{};
-  if (value.type() == Type::object) {
-    value.for_each_field([&](const Value& count) {
-      const std::string_view star = count.name();
-      if (star.size() != 1 || star < "1" || star > "5") value.refuse("bad_star_keys");
-      stars[static_cast<std::size_t>(star[0] - '1')] = as_measure(count);
-    });
-    return stars;
-  }
-  const std::vector<Value> counts = items_of(value);
-  if (counts.size() != stars.size()) value.refuse("not_five_counts");
-  std::ranges::transform(counts, stars.begin(), as_measure);
-  return stars;
 }
 
 // A document, or one of its listings. Null, blank text and NaN are the same as no field.
@@ -95,198 +49,121 @@ class Fields {
  public:
   Fields(const Mapping::Sources& sources, const Value& object) : sources_(sources), object_(object) {}
 
-  // `convert`'s refusals come to name `field`.
-  template <class Convert>
-  auto get(std::string_view field, const Convert& convert) const
-      -> std::optional<std::invoke_result_t<Convert, const Value&>> {
-    const auto value = find(field);
-    if (!value) return std::nullopt;
-    try {
-      return convert(*value);
-    } catch (const Error& error) {
-      throw error.about(field);
-    }
-  }
-
-  // A test is answered even if the field is missing.
-  std::optional<bool> test(std::string_view field) const {
-    const auto source = sources_.find(field);
-    if (source == sources_.end() || source->second.folded_values.empty()) return std::nullopt;
-    const auto is_listed = [&](const Value& value) {
-      return value.type() != Type::object && value.type() != Type::array &&
-             std::ranges::contains(source->second.folded_values, text::fold(as_text(value)));
-    };
-    const auto value = find(field);
-    return (value && std::ranges::any_of(items_of(*value), is_listed)) != source->second.is_negated;
-  }
-
-  std::optional<bool> flag(std::string_view field) const {
-    return test(field).or_else([&] { return get(field, as_flag); });
-  }
-
-  std::optional<Place> place(const std::string& prefix) const {
-    const auto lat = get(prefix + "lat", as_coordinate);
-    const auto lon = get(prefix + "lon", as_coordinate);
-    // A field of this name is often an address.
-    const auto location = find(prefix + "location");
-    if (lat && lon && (!location || location->type() != Type::object)) return Place{*lat, *lon};
-    if (location || (!lat && !lon)) return get(prefix + "location", as_place);
-    throw Error("half_a_place", {{"field", prefix + (lat ? "lon" : "lat")}});
-  }
-
-  std::optional<Value> find(std::string_view field) const {
-    const auto source = sources_.find(field);
-    const auto value = source == sources_.end() ? std::nullopt : at_path(object_, source->second.path);
-    const bool is_blank = value && value->type() == Type::string &&
-                          (text::trim(value->text()).empty() || value->text() == "NaN");
+  std::optional<Value> find(std::string_view name) const {
+    const auto source = sources_.find(name);
+    if (source == sources_.end()) return std::nullopt;
+    const std::optional<Value> value = at_path(object_, source->second.path);
+    if (!source->second.folded_values.empty()) return answer_test(source->second, value);
+    const bool is_blank =
+        value && value->is_text() && (text::trim(value->text()).empty() || value->text() == "NaN");
     return is_blank ? std::nullopt : value;
   }
 
+  void decode_if_present(const Field& field, ProviderDecoder& decoder) const {
+    if (const std::optional<Value> value = find(field.name)) decode(field, *value, decoder);
+  }
+
+  // All the fields of that scope, but for its place and trades.
+  void decode_plain_fields(Scope scope, ProviderDecoder& decoder) const {
+    const bool has_stars = find("stars").has_value();
+    for (const Field& field : schema::kFields) {
+      const bool is_place =
+          field.type == Type::place || field.type == Type::latitude || field.type == Type::longitude;
+      const bool is_trade = &field == &field_named("category") || &field == &field_named("subcategory");
+      const bool is_overruled =
+          has_stars && (field.type == Type::mean_rating || field.type == Type::rating_count);
+      if (field.scope == scope && !is_place && !is_trade && !is_overruled) decode_if_present(field, decoder);
+    }
+  }
+
+  void decode_place(const Field& place, const Field& lat, const Field& lon, ProviderDecoder& decoder) const {
+    const std::optional<Value> location = find(place.name);
+    // A field called location is often an address, which coordinates beside it overrule.
+    if (location && (location->type() == Value::Type::object || !find(lat.name) || !find(lon.name)))
+      return decode(place, *location, decoder);
+    decode_if_present(lat, decoder);
+    decode_if_present(lon, decoder);
+  }
+
  private:
+  // A test is answered even if the field is missing.
+  static Value answer_test(const Mapping::Source& source, const std::optional<Value>& value) {
+    const auto is_listed = [&](const Value& item) {
+      return !item.is_nested() &&
+             std::ranges::contains(source.folded_values,
+                                   text::fold(item.is_text() ? item.text() : item.json()));
+    };
+    return Value::untyped(
+        "", std::ranges::any_of(items_of(value), is_listed) != source.is_negated ? "yes" : "no");
+  }
+
   const Mapping::Sources& sources_;
   Value object_;
 };
 
-class Reader {
- public:
-  Reader(const Mapping::Sources& sources, std::string_view json, const config::Market& market)
-      : sources_(sources), document_(sources, Value::parse_json(json)), market_(market) {}
-
-  ProviderUpdate provider() const {
-    const auto as_share = [](const Value& value) {
-      return value.type() == Type::boolean ? static_cast<double>(value.boolean()) : as_measure(value);
-    };
-    ProviderUpdate update{.name = document_.get("name", as_text),
-                          .place = document_.place(""),
-                          .neighborhood = document_.get("neighborhood", as_text),
-                          .listings = listings(),
-                          .stars = stars(),
-                          .availability = document_.test("availability"),
-                          .hours = document_.get("hours", as_text),
-                          .active = document_.flag("active"),
-                          .tags = document_.get("tags", as_texts),
-                          .attributes = attributes()};
-    if (!update.availability) update.availability = document_.get("availability", as_share);
-    if (const auto time = document_.get("last_active", [&](const Value& value) { return as_time(value); }))
-      update.last_active.emplace(time);
-    for (const auto& [field, change] : {std::pair{"service_radius_km", &update.service_radius_km},
-                                        {"response_minutes", &update.response_minutes},
-                                        {"completion_rate", &update.completion_rate}}) {
-      if (const auto number = document_.get(field, as_measure)) change->emplace(number);
-    }
-    return update;
-  }
-
- private:
-  std::optional<double> amount(const Fields& fields, std::string_view field, bool is_count) const {
-    return fields.get(field, [&](const Value& value) {
-      return as_number(value, [&](std::string_view written) {
-        files::AmountStyle style(
-            text::decimal_mark(market_.locale), is_count, false,
-            is_count ? std::nullopt : std::optional(files::Currency(market_.currency, market_.locale)));
-        style.observe(written);
-        return style.read(written);
-      });
-    });
-  }
-
-  Time as_time(const Value& value) const {
-    if (value.type() == Type::number) {
-      // As milliseconds, anything below this is before 1974; as seconds, anything above is after 5000.
-      constexpr double kLeastMilliseconds = 1e11;
-      const double since_1970 = std::clamp(value.number(), -1e15, 1e15);
-      return Time(std::chrono::milliseconds(static_cast<std::int64_t>(
-          std::abs(since_1970) < kLeastMilliseconds ? since_1970 * 1000 : since_1970)));
-    }
-    const auto written = value.type() == Type::string ? text::parse_iso_time(value.text()) : std::nullopt;
-    if (!written) value.refuse("not_date");
-    return market_.time_zone.to_utc(*written);
-  }
-
-  std::optional<Stars> stars() const {
-    if (const auto counts = document_.get("stars", as_stars)) return counts;
-    const auto rating = document_.get("rating", as_measure);
-    const auto count = amount(document_, "rating_count", true);
-    if (!rating && !count) return std::nullopt;
-    if (!count && *rating != 0) throw Error("rating_needs_count", {{"field", "rating_count"}});
-    if (!rating && *count != 0) throw Error("count_needs_rating", {{"field", "rating"}});
-    return stars_from_mean(rating.value_or(0), count.value_or(0));
-  }
-
-  std::optional<std::string> attributes() const {
-    bool has_any = false;
-    std::string picked = formats::to_json([&](formats::JsonWriter& out) {
-      for (const auto& [field, source] : sources_) {
-        const auto value = field.starts_with("attributes.") ? document_.find(field) : std::nullopt;
-        if (value) out.escaped_key(field.substr(field.find('.') + 1)).value(formats::Raw{value->json()});
-        has_any = has_any || value;
-      }
-    });
-    if (has_any) return picked;
-    return document_.get("attributes", [](const Value& value) { return value.json(); });
-  }
-
-  // One for each category, or for each subcategory of the one category.
-  void add_listings(const Fields& fields, const std::vector<std::string>& categories,
-                    std::vector<std::string> subcategories, std::optional<Place> place,
-                    std::vector<ListingUpdate>& all) const {
-    if (categories.empty()) throw Error("required_in_listing", {{"field", "category"}});
-    if (categories.size() > 1 && !subcategories.empty())
-      throw Error("ambiguous_subcategory", {{"field", "subcategory"}});
-    if (subcategories.empty()) subcategories.emplace_back();
-    ListingUpdate listing{.public_place = fields.flag("public_place")};
-    listing.price.emplace(amount(fields, "price", false));
-    listing.place.emplace(place);
-    for (const std::string& category : categories) {
-      for (const std::string& subcategory : subcategories) {
-        listing.category = category;
-        listing.subcategory = subcategory;
-        all.push_back(listing);
-      }
-    }
-  }
-
-  std::optional<std::vector<ListingUpdate>> listings() const {
-    const auto texts = [](const Fields& fields, std::string_view field) {
-      return fields.get(field, as_texts).value_or(std::vector<std::string>());
-    };
-    std::vector<ListingUpdate> all;
-    const std::vector<std::string> shared = texts(document_, "category");
-    const auto items = document_.find("listings");
-    if (!items) {
-      if (shared.empty()) return std::nullopt;
-      add_listings(document_, shared, texts(document_, "subcategory"), std::nullopt, all);
-      return all;
-    }
-    for (const Value& item : items_of(*items)) {
-      if (item.type() == Type::object) {
-        const Fields fields(sources_, item);
-        const std::vector<std::string> own = texts(fields, "category");
-        add_listings(fields, own.empty() ? shared : own, texts(fields, "subcategory"),
-                     fields.place("listing_"), all);
-      } else if (shared.empty()) {
-        add_listings(document_, {as_text(item)}, {}, std::nullopt, all);
-      } else {
-        add_listings(document_, shared, {as_text(item)}, std::nullopt, all);
-      }
-    }
-    return all;
-  }
-
-  const Mapping::Sources& sources_;
-  Fields document_;
-  const config::Market& market_;
+struct Trades {
+  std::vector<Value> categories;
+  std::vector<Value> subcategories;
 };
+
+// One listing for each category, or for each subcategory of the one category.
+void decode_listings(const Trades& trades, const Fields& fields, bool has_own_place,
+                     ProviderDecoder& decoder) {
+  if (trades.categories.empty()) throw Error("required_in_listing", {{"field", "category"}});
+  if (trades.categories.size() > 1 && !trades.subcategories.empty())
+    throw Error("ambiguous_subcategory", {{"field", "subcategory"}});
+  for (const Value& category : trades.categories) {
+    for (std::size_t i = 0; i < std::max(1UZ, trades.subcategories.size()); ++i) {
+      decode(field_named("category"), category, decoder);
+      if (!trades.subcategories.empty()) decode(field_named("subcategory"), trades.subcategories[i], decoder);
+      fields.decode_plain_fields(Scope::listing, decoder);
+      if (has_own_place)
+        fields.decode_place(field_named("listing_location"), field_named("listing_lat"),
+                            field_named("listing_lon"), decoder);
+      decoder.end_listing();
+    }
+  }
+}
+
+void decode_all_listings(const Mapping::Sources& sources, const Fields& document, ProviderDecoder& decoder) {
+  const std::vector<Value> shared = items_of(document.find("category"));
+  const std::optional<Value> listings = document.find("listings");
+  if (!listings && !shared.empty())
+    decode_listings({shared, items_of(document.find("subcategory"))}, document, false, decoder);
+  for (const Value& item : items_of(listings)) {
+    if (item.type() != Value::Type::object) {
+      decode_listings(shared.empty() ? Trades{{item}} : Trades{shared, {item}}, document, false, decoder);
+      continue;
+    }
+    const Fields fields(sources, item);
+    const std::vector<Value> own = items_of(fields.find("category"));
+    decode_listings({own.empty() ? shared : own, items_of(fields.find("subcategory"))}, fields, true,
+                    decoder);
+  }
+}
 
 }  // namespace
 
-ProviderUpdate Mapping::read(std::string_view json, const config::Market& market) const {
-  return Reader(sources_, json, market).provider();
+ProviderUpdate Mapping::read(std::string_view json, const schema::ValueReader& values) const {
+  constexpr std::string_view kAttributePrefix = "attributes.";
+  const Fields document(sources_, Value::parse_json(json));
+  ProviderDecoder decoder(values);
+  document.decode_place(field_named("location"), field_named("lat"), field_named("lon"), decoder);
+  document.decode_plain_fields(Scope::provider, decoder);
+  decode_all_listings(sources_, document, decoder);
+  for (const auto& [name, source] : sources_) {
+    const std::optional<Value> value =
+        name.starts_with(kAttributePrefix) ? document.find(name) : std::nullopt;
+    if (value) decoder.take_attribute(name.substr(kAttributePrefix.size()), *value);
+  }
+  return decoder.finish();
 }
 
-bool Mapping::says_inactive(std::string_view json) const {
+bool Mapping::says_inactive(std::string_view json, const schema::ValueReader& values) const {
   try {
-    return Fields(sources_, Value::parse_json(json)).flag("active") == false;
+    ProviderDecoder decoder(values);
+    Fields(sources_, Value::parse_json(json)).decode_if_present(field_named("active"), decoder);
+    return decoder.draft().active == false;
   } catch (const Error&) {
     return false;
   }

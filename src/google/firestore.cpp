@@ -74,12 +74,12 @@ FirestoreReport Firestore::report() const {
   return report;
 }
 
-void write_fields(formats::JsonWriter& out, const FirestoreReport& report) {
+void write_fields(json::Writer& out, const FirestoreReport& report) {
   out.field("collection", report.collection);
   out.text_or_null("trouble", report.trouble);
   out.field("as_of", report.as_of);
   out.field("documents", report.documents);
-  out.field("settings", formats::Raw{report.settings});
+  out.field("settings", json::Raw{report.settings});
   out.field("bad_document_count", report.bad_document_count);
   out.objects("bad_documents", report.bad_documents, [&](const BadDocument& document) {
     out.field("name", document.name);

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "cerca/engine.h"
-#include "formats/json_writer.h"
 #include "google/channel.h"
 #include "google/mapping.h"
+#include "json/writer.h"
 
 namespace cerca::google {
 
@@ -40,7 +40,7 @@ struct FirestoreReport {
 };
 
 // Without the braces.
-void write_fields(formats::JsonWriter& out, const FirestoreReport& report);
+void write_fields(json::Writer& out, const FirestoreReport& report);
 
 // Keeps the store's providers and weights as Firestore has them, for as long as it lives.
 class Firestore {

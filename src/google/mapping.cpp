@@ -6,44 +6,31 @@
 
 #include <algorithm>
 
+#include <ranges>
+
 #include "text/fold.h"
 #include "text/similar.h"
 
 namespace cerca::google {
 namespace {
 
-constexpr std::string_view kFields[] = {"name",
-                                        "location",
-                                        "lat",
-                                        "lon",
-                                        "neighborhood",
-                                        "stars",
-                                        "rating",
-                                        "rating_count",
-                                        "last_active",
-                                        "availability",
-                                        "hours",
-                                        "service_radius_km",
-                                        "active",
-                                        "response_minutes",
-                                        "completion_rate",
-                                        "tags",
-                                        "attributes",
-                                        "listings",
-                                        "category",
-                                        "subcategory",
-                                        "price",
-                                        "public_place"};
-// These have the provider's names, inside each item of `listings`.
-constexpr std::string_view kListingFields[] = {"listing_location", "listing_lat", "listing_lon"};
-constexpr std::string_view kTestedFields[] = {"active", "availability", "public_place"};
+bool is_mappable(const schema::Field& field) { return field.comes_from(schema::kFirestore); }
+
+// A test gives yes or no.
+bool takes_test(const schema::Field& field) {
+  return field.type == schema::Type::boolean || field.notation == schema::Notation::share;
+}
+
+std::vector<std::string_view> names_of_fields(bool (*is_wanted)(const schema::Field&)) {
+  return {std::from_range,
+          schema::kFields | std::views::filter(is_wanted) | std::views::transform(&schema::Field::name)};
+}
 
 std::pair<std::string, Mapping::Source> parse_rule(std::string_view rule) {
   const std::size_t equals = rule.find('=');
   if (equals == std::string_view::npos) throw Error("bad_rule", {{"rule", rule}});
   const std::string field(text::trim(rule.substr(0, equals)));
-  std::vector<std::string_view> known(std::from_range, kFields);
-  known.append_range(kListingFields);
+  const std::vector<std::string_view> known = names_of_fields(is_mappable);
   const bool is_attribute = field.starts_with("attributes.") && !field.ends_with('.');
   if (!is_attribute && !std::ranges::contains(known, field)) {
     const std::optional<Message> hint = text::did_you_mean(field, known);
@@ -56,8 +43,8 @@ std::pair<std::string, Mapping::Source> parse_rule(std::string_view rule) {
   Mapping::Source source{std::string(text::trim(rest.substr(0, test)))};
   if (source.path.contains('=')) throw Error("rule_bad_test", {{"rule", rule}});
   if (test == std::string_view::npos) return {field, source};
-  if (!std::ranges::contains(kTestedFields, field))
-    throw Error("rule_takes_no_test", {{"rule", rule}, {"fields", text::joined(kTestedFields)}});
+  if (const auto tested = names_of_fields(takes_test); !std::ranges::contains(tested, field))
+    throw Error("rule_takes_no_test", {{"rule", rule}, {"fields", text::joined(tested)}});
   source.is_negated = rest[test] == '!';
   for (const std::string_view value : text::split(rest.substr(test + 2), "|\"'"))
     source.folded_values.push_back(text::fold(value));
@@ -76,9 +63,8 @@ Mapping::Mapping(std::span<const std::string> rules) {
   const auto is_given = [&](const char* field) {
     return given.contains(field) && !given.at(field).path.empty();
   };
-  for (const std::string_view field : kFields) sources_[std::string(field)] = {std::string(field)};
-  for (const std::string_view field : kListingFields)
-    sources_[std::string(field)] = {std::string(field.substr(field.find('_') + 1))};
+  for (const schema::Field& field : schema::kFields | std::views::filter(is_mappable))
+    sources_[std::string(field.name)] = {std::string(field.key())};
   // A field that would win over one that was asked for is not read.
   if (is_given("lat") || is_given("lon")) sources_.erase("location");
   if (is_given("rating")) sources_.erase("stars");

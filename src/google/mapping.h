@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cerca/write.h"
-#include "config/config.h"
+#include "schema/value_reader.h"
 
 namespace cerca::google {
 
@@ -31,9 +31,9 @@ class Mapping {
   bool reads(std::string_view name) const;
 
   // Without an id. Throws, naming the field.
-  ProviderUpdate read(std::string_view json, const config::Market& market) const;
+  ProviderUpdate read(std::string_view json, const schema::ValueReader& values) const;
   // Even if the rest of the document is bad.
-  bool says_inactive(std::string_view json) const;
+  bool says_inactive(std::string_view json, const schema::ValueReader& values) const;
   // Adds where the field at fault comes from.
   Error with_path(const Error& error) const;
 

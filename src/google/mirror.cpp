@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "engine/priors.h"
-#include "engine/provider_merge.h"
 #include "engine/synced.h"
+#include "schema/merge.h"
 
 namespace cerca::google {
 namespace {
@@ -60,12 +60,13 @@ class Providers final : public Mirror {
 
   void apply(Session& session, const Watch& watch, Position& position) const override {
     const std::size_t at_stake = position.read_time_us == 0 ? synced_ids(session.store).size() : 0;
-    for (const auto& [id, json] : watch.changes) apply_one(session, id, json, position);
+    const schema::ValueReader values(session.config.market);
+    for (const auto& [id, json] : watch.changes) apply_one(session, values, id, json, position);
     // The store now has all of the stream's documents. Any more were deleted unseen: before a full set, or
     // after only another replica had seen them.
     if (position.documents != watch.ids.size()) {
       for (const Ids stored = *stored_ids(session.store); const std::string& id : stored) {
-        if (!watch.ids.contains(id)) apply_one(session, id, std::nullopt, position);
+        if (!watch.ids.contains(id)) apply_one(session, values, id, std::nullopt, position);
       }
     }
     // Firestore takes any name for a collection, and removing a provider loses its local ratings.
@@ -76,24 +77,25 @@ class Providers final : public Mirror {
   }
 
  private:
-  void apply_one(Session& session, const std::string& id, const std::optional<std::string>& json,
-                 Position& position) const {
+  void apply_one(Session& session, const schema::ValueReader& values, const std::string& id,
+                 const std::optional<std::string>& json, Position& position) const {
     const std::string key = std::string(kBadProviderPrefix) + id;
     engine::StoredProvider stored(session.store, id);
     const bool was_known = stored.is_synced() || !session.store.get(Kind::sync, key).empty();
     position.documents = position.documents - (was_known ? 1 : 0) + (json ? 1 : 0);
     if (json && on_read_) on_read_(*json);
     const bool is_bad = list_if_bad(session.store, key, [&] {
-      if (json) return sync(session, stored, *json);
+      if (json) return sync(session, values, stored, *json);
       if (stored.is_synced()) stored.remove();
     });
-    if (is_bad && mapping_.says_inactive(*json)) engine::sync_deactivation(stored);
-    position.supplies_ratings |= (stored.record.synced_fields & engine::field_named("stars")) != 0;
+    if (is_bad && mapping_.says_inactive(*json, values)) engine::sync_deactivation(stored);
+    position.supplies_ratings |= stored.record.is_synced(schema::field_named("stars"));
   }
 
-  void sync(Session& session, engine::StoredProvider& stored, const std::string& json) const {
+  void sync(Session& session, const schema::ValueReader& values, engine::StoredProvider& stored,
+            const std::string& json) const {
     try {
-      ProviderUpdate update = mapping_.read(json, session.config.market);
+      ProviderUpdate update = mapping_.read(json, values);
       update.id = stored.record.provider.id;
       engine::sync_provider(session, stored, update);
     } catch (const Error& error) {

@@ -9,7 +9,7 @@ namespace cerca::google {
 namespace {
 
 using namespace std::chrono_literals;
-using formats::LogMessage;
+using api::LogMessage;
 
 // Pub/Sub takes 1,000 messages and 10 MB in a request.
 constexpr std::size_t kMaxRequestMessages = 1000;
@@ -36,12 +36,12 @@ Publisher::Publisher(Endpoint endpoint, std::string topic, Notify notify)
 void Publisher::push(const store::LogBatch& batch, std::size_t count) {
   push(batch.kind == store::LogKind::searches ? searches_ : deeds_, count,
        {batch.body.size(), [kind = batch.kind, body = std::string(batch.body)](std::vector<LogMessage>& all) {
-          formats::add_messages(kind, body, all);
+          api::add_messages(kind, body, all);
         }});
 }
 
-void Publisher::push(const formats::LoggedRating& rating) {
-  LogMessage message = formats::message_of(rating);
+void Publisher::push(const api::LoggedRating& rating) {
+  LogMessage message = api::message_of(rating);
   const std::size_t bytes = message.json.size();
   push(deeds_, 1,
        {bytes, [message = std::move(message)](std::vector<LogMessage>& all) { all.push_back(message); }});
@@ -60,8 +60,8 @@ void Publisher::push(Lane& lane, std::size_t count, Item item) {
   changed_.notify_all();
 }
 
-void Publisher::publish_now(const formats::LoggedRating& rating) {
-  const Status status = publish(std::array{formats::message_of(rating)}, 3s, {});
+void Publisher::publish_now(const api::LoggedRating& rating) {
+  const Status status = publish(std::array{api::message_of(rating)}, 3s, {});
   if (status.is_ok()) return;
   throw Error("pubsub_refused", {{"cause", status.explain(topic_, kRole)}});
 }
@@ -126,7 +126,7 @@ void Publisher::deliver(std::span<const LogMessage> messages, const std::stop_to
   }
   if (!status.is_ok()) {
     for (const LogMessage& message : messages)
-      ++(message.type == formats::MessageType::search ? searches_ : deeds_).dropped;
+      ++(message.type == api::MessageType::search ? searches_ : deeds_).dropped;
     warn("messages are being dropped", status.explain(topic_, kRole).text());
   }
   const std::lock_guard lock(mutex_);

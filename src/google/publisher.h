@@ -8,7 +8,7 @@
 #include <span>
 #include <thread>
 
-#include "formats/log_messages.h"
+#include "api/log_messages.h"
 #include "google/channel.h"
 
 namespace cerca::google {
@@ -22,9 +22,9 @@ class Publisher {
 
   // These never wait. What does not fit is dropped, and counted.
   void push(const store::LogBatch& batch, std::size_t count);
-  void push(const formats::LoggedRating& rating);
+  void push(const api::LoggedRating& rating);
   // Past the queue, for what is kept nowhere else. Throws unless Pub/Sub has taken it.
-  void publish_now(const formats::LoggedRating& rating);
+  void publish_now(const api::LoggedRating& rating);
 
   // Sends what it can until the deadline, and stops. Returns how many messages were left.
   std::uint64_t finish(Clock::time_point deadline);
@@ -40,7 +40,7 @@ class Publisher {
   // Turning a batch into JSON is left to the thread, as the batch is several times smaller.
   struct Item {
     std::size_t bytes;
-    std::function<void(std::vector<formats::LogMessage>&)> add_messages;
+    std::function<void(std::vector<api::LogMessage>&)> add_messages;
   };
 
   // Searches have room of their own, so that a flood of them costs no hire.
@@ -54,8 +54,8 @@ class Publisher {
   void push(Lane& lane, std::size_t count, Item item);
   void run(const std::stop_token& stop);
   std::optional<Item> pop();
-  void deliver(std::span<const formats::LogMessage> messages, const std::stop_token& stop);
-  Status publish(std::span<const formats::LogMessage> messages, std::chrono::seconds time_limit,
+  void deliver(std::span<const api::LogMessage> messages, const std::stop_token& stop);
+  Status publish(std::span<const api::LogMessage> messages, std::chrono::seconds time_limit,
                  const std::stop_token& stop);
   // At most once a minute for each effect.
   void warn(const std::string& effect, const std::string& cause);

@@ -7,7 +7,7 @@
 namespace cerca::google {
 namespace {
 
-using formats::JsonWriter;
+using json::Writer;
 using Kind = ListenMessage::Kind;
 using Response = proto::ListenResponse;
 
@@ -19,10 +19,10 @@ std::int64_t microseconds_of(const proto::Timestamp& time) {
   return time.seconds() * 1'000'000 + time.nanos() / 1000;
 }
 
-void write_value(JsonWriter& out, const proto::Value& value);
+void write_value(Writer& out, const proto::Value& value);
 
 // In order, so that the same document is always the same text.
-void write_map(JsonWriter& out, const auto& fields) {
+void write_map(Writer& out, const auto& fields) {
   std::vector<const proto::Field*> sorted;
   sorted.reserve(static_cast<std::size_t>(fields.size()));
   for (const proto::Field& field : fields) sorted.push_back(&field);
@@ -32,7 +32,7 @@ void write_map(JsonWriter& out, const auto& fields) {
   });
 }
 
-void write_value(JsonWriter& out, const proto::Value& value) {
+void write_value(Writer& out, const proto::Value& value) {
   switch (value.kind_case()) {
     case proto::Value::kFlag: return out.value(value.flag());
     case proto::Value::kInteger: return out.value(value.integer());
@@ -53,7 +53,7 @@ void write_value(JsonWriter& out, const proto::Value& value) {
       return out.array([&] {
         for (const proto::Value& item : value.list().values()) write_value(out, item);
       });
-    default: return out.value(formats::Raw{"null"});
+    default: return out.value(json::Raw{"null"});
   }
 }
 
@@ -77,7 +77,7 @@ ListenMessage read_document_change(const Response::DocumentChange& change) {
   std::string id = last_part(change.document().name());
   if (!std::ranges::contains(change.target_ids(), kTargetId))
     return {std::ranges::contains(change.removed_target_ids(), kTargetId) ? Kind::removed : Kind::other, id};
-  JsonWriter out;
+  Writer out;
   write_map(out, change.document().fields());
   return {Kind::changed, std::move(id), std::string(out.text())};
 }
@@ -115,14 +115,14 @@ ListenMessage read_listen_response(const std::string& bytes) {
   }
 }
 
-std::string publish_request(const std::string& topic, std::span<const formats::LogMessage> messages) {
+std::string publish_request(const std::string& topic, std::span<const api::LogMessage> messages) {
   proto::PublishRequest request;
   request.set_topic(topic);
-  for (const formats::LogMessage& message : messages) {
+  for (const api::LogMessage& message : messages) {
     proto::PublishRequest::Message& added = *request.add_messages();
     added.set_data(message.json);
     for (const auto& [name, value] :
-         {std::pair<std::string_view, std::string_view>{"type", formats::kMessageTypeNames[message.type]},
+         {std::pair<std::string_view, std::string_view>{"type", api::kMessageTypeNames[message.type]},
           {"id", message.id}}) {
       proto::PublishRequest::Attribute& attribute = *added.add_attributes();
       attribute.set_name(name);

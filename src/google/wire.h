@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-#include "formats/log_messages.h"
+#include "api/log_messages.h"
 #include "google/channel.h"
 
 // Google's messages to and from plain types, so that one file alone pays for protobuf's headers.
@@ -43,6 +43,6 @@ struct ListenMessage {
 
 ListenMessage read_listen_response(const std::string& bytes);
 
-std::string publish_request(const std::string& topic, std::span<const formats::LogMessage> messages);
+std::string publish_request(const std::string& topic, std::span<const api::LogMessage> messages);
 
 }  // namespace cerca::google

@@ -12,7 +12,7 @@
 #include <limits>
 #include <numbers>
 
-#include "index/formula.h"
+#include "stats/formula.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace cerca::index::HWY_NAMESPACE {
@@ -25,7 +25,7 @@ class Scorer {
   using T = hn::TFromD<D>;
   using V = hn::Vec<D>;
 
-  explicit Scorer(const Formula& formula)
+  explicit Scorer(const stats::Formula& formula)
       : formula_(formula),
         weights_{narrow(formula.weights.distance), narrow(formula.weights.reputation),
                  narrow(formula.weights.activity), narrow(formula.weights.category),
@@ -36,16 +36,16 @@ class Scorer {
         halvings_per_hour_(narrow(-1 / formula.activity.half_life_hours)) {}
 
   HWY_INLINE V distance(V km2) const {
-    if (formula_.distance.kind == DistanceCurve::Kind::gaussian)
+    if (formula_.distance.kind == stats::DistanceCurve::Kind::gaussian)
       return exp2(hn::Mul(km2, all(halvings_per_km2_)));
     return hn::ZeroIfNegative(mul_add(hn::Sqrt(km2), all(per_km_), all(1)));
   }
 
   // Hours are infinite for a provider who was never active.
   HWY_INLINE V activity(V idle_hours) const {
-    const ActivityCurve& curve = formula_.activity;
+    const stats::ActivityCurve& curve = formula_.activity;
     V value = all(narrow(curve.step_values[0]));
-    if (curve.kind == ActivityCurve::Kind::exponential) {
+    if (curve.kind == stats::ActivityCurve::Kind::exponential) {
       value = exp2(hn::Mul(idle_hours, all(halvings_per_hour_)));
     } else {
       for (std::size_t i = 0; i < curve.step_hours.size(); ++i) {
@@ -106,7 +106,7 @@ class Scorer {
     return hn::Mul(sum, hn::BitCast(D(), power));
   }
 
-  const Formula& formula_;
+  const stats::Formula& formula_;
   std::array<T, 5> weights_;
   T per_km_;
   T halvings_per_km2_;

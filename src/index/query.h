@@ -5,8 +5,8 @@
 #include <span>
 
 #include "cerca/price.h"
-#include "index/formula.h"
 #include "index/index.h"
+#include "stats/formula.h"
 
 namespace cerca::index {
 
@@ -39,7 +39,7 @@ struct Filters {
 // Everything that decides which listings are candidates and how they rank.
 struct Query {
   geo::Point origin;
-  Formula formula;
+  stats::Formula formula;
   Order order = Order::score;
   Time at;
   boost::container::small_vector<FitRule, 6> rules;  // The first that matches applies; none has a fit of 0.
@@ -82,7 +82,7 @@ enum class Exclusion {
 Exclusion admit(const Index& index, const Query& query, Hit& hit);
 
 // Completes admitted hits with their curves and score.
-void score(const Formula& formula, std::span<Hit> hits);
+void score(const stats::Formula& formula, std::span<Hit> hits);
 
 // The order of results; also of one provider's listings.
 bool ranks_before(const Hit& a, const Hit& b, Order order);

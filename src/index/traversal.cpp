@@ -15,7 +15,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace cerca::index::HWY_NAMESPACE {
 
-void score_hits(const Formula& formula, std::span<Hit> hits) {
+void score_hits(const stats::Formula& formula, std::span<Hit> hits) {
   using Doubles = hn::CappedTag<double, 8>;
   constexpr std::size_t kWidth = hn::MaxLanes(Doubles());
   const Scorer<Doubles> scorer(formula);
@@ -270,7 +270,9 @@ HWY_EXPORT(score_hits);
 HWY_EXPORT(find_best);
 HWY_EXPORT(find_all);
 
-void score(const Formula& formula, std::span<Hit> hits) { HWY_DYNAMIC_DISPATCH(score_hits)(formula, hits); }
+void score(const stats::Formula& formula, std::span<Hit> hits) {
+  HWY_DYNAMIC_DISPATCH(score_hits)(formula, hits);
+}
 
 namespace {
 

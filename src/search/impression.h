@@ -6,14 +6,15 @@
 #include "cerca/search.h"
 #include "codec/bytes.h"
 #include "geo/cells.h"
+#include "schema/search_fields.h"
 
 // What the log keeps of a search. Each `fields` function is a stored format.
 namespace cerca {
 
 // All of a request that decides its list, but for the user's place.
 void fields(auto& io, codec::Is<SearchRequest> auto& r) {
-  io(r.category, r.subcategory, r.text, r.radius_km, r.widen, r.sort, r.at, r.strict, r.min_rating,
-     r.min_price, r.max_price, r.tags, r.available, r.exclude, r.user_id, r.neighborhood);
+  schema::for_each_deciding_field(r,
+                                  [&](int /*tag*/, std::string_view /*name*/, auto& member) { io(member); });
 }
 
 namespace search {

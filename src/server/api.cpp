@@ -105,11 +105,11 @@ void Api::answer(Call& call) {
     if (call.role == Role::search) access_.limit_rate(request, call.exchange.started);
     check_deployment(route);
     if (!route.reads_query)
-      call.query().for_each_field([](const formats::Value& field) { field.refuse_as_unknown(""); });
+      call.query().for_each_field([](const json::Value& field) { field.refuse_as_unknown(""); });
   } else {
     access_.admit_anonymous(request, snapshot->state->keys);
   }
-  if (!parameter.empty()) call.parameter = formats::decode_url_part(parameter, false);
+  if (!parameter.empty()) call.parameter = json::decode_url_part(parameter, false);
   route.runs == Route::Runs::at_once ? route.answer(call)
                                      : call.on_worker(route.answer, route.runs == Route::Runs::at_length);
 }

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
+#include "api/names.h"
 #include "engine/keys.h"
-#include "formats/names.h"
 #include "server/api.h"
 
 namespace cerca::server {
@@ -11,10 +11,10 @@ bool is_applied(Outcome outcome) { return outcome != Outcome::stale && outcome !
 
 }  // namespace
 
-formats::Value Call::input() const {
+json::Value Call::input() const {
   if (request().method == "GET" || request().method == "HEAD") return query();
   if (request().body.empty()) throw Error("body_required");
-  return formats::Value::parse_json(request().body);
+  return json::Value::parse_json(request().body);
 }
 
 void Call::require(Role least, const std::string& field) const {
@@ -57,7 +57,7 @@ void Call::answer_write(const std::string& id, Outcome outcome) const {
   response().status = outcome == Outcome::created ? 201 : 200;
   out().object([&] {
     out().field("id", id);
-    out().field("outcome", formats::kOutcomeNames[outcome]);
+    out().field("outcome", api::kOutcomeNames[outcome]);
     out().field("applied", is_applied(outcome));
   });
 }

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "formats/json_writer.h"
+#include "json/writer.h"
 #include "server/problem.h"
 
 // HTTP/1.1 with limits and time-outs. It knows nothing of cerca's routes.
@@ -38,7 +38,7 @@ struct Response {
   int status = 200;
   std::string_view content_type = "application/json";
   std::string headers;
-  formats::JsonWriter json;
+  json::Writer json;
   std::string other_body;  // Sent when `json` is empty.
 
   void add_header(std::string_view name, std::string_view value) {

@@ -1,17 +1,17 @@
 #include <mutex>
 
-#include "formats/fields.h"
-#include "formats/learning.h"
+#include "api/learning.h"
 #include "google/publisher.h"
+#include "json/fields.h"
 #include "server/api.h"
 
 namespace cerca::server {
 namespace {
 
-using formats::Field;
+using json::Field;
 
 void record_events(Call& call) {
-  const std::vector<Event> events = formats::read_events(call.input());
+  const std::vector<Event> events = api::read_events(call.input());
   for (const Event& event : events) {
     if (event.type == Event::Type::hire) call.require(Role::write, "type");
     if (event.at) call.require(Role::write, "at");
@@ -34,15 +34,13 @@ void start_training(Call& call) {
   static std::mutex one_at_a_time;
   const std::unique_lock lock(one_at_a_time, std::try_to_lock);
   if (!lock) throw Error("training_under_way");
-  TrainOptions options = formats::read_train_options(call.input());
+  TrainOptions options = api::read_train_options(call.input());
   options.threads = 1;
   options.on_progress = [&](double) { return !call.api.is_stopping(); };
   call.out().value(train(call.engine, options));
 }
 
-std::int64_t model_in_path(const Call& call) {
-  return formats::Value::untyped("id", call.parameter).integer();
-}
+std::int64_t model_in_path(const Call& call) { return json::Value::untyped("id", call.parameter).integer(); }
 
 void get_models(Call& call) { call.answer_field("models", list_models(call.engine)); }
 
@@ -69,7 +67,7 @@ void roll_back(Call& call) {
 void get_experiments(Call& call) { call.answer_field("experiments", learn::list_experiments(call.engine)); }
 
 void start_experiment(Call& call) {
-  const learn::Experiment experiment = formats::read_experiment(call.input());
+  const learn::Experiment experiment = api::read_experiment(call.input());
   const std::vector<std::string> warnings = learn::start_experiment(call.engine, experiment);
   call.response().status = 201;
   call.out().value(learn::ExperimentResult{.experiment = learn::find_experiment(call.engine, experiment.name),
@@ -93,7 +91,7 @@ void adopt(Call& call) {
 void get_calibration(Call& call) { call.out().value(learn::calibrate(call.engine)); }
 
 void get_report(Call& call) {
-  call.out().value(learn::make_report(call.engine, formats::read_report_request(call.input())));
+  call.out().value(learn::make_report(call.engine, api::read_report_request(call.input())));
 }
 
 }  // namespace

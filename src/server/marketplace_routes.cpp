@@ -1,9 +1,9 @@
 // What a tool such as the console needs besides searches: what is on offer, the grid, and importing a file.
+#include "api/learning.h"
 #include "engine/core.h"
 #include "files/provider_file.h"
-#include "formats/fields.h"
-#include "formats/learning.h"
 #include "google/firestore.h"
+#include "json/fields.h"
 #include "search/overview.h"
 #include "server/api.h"
 #include "text/check.h"
@@ -11,17 +11,17 @@
 namespace cerca::server {
 namespace {
 
-using formats::Field;
+using json::Field;
 
 void get_marketplace(Call& call) {
   const engine::SnapshotPtr snapshot = call.engine.core().snapshot();
   const search::View& view = snapshot->view();
   const search::Overview overview = search::overview(view);
-  formats::JsonWriter& out = call.out();
+  json::Writer& out = call.out();
   out.object([&] {
     out.field("providers", view.index.provider_count);
     out.field("center", overview.center.transform([](Place place) {
-      return std::array{formats::Rounded{place.lat, 5}, formats::Rounded{place.lon, 5}};
+      return std::array{json::Rounded{place.lat, 5}, json::Rounded{place.lon, 5}};
     }));
     out.field("coarse_places", view.index.settings.coarse_resolution.has_value());
     out.field("live_model", view.model ? std::optional(view.model->id) : std::nullopt);
@@ -47,7 +47,7 @@ void get_firestore(Call& call) {
 
 void get_cells(Call& call) {
   const config::ConfigPtr config = call.engine.core().snapshot()->view().config;
-  formats::PlaceFields place;
+  json::PlaceFields place;
   double radius_km = config->radius_km;
   read_object(call.input(), Field{"lat", place.lat}, Field{"lon", place.lon}, Field{"radius_km", radius_km});
   text::check_place(place.required());
@@ -61,7 +61,7 @@ void get_cells(Call& call) {
 void import_file(Call& call) {
   files::FileImportOptions options;
   const auto assign = [](std::vector<files::Assignment>& list) {
-    return [&list](const formats::Value& value) {
+    return [&list](const json::Value& value) {
       list.push_back(files::parse_assignment(value.text(), std::string(value.name())));
     };
   };

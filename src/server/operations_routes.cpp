@@ -48,7 +48,7 @@ void add_google_readings(const Deployment& deployment, std::vector<Reading>& rea
   }
 }
 
-void openapi(Call& call) { call.out().value(formats::Raw{kOpenApi}); }
+void openapi(Call& call) { call.out().value(json::Raw{kOpenApi}); }
 
 void metrics(Call& call) {
   const engine::SnapshotPtr snapshot = call.engine.core().snapshot();

@@ -57,7 +57,7 @@ void write_problem(Response& response, const Problem& problem) {
   response.content_type = "application/problem+json";
   if (problem.status == 401) response.add_header("WWW-Authenticate", "Bearer");
   if (problem.status == 429 || problem.status == 503) response.add_header("Retry-After", "1");
-  formats::JsonWriter& out = response.json;
+  json::Writer& out = response.json;
   out.clear();
   out.object([&] {
     out.field("type", "about:blank");

@@ -2,13 +2,13 @@
 
 #include <cstdio>
 
-#include "formats/json_writer.h"
+#include "json/writer.h"
 #include "text/time.h"
 
 namespace cerca::server {
 
 void log_event(std::string_view level, std::string_view event, std::string_view message) {
-  const std::string line = formats::to_json([&](formats::JsonWriter& out) {
+  const std::string line = json::to_json([&](json::Writer& out) {
     out.field("time", text::now());
     out.field("severity", level);
     out.field("event", event);

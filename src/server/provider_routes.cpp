@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include "formats/fields.h"
-#include "formats/requests.h"
-#include "formats/responses.h"
+#include "api/requests.h"
+#include "api/responses.h"
+#include "json/fields.h"
 #include "server/route.h"
 #include "text/check.h"
 #include "text/fold.h"
@@ -18,14 +18,14 @@ void get_provider(Call& call) {
 
 template <class PutOrPatch>
 void change_provider(Call& call) {
-  PutOrPatch change{formats::read_provider(call.input())};
+  PutOrPatch change{api::read_provider(call.input())};
   call.take_id_from_path(change.provider.id);
   call.write(std::move(change), call.parameter);
 }
 
 void delete_provider(Call& call) {
   Delete deletion{.id = call.parameter};
-  read_object(call.query(), formats::Field{"version", deletion.version});
+  read_object(call.query(), json::Field{"version", deletion.version});
   call.write(std::move(deletion), call.parameter);
 }
 
@@ -38,7 +38,7 @@ void put_many(Call& call) {
       const std::string_view line = rest.substr(0, rest.find('\n'));
       rest.remove_prefix(std::min(rest.size(), line.size() + 1));
       ++line_number;
-      if (!text::trim(line).empty()) return formats::read_provider(formats::Value::parse_json(line));
+      if (!text::trim(line).empty()) return api::read_provider(json::Value::parse_json(line));
     }
     return std::nullopt;
   };

@@ -1,15 +1,16 @@
+#include "api/requests.h"
 #include "engine/core.h"
 #include "engine/writes.h"
-#include "formats/requests.h"
 #include "google/firestore.h"
 #include "google/publisher.h"
+#include "schema/check.h"
 #include "server/api.h"
 #include "text/check.h"
 
 namespace cerca::server {
 namespace {
 
-using formats::LoggedRating;
+using api::LoggedRating;
 
 // With no store to keep it, Pub/Sub must have it before it is acknowledged.
 void publish_only(Call& call, const LoggedRating& logged) {
@@ -19,7 +20,7 @@ void publish_only(Call& call, const LoggedRating& logged) {
     throw Error("stateless_cannot_count");
   }
   if (!logged.withdrawn) {
-    engine::check_rating(logged.rating);
+    schema::check(logged.rating);
     call.engine.core().read([&](store::Store& store) {
       engine::StoredProvider(store, logged.rating.provider_id).require_live("provider_id");
     });
@@ -40,7 +41,7 @@ void write(Call& call, Write change, LoggedRating logged) {
 }
 
 void rate(Call& call) {
-  Rating rating = formats::read_rating(call.input());
+  Rating rating = api::read_rating(call.input());
   rating.insists = !call.parameter.empty();
   if (rating.insists) call.take_id_from_path(rating.id);
   write(call, rating, {rating});

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cerca/engine.h"
-#include "formats/value.h"
+#include "json/value.h"
 #include "server/access.h"
 #include "server/problem.h"
 
@@ -26,11 +26,11 @@ struct Call {
 
   const Request& request() const { return exchange.request; }
   Response& response() const { return exchange.response; }
-  formats::JsonWriter& out() const { return exchange.response.json; }
+  json::Writer& out() const { return exchange.response.json; }
 
   // A GET's query string, or another method's JSON body.
-  formats::Value input() const;
-  formats::Value query() const { return formats::Value::query_string(request().query()); }
+  json::Value input() const;
+  json::Value query() const { return json::Value::query_string(request().query()); }
   void require(Role least, const std::string& field) const;
 
   // For work that reads the store or takes milliseconds, which would hold up the searches on this thread.

@@ -1,16 +1,16 @@
 #include <algorithm>
 #include <utility>
 
+#include "api/requests.h"
+#include "api/responses.h"
 #include "engine/core.h"
-#include "formats/requests.h"
-#include "formats/responses.h"
 #include "server/route.h"
 
 namespace cerca::server {
 namespace {
 
 SearchRequest read_allowed_search(const Call& call) {
-  SearchRequest request = formats::read_search(call.input());
+  SearchRequest request = api::read_search(call.input());
   if (request.explain) call.require(Role::write, "explain");
   if (request.at) call.require(Role::write, "at");
   if (request.coordinates) call.require(Role::admin, "coordinates");
@@ -25,10 +25,10 @@ void keep_public_attributes(const Call& call, SearchResponse& response) {
   for (SearchResult& result : response.results) {
     const std::string all = std::exchange(result.attributes, {});
     if (all.empty() || names.empty()) continue;
-    result.attributes = formats::to_json([&](formats::JsonWriter& out) {
-      formats::Value::parse_json(all).for_each_field([&](const formats::Value& attribute) {
+    result.attributes = json::to_json([&](json::Writer& out) {
+      json::Value::parse_json(all).for_each_field([&](const json::Value& attribute) {
         if (std::ranges::contains(names, attribute.name()))
-          out.escaped_key(attribute.name()).value(formats::Raw{attribute.json()});
+          out.escaped_key(attribute.name()).value(json::Raw{attribute.json()});
       });
     });
   }
@@ -47,10 +47,10 @@ void search(Call& call) {
 }
 
 void suggest(Call& call) {
-  call.answer_field("suggestions", call.engine.suggest(formats::read_suggest(call.input())));
+  call.answer_field("suggestions", call.engine.suggest(api::read_suggest(call.input())));
 }
 
-void price(Call& call) { call.out().value(call.engine.price(formats::read_price(call.input()))); }
+void price(Call& call) { call.out().value(call.engine.price(api::read_price(call.input()))); }
 
 void why(Call& call) { call.out().value(call.engine.diagnose(call.parameter, read_allowed_search(call))); }
 

@@ -1,21 +1,21 @@
 #include <fmt/format.h>
 
+#include "api/responses.h"
 #include "config/config.h"
 #include "files/neighborhoods.h"
-#include "formats/fields.h"
-#include "formats/responses.h"
+#include "json/fields.h"
 #include "server/route.h"
 #include "text/fold.h"
 
 namespace cerca::server {
 namespace {
 
-using formats::Value;
+using json::Value;
 
 void send_config(Call& call, const ConfigVersion& config) {
   call.response().add_header("ETag", fmt::format("\"{}\"", config.version));
   if (!config.notice.empty()) call.response().add_header("Cerca-Notice", config.notice);
-  call.out().value(formats::Raw{config.json});
+  call.out().value(json::Raw{config.json});
 }
 
 void save_config(Call& call, std::string json, bool replace) {
@@ -52,7 +52,7 @@ void get_neighborhoods(Call& call) { files::write_neighborhoods(call.out(), call
 
 void put_neighborhoods(Call& call) {
   std::string name_property;
-  read_object(call.query(), formats::Field{"name_property", name_property});
+  read_object(call.query(), json::Field{"name_property", name_property});
   const auto neighborhoods = files::read_neighborhoods(call.request().body, name_property);
   call.engine.set_neighborhoods(neighborhoods);
   call.answer_field("neighborhoods", neighborhoods.size());

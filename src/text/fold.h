@@ -34,6 +34,13 @@ std::string joined(const auto& texts) {
   return list;
 }
 
+constexpr bool is_between(std::string_view text, char open, char close) {
+  return text.size() > 1 && text.starts_with(open) && text.ends_with(close);
+}
+
+// Without its first and last byte.
+constexpr std::string_view inside(std::string_view text) { return text.substr(1, text.size() - 2); }
+
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
 constexpr bool is_control(char c) { return static_cast<unsigned char>(c) < 0x20 || c == 0x7f; }

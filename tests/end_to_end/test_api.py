@@ -78,7 +78,7 @@ def test_configuration_edits_are_guarded_and_can_be_restored(server):
         ("POST", "/v1/search?limit=1", USER, 400, "limit"),
         ("GET", "/v1/search?lat=3&lon=%ff", None, 400, None),
         ("PUT", "/v1/providers/p", plumber(id="q"), 400, "id"),
-        ("PUT", "/v1/providers/p", plumber(rating=4), 400, "rating_count"),
+        ("PUT", "/v1/providers/p", plumber(rating_count=4), 400, "rating"),
         ("PUT", "/v1/providers/p", plumber(attributes=[1]), 400, "attributes"),
         ("PATCH", "/v1/providers/p", {"lat": 3}, 400, "lon"),
         ("POST", "/v1/ratings", {"id": "r", "provider_id": "nobody", "stars": 5}, 404, "provider_id"),

@@ -1,7 +1,7 @@
 // A search's query string and, on a second line, bytes to mix into its cursors. Paging gives the same list as
 // one long page, and a cursor that was tampered with is refused.
+#include "api/requests.h"
 #include "codec/secrets.h"
-#include "formats/requests.h"
 #include "fuzzer.h"
 
 namespace cerca::fuzz {
@@ -23,7 +23,7 @@ void check(std::string_view input) {
   static const Engine engine = small_marketplace();
   const std::string_view query = input.substr(0, input.find('\n'));
   const std::string_view noise = input.substr(std::min(input.size(), query.size() + 1));
-  auto request = accepted([&] { return formats::read_search(formats::Value::query_string(query)); });
+  auto request = accepted([&] { return api::read_search(json::Value::query_string(query)); });
   if (!request) return;
   request->log = false;
   request->preview.clear();

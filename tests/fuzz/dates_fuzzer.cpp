@@ -1,6 +1,6 @@
 // A column of dates, a cell to a line. Each one in the range that fields allow reads back from its ISO form.
-#include "files/dates.h"
 #include "fuzzer.h"
+#include "schema/dates.h"
 #include "text/check.h"
 #include "text/fold.h"
 
@@ -8,11 +8,11 @@ namespace cerca::fuzz {
 namespace {
 
 void check(std::string_view input) {
-  static const files::DateStyle markets[] = {
-      files::DateStyle(config::defaults()->market),
-      files::DateStyle({.time_zone = text::TimeZone::named("America/New_York").value(), .locale = "en-US"})};
+  static const schema::DateStyle markets[] = {
+      schema::DateStyle(config::defaults()->market),
+      schema::DateStyle({.time_zone = text::TimeZone::named("America/New_York").value(), .locale = "en-US"})};
   const std::vector<std::string_view> cells = text::split(input, "\n");
-  for (files::DateStyle style : markets) {
+  for (schema::DateStyle style : markets) {
     for (const std::string_view cell : cells) style.observe(cell);
     for (const std::string_view cell : cells) {
       const auto time = accepted([&] { return style.read(cell); });

@@ -14,8 +14,9 @@ void check(std::string_view input) {
   const std::vector<std::string> rules(parts.begin(), parts.end());
   const auto mapping = accepted([&] { return google::Mapping(rules); });
   if (!mapping) return;
-  const auto is_inactive = accepted([&] { return mapping->says_inactive(json); });
-  auto update = accepted([&] { return mapping->read(json, config::defaults()->market); });
+  static const schema::ValueReader values(config::defaults()->market);
+  const auto is_inactive = accepted([&] { return mapping->says_inactive(json, values); });
+  auto update = accepted([&] { return mapping->read(json, values); });
   if (!update) return;
   require(is_inactive == (update->active == false));
 

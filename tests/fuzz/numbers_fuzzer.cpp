@@ -3,9 +3,9 @@
 
 #include <cmath>
 
-#include "files/numbers.h"
-#include "formats/value.h"
 #include "fuzzer.h"
+#include "json/value.h"
+#include "schema/numbers.h"
 #include "text/fold.h"
 
 namespace cerca::fuzz {
@@ -16,22 +16,21 @@ void require_round_trip(std::string_view cell, const std::function<double(std::s
   if (!number) return;
   require(std::isfinite(*number), cell);
   // Exponents are for numbers that no field allows.
-  const std::string written = files::unambiguous(fmt::to_string(std::abs(*number)));
+  const std::string written = schema::unambiguous(fmt::to_string(std::abs(*number)));
   require(written.contains('e') || read(written) == std::abs(*number), written);
 }
 
 void check(std::string_view input) {
-  static const files::Currency pesos("COP", "es-CO");
+  static const schema::Currency pesos("COP", "es-CO");
   const std::vector<std::string_view> cells = text::split(input, "\n");
   for (const std::string_view cell : cells) {
-    require_round_trip(cell, files::read_measure);
-    require_round_trip(cell, files::read_coordinate);
-    require_round_trip(cell,
-                       [](std::string_view text) { return formats::Value::untyped("n", text).number(); });
-    accepted([&] { return formats::Value::untyped("n", cell).small_integer(); });
+    require_round_trip(cell, schema::read_measure);
+    require_round_trip(cell, schema::read_coordinate);
+    require_round_trip(cell, [](std::string_view text) { return json::Value::untyped("n", text).number(); });
+    accepted([&] { return json::Value::untyped("n", cell).small_integer(); });
   }
-  for (files::AmountStyle style :
-       {files::AmountStyle(',', false, false, pesos), {'.', false, true}, {',', true, true}}) {
+  for (schema::AmountStyle style :
+       {schema::AmountStyle(',', false, false, pesos), {'.', false, true}, {',', true, true}}) {
     for (const std::string_view cell : cells) style.observe(cell);
     for (const std::string_view cell : cells)
       require_round_trip(cell, [&](std::string_view text) { return style.read(text); });

@@ -5,9 +5,9 @@
 
 #include <semaphore>
 
+#include "api/requests.h"
+#include "api/responses.h"
 #include "config/config.h"
-#include "formats/requests.h"
-#include "formats/responses.h"
 #include "fuzzer.h"
 #include "server/api.h"
 
@@ -27,9 +27,9 @@ struct Exchange final : server::Exchange {
 void require_round_trip(Engine& engine, const std::string& id) {
   const auto provider = engine.provider(id);
   if (!provider) return;
-  formats::JsonWriter out;
+  json::Writer out;
   out.value(*provider);
-  ProviderUpdate again = formats::read_provider(formats::Value::parse_json(out.text()));
+  ProviderUpdate again = api::read_provider(json::Value::parse_json(out.text()));
   again.version.reset();
   require(engine.write(Put{again}) == Outcome::unchanged, out.text());
 }

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "cerca/price.h"
+#include "cerca/search.h"
+#include "cerca/settings.h"
+#include "cerca/write.h"
+#include "json/writer.h"
+#include "schema/provider_json.h"
+
+// The public types as JSON, the same for the command line and HTTP.
+namespace cerca::json {
+
+void write(Writer& out, const Signals& signals);
+void write(Writer& out, const SearchResult& result);
+void write(Writer& out, const Meaning& meaning);
+void write(Writer& out, const NamedCount& count);
+void write(Writer& out, const Band& band);
+void write(Writer& out, const SearchResponse& response);
+void write(Writer& out, const Suggestion& suggestion);
+void write(Writer& out, const Diagnosis& diagnosis);
+void write(Writer& out, const PriceRange& range);
+void write(Writer& out, const ReferencePrice& price);
+
+// An entry of the history.
+void write(Writer& out, const ConfigVersion& version);
+void write(Writer& out, const Priors& priors);
+void write(Writer& out, const PriorsStep& step);
+void write(Writer& out, const PriorsReport& report);
+// Without the braces, for a caller who adds fields.
+void write_fields(Writer& out, const ImportSummary& summary);
+
+}  // namespace cerca::json

@@ -1,0 +1,141 @@
+#include "api/names.h"
+#include "api/responses.h"
+
+namespace cerca::json {
+namespace {
+
+void write_facets(Writer& out, const Facets& facets) {
+  out.field("providers", facets.providers);
+  out.field("subcategories", facets.subcategories);
+  out.field("tags", facets.tags);
+  out.field("prices", facets.prices);
+  out.field("unpriced", facets.unpriced);
+  out.field("ratings", facets.ratings);
+  out.field("unrated", facets.unrated);
+}
+
+}  // namespace
+
+void write(Writer& out, const Signals& signals) {
+  out.object([&] {
+    for (const auto& [name, signal] : kSignals) out.field(name, signals.*signal);
+  });
+}
+
+void write(Writer& out, const SearchResult& result) {
+  out.object([&] {
+    out.field("id", result.id);
+    out.field("name", result.name);
+    out.field("score", Rounded{result.score, 6});
+    out.field_if("model_score", result.model_score);
+    if (result.explored) out.field("explored", true);
+    out.field("distance_km", Rounded{result.distance_km, 3});
+    out.field("category", result.category);
+    out.text_or_null("subcategory", result.subcategory);
+    out.field("match", api::kMatchNames[result.match]);
+    out.field("price", result.price);
+    out.field("rating", result.rating.transform([](double mean) { return Rounded{mean, 2}; }));
+    out.field("rating_count", result.rating_count);
+    if (!result.attributes.empty()) out.field("attributes", Raw{result.attributes});
+    if (result.place) {
+      out.field("lat", Rounded{result.place->lat, 7});
+      out.field("lon", Rounded{result.place->lon, 7});
+    }
+    if (result.explanation) {
+      out.field("signals", result.explanation->signals);
+      out.field("weights", result.explanation->weights);
+      out.field("gate", result.explanation->gate);
+      out.field("features", result.explanation->features);
+    }
+  });
+}
+
+void write(Writer& out, const Meaning& meaning) {
+  out.object([&] {
+    out.field("category", meaning.category);
+    out.text_or_null("subcategory", meaning.subcategory);
+    out.field("confidence", Rounded{meaning.confidence, 2});
+  });
+}
+
+void write(Writer& out, const NamedCount& count) {
+  out.object([&] {
+    out.field("name", count.name);
+    out.field("providers", count.providers);
+  });
+}
+
+void write(Writer& out, const Band& band) {
+  out.object([&] {
+    out.field("from", band.from);
+    out.field("to", band.to);
+    out.field("providers", band.providers);
+  });
+}
+
+void write(Writer& out, const SearchResponse& response) {
+  out.object([&] {
+    out.text_or_null("search_id", response.search_id);
+    out.text_or_null("next_cursor", response.next_cursor);
+    out.field("radius_km", response.radius_km);
+    if (response.understood) {
+      out.key("understood").object([&] {
+        out.text_or_null("name", response.understood->name);
+        out.field("trade", response.understood->trade);
+        out.field("runners_up", response.understood->runners_up);
+      });
+    }
+    if (response.notice) {
+      out.key("notice").object([&] {
+        out.field("code", api::kNoticeNames[response.notice->code]);
+        out.field("message", response.notice->message);
+        out.field("closest", response.notice->closest);
+      });
+    }
+    out.field("results", response.results);
+    if (response.facets) out.key("facets").object([&] { write_facets(out, *response.facets); });
+  });
+}
+
+void write(Writer& out, const Suggestion& suggestion) {
+  out.object([&] {
+    out.field("text", suggestion.text);
+    out.field("category", suggestion.category);
+    out.text_or_null("subcategory", suggestion.subcategory);
+  });
+}
+
+void write(Writer& out, const Diagnosis& diagnosis) {
+  out.object([&] {
+    out.field("message", diagnosis.message);
+    out.text_or_null("excluded_by", diagnosis.excluded_by ? api::kRuleNames[*diagnosis.excluded_by] : "");
+    out.field("rank", diagnosis.rank);
+    out.field_if("formula_rank", diagnosis.formula_rank);
+    out.field_if("result", diagnosis.result);
+    if (!diagnosis.last_on_page) return;
+    out.field("last_on_page", diagnosis.last_on_page);
+    out.field("gap", diagnosis.gap);
+    out.field("gate_gap", diagnosis.gate_gap);
+  });
+}
+
+void write(Writer& out, const PriceRange& range) { out.value(std::array{range.low, range.high}); }
+
+void write(Writer& out, const ReferencePrice& price) {
+  out.object([&] {
+    out.field("kind", api::kPriceKindNames[price.kind]);
+    out.field("count", price.count);
+    out.field("excluded", price.excluded);
+    out.field("mean", price.mean);
+    out.field_if("cv", price.cv);
+    out.field_if("n_eff", price.n_eff);
+    out.field_if("interval", price.interval);
+    out.field_if("typical", price.typical);
+    out.field_if("economy", price.economy);
+    out.field_if("premium", price.premium);
+    out.field("label", price.label);
+    if (!price.histogram.empty()) out.field("histogram", price.histogram);
+  });
+}
+
+}  // namespace cerca::json

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "cerca/write.h"
+#include "config/config.h"
+#include "schema/field.h"
+
+// Each check throws, naming the field, if a value is not allowed.
+namespace cerca::schema {
+
+// Only the values that the update gives.
+void check(const ProviderUpdate& update, const config::Market& market, Time now);
+
+void check(const Rating& rating);
+
+void check_count(const Field& list, std::size_t items);
+
+}  // namespace cerca::schema
