@@ -69,7 +69,7 @@ bool passes_filters(const Provider& provider, const Listing& listing, const Sear
 }  // namespace
 
 std::vector<Ranked> rank_listings(const Providers& providers, const config::Config& config,
-                                  const SearchRequest& request) {
+                                  const SearchRequest& request, const Condition& condition) {
   const double radius = request.radius_km.value_or(config.radius_km);
   const Signals& w = config.weights[request.sort == Sort::rating     ? 1
                                     : request.sort == Sort::distance ? 2
@@ -83,7 +83,8 @@ std::vector<Ranked> rank_listings(const Providers& providers, const config::Conf
       const double fit = fit_of(listing, config, request);
       if (!provider.active || fit == 0 || km > radius || km > provider.service_radius_km.value_or(km))
         continue;
-      if (!passes_filters(provider, listing, request)) continue;
+      if (!passes_filters(provider, listing, request) || (condition && !condition(provider, listing)))
+        continue;
       if (config.rings && !within_rings(request.near, place, config.cell_resolution, *config.rings)) continue;
       const auto state = provider.hours.empty() ? hours::State::open
                                                 : state_at(hours::parse_schedule(provider.hours), moment);
@@ -114,10 +115,10 @@ std::vector<Ranked> rank_listings(const Providers& providers, const config::Conf
 }
 
 std::vector<Ranked> rank_providers(const Providers& providers, const config::Config& config,
-                                   const SearchRequest& request) {
+                                   const SearchRequest& request, const Condition& condition) {
   std::set<const Provider*> seen;
   std::vector<Ranked> best;
-  for (const Ranked& ranked : rank_listings(providers, config, request)) {
+  for (const Ranked& ranked : rank_listings(providers, config, request, condition)) {
     if (seen.insert(ranked.provider).second) best.push_back(ranked);
   }
   return best;
@@ -182,6 +183,9 @@ Provider RandomWorld::provider(std::string id) {
   if (chance(0.4))
     p.hours = std::array{"Mo-Fr 08:30-18:00; PH off", "We-Sa 20:00-04:15", "Su 10:00-10:20; PH 06:00-23:00",
                          "off"}[below(4)];
+  if (chance(0.6)) p.neighborhood = "n" + std::to_string(below(3));
+  if (chance(0.6)) p.response_minutes = static_cast<double>(below(60)) * 1.1;
+  if (chance(0.6)) p.completion_rate = static_cast<double>(below(101)) / 100;
   while (chance(0.5)) p.tags.push_back("t" + std::to_string(below(chance(0.6) ? 3 : 70)));
   return p;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <random>
 
@@ -18,12 +19,15 @@ struct Ranked {
 
 using Providers = std::map<std::string, Provider>;
 
+// What a listing must pass besides the request's own filters.
+using Condition = std::function<bool(const Provider&, const Listing&)>;
+
 // Every candidate listing, best first.
 std::vector<Ranked> rank_listings(const Providers& providers, const config::Config& config,
-                                  const SearchRequest& request);
+                                  const SearchRequest& request, const Condition& condition = {});
 // The same, with each provider once.
 std::vector<Ranked> rank_providers(const Providers& providers, const config::Config& config,
-                                   const SearchRequest& request);
+                                   const SearchRequest& request, const Condition& condition = {});
 
 // Somewhere on Earth, at some scale, with much that ties.
 class RandomWorld {

@@ -3,6 +3,7 @@
 #include <array>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -115,6 +116,11 @@ struct Config {
   std::vector<AffinityPair> affinity_pairs;
   text::Map<std::vector<Affinity>> affinities;  // By folded category, both ways.
   std::vector<CatalogEntry> catalog;
+
+  std::span<const Affinity> related_to(std::string_view folded_category) const {
+    const auto found = affinities.find(folded_category);
+    return found == affinities.end() ? std::span<const Affinity>() : found->second;
+  }
 
   Priors pinned(Priors learned) const {
     return {prior_mean.value_or(learned.mean), prior_weight.value_or(learned.weight)};

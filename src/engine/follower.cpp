@@ -128,7 +128,7 @@ void Follower::publish(std::shared_ptr<const State> state) {
     const search::View* before =
         last && next->views.size() < last->views.size() ? &last->views[next->views.size()] : nullptr;
     if (before != nullptr && before->config == view.config && &before->index.trades() == &view.index.trades())
-      view.derived = before->derived;
+      view.cache = before->cache;
     if (!next->views.empty() && next->view().index.lineage == view.index.lineage) {
       view.mean_prices = next->view().mean_prices;
     } else {

@@ -11,9 +11,8 @@ index::Index index_of_category(store::Store& store, const State& state, const Op
                                std::string_view category) {
   const config::Config& config = *state.current.config;
   std::vector<std::string> wanted{text::fold(category)};
-  if (const auto related = config.affinities.find(wanted[0]); related != config.affinities.end()) {
-    for (const config::Affinity& affinity : related->second) wanted.push_back(affinity.folded_category);
-  }
+  for (const config::Affinity& affinity : config.related_to(wanted[0]))
+    wanted.push_back(affinity.folded_category);
   text::Map<bool> spellings;
   const auto is_wanted = [&](const Listing& listing) {
     const auto [spelling, is_new] = spellings.try_emplace(listing.category);

@@ -30,7 +30,7 @@ search::View previewed(const engine::Snapshot& snapshot, const std::string& patc
     throw Error("preview_needs_index", {{"field", "preview"}});
   }
   if (view.config->catalog != snapshot.view().config->catalog)
-    view.derived = std::make_shared<search::Derived>();
+    view.cache = std::make_shared<search::ViewCache>();
   if (const auto model = view.config->learning.model; model != snapshot.view().config->learning.model) {
     if (!model || (*model != 0 && !snapshot.state->models.contains(*model)))
       throw Error("preview_model_not_loaded", {{"field", "preview"}});
@@ -79,8 +79,8 @@ Diagnosis Engine::diagnose(std::string_view provider_id, const SearchRequest& re
   const engine::SnapshotPtr snapshot = core_->snapshot();
   const search::View view = request.preview.empty() ? view_for(*snapshot, request)
                                                     : previewed(*snapshot, request.preview, core_->options());
-  if (const index::Card* card = view.index.find(provider_id))
-    return search::diagnose(view, *card, request, core_->now());
+  if (const index::IndexedProvider* provider = view.index.find(provider_id))
+    return search::diagnose(view, *provider, request, core_->now());
   core_->read([&](store::Store& store) { engine::StoredProvider(store, provider_id).require_live("id"); });
   return {Diagnosis::Rule::inactive, "it is not active"};
 }

@@ -14,19 +14,19 @@ std::uint32_t id_hash(std::string_view id) { return static_cast<std::uint32_t>(t
 
 std::uint32_t name_hash(std::string_view name) { return id_hash(text::fold_words(name)); }
 
-const Card* Index::find(std::string_view id) const {
-  const Card* found = nullptr;
-  by_id.for_each(id_hash(id), [&](const Card& card) {
-    if (card.id() == id) found = &card;
+const IndexedProvider* Index::find(std::string_view id) const {
+  const IndexedProvider* found = nullptr;
+  by_id.for_each(id_hash(id), [&](const IndexedProvider& provider) {
+    if (provider.id() == id) found = &provider;
   });
   return found;
 }
 
-std::vector<const Card*> Index::named(std::string_view name) const {
+std::vector<const IndexedProvider*> Index::named(std::string_view name) const {
   const std::string words = text::fold_words(name);
-  std::vector<const Card*> found;
-  by_name.for_each(id_hash(words), [&](const Card& card) {
-    if (text::fold_words(card.name()) == words) found.push_back(&card);
+  std::vector<const IndexedProvider*> found;
+  by_name.for_each(id_hash(words), [&](const IndexedProvider& provider) {
+    if (text::fold_words(provider.name()) == words) found.push_back(&provider);
   });
   return found;
 }

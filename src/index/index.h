@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "geo/neighborhoods.h"
-#include "index/card_table.h"
+#include "index/provider_table.h"
 
 namespace cerca::index {
 
@@ -41,19 +41,21 @@ struct Index {
   Settings settings;
   Trees trees;
   Vocabulary vocabulary;
-  CardTable by_id;
-  CardTable by_name;
+  ProviderTable by_id;
+  ProviderTable by_name;
   // By trade. A stamp changes with each write that can move the trade's marketplace-wide price.
   CopyOnWrite<std::vector<std::uint64_t>> price_stamps;
   std::size_t provider_count = 0;
   std::uint64_t lineage = 0;  // The same for all the indexes of one writer, whose ids mean the same.
 
   const Trades& trades() const { return *vocabulary.trades; }
-  const Spelling& spelling_of(const Entry& entry) const { return trades().spelling(entry.spelling); }
+  const Spelling& spelling_of(const IndexedListing& listing) const {
+    return trades().spelling(listing.spelling);
+  }
 
-  const Card* find(std::string_view id) const;
+  const IndexedProvider* find(std::string_view id) const;
   // The providers with this name, whatever its case, accents and punctuation.
-  std::vector<const Card*> named(std::string_view name) const;
+  std::vector<const IndexedProvider*> named(std::string_view name) const;
 };
 
 std::uint32_t id_hash(std::string_view id);

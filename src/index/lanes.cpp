@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cfloat>
 
+#include "text/assert.h"
+
 namespace cerca::index {
 namespace {
 
@@ -15,24 +17,24 @@ void set_hours(Branch& node, std::size_t lane, const hours::WeekMask& mask) {
 }
 
 void fill_lane(const Bucket& listings, std::size_t lane, const Vocabulary& vocabulary, Leaf& leaf) {
-  const Card& card = *listings.cards[lane];
-  const Entry& entry = card.entries()[listings.entry[lane]];
-  const Standing& standing = *card.standing;
+  const IndexedProvider& provider = *listings.providers[lane];
+  const IndexedListing& entry = provider.listings()[listings.positions[lane]];
+  const Reputation& reputation = *provider.reputation;
   leaf.low.x[lane] = static_cast<float>(entry.point.x);
   leaf.low.y[lane] = static_cast<float>(entry.point.y);
   leaf.low.z[lane] = static_cast<float>(entry.point.z);
   leaf.low.trade[lane] = vocabulary.trades->spelling(entry.spelling).key;
   leaf.low.price[lane] = static_cast<float>(entry.price);
-  leaf.reputation[lane] = static_cast<float>(standing.reputation.value);
-  leaf.gate[lane] = half_at_or_above(static_cast<float>(standing.reputation.gate));
-  leaf.availability[lane] =
-      half_at_or_above(card.availability > 0 ? std::max(static_cast<float>(card.availability), FLT_MIN) : 0);
-  leaf.reach_km2[lane] = half_at_or_above(static_cast<float>(card.reach_km * card.reach_km));
-  leaf.tick[lane] = tick_of(card);
-  leaf.rating[lane] = half_at_or_above(static_cast<float>(standing.history.mean));
-  leaf.marks[lane] = standing.history.count < kNewcomerRatings ? kNewcomerMark : 0;
-  for (const Id tag : card.tags()) leaf.marks[lane] |= mark_of_tag(tag);
-  leaf.timetable[lane] = card.timetable;
+  leaf.reputation[lane] = static_cast<float>(reputation.estimate.value);
+  leaf.gate[lane] = bfloat16_at_or_above(static_cast<float>(reputation.estimate.gate));
+  leaf.availability[lane] = bfloat16_at_or_above(
+      provider.availability > 0 ? std::max(static_cast<float>(provider.availability), FLT_MIN) : 0);
+  leaf.reach_km2[lane] = bfloat16_at_or_above(static_cast<float>(provider.reach_km * provider.reach_km));
+  leaf.tick[lane] = tick_of(provider);
+  leaf.rating[lane] = bfloat16_at_or_above(static_cast<float>(reputation.history.mean));
+  leaf.keyword_bits[lane] = reputation.history.count < kNewcomerRatings ? kNewcomerBit : 0;
+  for (const Keyword keyword : provider.keywords()) leaf.keyword_bits[lane] |= bit_of(keyword);
+  leaf.timetable[lane] = provider.timetable;
 }
 
 void refill_lane(Bucket& listings, std::size_t lane, const Vocabulary& vocabulary) {
@@ -91,33 +93,40 @@ void bound_lane(const Node& child, Branch& branch, std::size_t lane, const Vocab
     (branch.*column)[lane] = most(in.*column);
   branch.reputation[lane] = most(in.reputation);
   branch.tick[lane] = most(in.tick);
-  branch.marks[lane] = reduce(in, in.marks, 0U, std::bit_or());
+  branch.keyword_bits[lane] = reduce(in, in.keyword_bits, 0U, std::bit_or());
 
   set_hours(branch, lane, possible_hours(child, vocabulary));
 }
 
 }  // namespace
 
-std::int32_t tick_of(const Card& card) {
-  return card.last_active == kNever ? kNeverTick : tick_at_or_before(card.last_active) + 1;
+std::int32_t tick_of(const IndexedProvider& provider) {
+  return provider.last_active == kNever ? kNeverTick : tick_at_or_before(provider.last_active) + 1;
 }
 
-void append_listing(Bucket& listings, const Card& card, std::uint16_t entry, const Vocabulary& vocabulary) {
+void append_listing(Bucket& listings, const IndexedProvider& provider, std::uint16_t position,
+                    const Vocabulary& vocabulary) {
+  CERCA_ASSERT(listings.count < kLanes);
   const std::size_t lane = listings.count++;
-  listings.cards[lane] = &card;
-  listings.entry[lane] = entry;
+  listings.providers[lane] = &provider;
+  listings.positions[lane] = position;
   refill_lane(listings, lane, vocabulary);
 }
 
-void remove_listing(Bucket& listings, const Card& card, std::uint16_t entry, const Vocabulary& vocabulary) {
+void remove_listing(Bucket& listings, const IndexedProvider& provider, std::uint16_t position,
+                    const Vocabulary& vocabulary) {
+  std::size_t lane = 0;
+  while (lane < listings.count &&
+         (listings.providers[lane] != &provider || listings.positions[lane] != position))
+    ++lane;
+  CERCA_ASSERT(lane < listings.count);
   const std::size_t last = --listings.count;
-  for (std::size_t lane = 0; lane < last; ++lane) {
-    if (listings.cards[lane] != &card || listings.entry[lane] != entry) continue;
-    listings.cards[lane].swap(listings.cards[last]);
-    listings.entry[lane] = listings.entry[last];
+  if (lane != last) {
+    listings.providers[lane].swap(listings.providers[last]);
+    listings.positions[lane] = listings.positions[last];
     refill_lane(listings, lane, vocabulary);
   }
-  listings.cards[last].reset();
+  listings.providers[last].reset();
   if (listings.kind == Node::Kind::leaf) static_cast<Leaf&>(listings).low.trade[last] = kEmptyLane;
 }
 
@@ -127,7 +136,8 @@ void bound_child(Branch& branch, std::size_t lane, const Vocabulary& vocabulary)
   if (child.kind != Node::Kind::bucket) return bound_lane(child, branch, lane, vocabulary);
   const auto& bucket = static_cast<const Bucket&>(child);
   bucket.prefetch_targets();
-  for (std::size_t at = 0; at < bucket.count; ++at) __builtin_prefetch(bucket.cards[at]->standing.get());
+  for (std::size_t at = 0; at < bucket.count; ++at)
+    __builtin_prefetch(bucket.providers[at]->reputation.get());
   Leaf columns;
   columns.count = bucket.count;
   for (std::size_t at = 0; at < bucket.count; ++at) fill_lane(bucket, at, vocabulary, columns);

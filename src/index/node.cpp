@@ -7,9 +7,9 @@ void Node::prefetch_targets() const {
     if (is_branch()) {
       __builtin_prefetch(static_cast<const Branch*>(this)->children[lane].get(), 1);
     } else {
-      const Card* card = static_cast<const Bucket*>(this)->cards[lane].get();
-      __builtin_prefetch(card);
-      __builtin_prefetch(card + 1, 1);
+      const IndexedProvider* provider = static_cast<const Bucket*>(this)->providers[lane].get();
+      __builtin_prefetch(provider);
+      __builtin_prefetch(provider + 1, 1);
     }
   }
 }

@@ -8,9 +8,14 @@
 
 #include "index/index.h"
 
-// The blocks of the tree. A node has up to 16 lanes, in columns. A leaf's lane is a listing; a branch's lane
-// is the best that any listing under it has of each ingredient, never a score, since weights, radius and time
-// differ by request. Lanes are approximate, and only prune. A node that a snapshot can reach never changes.
+// The blocks of the tree. A node has up to 16 lanes, stored as columns so that one vector instruction looks
+// at them all. A leaf's lane is a listing. A branch's lane is a child, with the best value of each signal's
+// input under it; it is never a score, since weights, radius and time differ by request.
+//
+// Invariants:
+// - No lane understates what is under it. Lanes are rounded outwards, and only ever prune.
+// - Each listing is in exactly one lane of each tree, which its branches' cuts lead to.
+// - A node that a snapshot can reach never changes.
 namespace cerca::index {
 
 template <class T>
@@ -24,16 +29,16 @@ inline std::int32_t tick_at_or_before(Time time) {
   return static_cast<std::int32_t>(ms / kTickMs - (ms % kTickMs < 0 ? 1 : 0));
 }
 
-// One bit says "newcomer", and tags share the rest.
-inline constexpr std::uint32_t kNewcomerMark = 1U << 31;
-inline std::uint32_t mark_of_tag(Id tag) { return 1U << (tag % 31); }
+// One bit says "newcomer", and keywords share the rest.
+inline constexpr std::uint32_t kNewcomerBit = 1U << 31;
+inline std::uint32_t bit_of(Keyword keyword) { return 1U << (std::to_underlying(keyword) % 31); }
 
 inline constexpr std::int32_t kEmptyLane = -1;  // In the trade column, where no query matches it.
 
-// The upper half of a float32 that is not negative, rounded up. Halves sort as their numbers do.
-using Half = std::uint16_t;
-inline Half half_at_or_above(float value) {
-  return static_cast<Half>((std::bit_cast<std::uint32_t>(std::abs(value)) + 0xffff) >> 16);
+// The upper half of a float32 that is not negative, rounded up. These sort as their numbers do.
+using BFloat16 = std::uint16_t;
+inline BFloat16 bfloat16_at_or_above(float value) {
+  return static_cast<BFloat16>((std::bit_cast<std::uint32_t>(std::abs(value)) + 0xffff) >> 16);
 }
 
 // What is bounded from both sides.
@@ -53,10 +58,13 @@ struct alignas(64) HourColumns {
 struct alignas(64) Columns {
   Column<float> reputation{};
   Column<std::int32_t> tick{};
-  Column<Half> gate{}, availability{}, reach_km2{}, rating{};
+  Column<BFloat16> gate{}, availability{}, reach_km2{}, rating{};
   Extent low;  // In a leaf, the values themselves.
-  Column<std::uint32_t> marks{};
+  Column<std::uint32_t> keyword_bits{};
 };
+
+// How much of them a search with no filter reads.
+inline constexpr std::size_t kPlainSearchBytes = offsetof(Columns, low.price);
 
 struct Node : Counted<Node> {
   enum class Kind : std::uint8_t { bucket, leaf, branch };
@@ -76,12 +84,12 @@ struct Node : Counted<Node> {
   explicit Node(Kind of_kind) : kind(of_kind) {}
 };
 
-// Listings without their columns: a fifth of a leaf's size, but each must be judged by its card.
+// Listings without their columns: a fifth of a leaf's size, but each must be judged by its provider.
 struct Bucket : Node {
   explicit Bucket(Kind of_kind = Kind::bucket) : Node(of_kind) {}
 
-  Column<std::uint16_t> entry{};
-  Column<Ref<const Card>> cards;
+  Column<std::uint16_t> positions{};  // Of each listing, among its provider's.
+  Column<Ref<const IndexedProvider>> providers;
 };
 
 struct Leaf : Bucket, Columns {
@@ -90,7 +98,7 @@ struct Leaf : Bucket, Columns {
   Column<Id> timetable;
 };
 
-// One cut of a branch's k-d partition. A listing goes low if (its value on `axis`, its entry's address) is
+// One cut of a branch's k-d partition. A listing goes low if (its value on `axis`, its address) is
 // below (`value`, `tie`), so each listing has exactly one path, however many look alike.
 struct Cut {
   std::uintptr_t tie = 0;
@@ -100,25 +108,25 @@ struct Cut {
 };
 
 // The best reputation, activity and availability among the listings that a subtree's compete with.
-using Ideal = std::array<std::uint32_t, 3>;
+using BestSignals = std::array<std::uint32_t, 3>;
 
 // Where the columns are, in a branch and in a leaf alike.
 inline constexpr std::size_t kColumnsOffset = 192;
 
-struct Fork : Node {
-  Fork() : Node(Kind::branch) {}
+struct BranchHeader : Node {
+  BranchHeader() : Node(Kind::branch) {}
 
   std::uint32_t size = 0;  // Listings under it.
   std::uint32_t size_when_built = 0;
   std::uint32_t writes = 0;
   std::uint32_t branch_lanes = 0;  // A bit for each child that is a branch.
-  Ideal ideal{};
+  BestSignals best_signals{};
   std::vector<HourColumns> hours;  // Empty while every lane is always open, else one element.
   Column<Ref<Node>> children;
 };
-static_assert(sizeof(Fork) <= kColumnsOffset && sizeof(Bucket) <= kColumnsOffset);
+static_assert(sizeof(BranchHeader) <= kColumnsOffset && sizeof(Bucket) <= kColumnsOffset);
 
-struct Branch : Fork, Columns {
+struct Branch : BranchHeader, Columns {
   Extent top;
   std::array<Cut, kLanes - 1> cuts;
 };

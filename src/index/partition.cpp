@@ -34,7 +34,7 @@ struct Box {
 
 struct Part {
   std::span<Item> items;
-  Ideal ideal{};
+  BestSignals best_signals{};
 
   std::size_t size() const { return items.size(); }
 };
@@ -51,7 +51,7 @@ void release(std::span<Item> items) {
 class Builder {
  public:
   Builder(const Part& all, Shape shape, const Vocabulary& vocabulary)
-      : shape_(shape), vocabulary_(vocabulary), newest_(all.ideal[kActivity - kReputation]) {
+      : shape_(shape), vocabulary_(vocabulary), newest_(all.best_signals[kActivity - kReputation]) {
     for (const Item& item : all.items) newest_ = std::max(newest_, item.at[kActivity]);
   }
 
@@ -62,7 +62,7 @@ class Builder {
  private:
   Ref<Node> leaf(std::span<Item> items) const {
     const Ref<Bucket> leaf = shape_.mixes_trades ? new Bucket : new Leaf;
-    for (const Item& item : items) append_listing(*leaf, *item.card, item.entry, vocabulary_);
+    for (const Item& item : items) append_listing(*leaf, *item.provider, item.position, vocabulary_);
     return leaf;
   }
 
@@ -73,7 +73,7 @@ class Builder {
     const std::size_t unit = whole.size() <= bottom_size ? shape_.fill : bottom_size;
     if (unit == shape_.fill) {
       for (const Item& item : whole.items)
-        __builtin_prefetch(item.card, 1), __builtin_prefetch(item.card + 1);
+        __builtin_prefetch(item.provider, 1), __builtin_prefetch(item.provider + 1);
     }
     Column<Part> parts{whole};
     Column<std::int8_t*> links{};  // The side of a cut that leads to each part.
@@ -84,7 +84,7 @@ class Builder {
       if (part.size() <= unit) break;
       Cut& cut = branch->cuts[count - 1];
       const std::size_t low_size = divide(part, unit, cut);
-      parts[count] = {part.items.subspan(low_size), part.ideal};
+      parts[count] = {part.items.subspan(low_size), part.best_signals};
       part.items = part.items.first(low_size);
       if (links[largest] != nullptr) *links[largest] = static_cast<std::int8_t>(~(count - 1));
       cut.next = {static_cast<std::int8_t>(largest), static_cast<std::int8_t>(count)};
@@ -93,7 +93,7 @@ class Builder {
     }
     branch->count = static_cast<std::uint8_t>(count);
     branch->size = branch->size_when_built = static_cast<std::uint32_t>(whole.size());
-    branch->ideal = whole.ideal;
+    branch->best_signals = whole.best_signals;
     for (std::size_t lane = 0; lane < count; ++lane) {
       branch->children[lane] = build(parts[lane]);
       bound_child(*branch, lane, vocabulary_);
@@ -110,9 +110,9 @@ class Builder {
       if (const std::size_t low_size = divide_between_values(items, *axis, cut)) return low_size;
       cut.axis = *axis;
     } else {
-      for (std::size_t i = 0; i < part.ideal.size(); ++i)
-        part.ideal[i] = std::max(part.ideal[i], box.high[kReputation + i]);
-      cut.axis = widest_axis(box, part.ideal);
+      for (std::size_t i = 0; i < part.best_signals.size(); ++i)
+        part.best_signals[i] = std::max(part.best_signals[i], box.high[kReputation + i]);
+      cut.axis = widest_axis(box, part.best_signals);
     }
     const std::size_t low_size = (items.size() + unit - 1) / unit / 2 * unit;
     std::ranges::nth_element(items, items.begin() + static_cast<std::ptrdiff_t>(low_size), {},
@@ -157,9 +157,9 @@ class Builder {
     return static_cast<std::size_t>((before ? first : past) - items.begin());
   }
 
-  // By about how much score the default configuration gives across each. Listings far below the ideal seldom
+  // By about how much score the default configuration gives across each. Listings far below the best seldom
   // win on score, but may be the nearest, so they are cut by place.
-  Axis widest_axis(const Box& box, const Ideal& ideal) const {
+  Axis widest_axis(const Box& box, const BestSignals& best_signals) const {
     constexpr double kScorePerKm = 0.03;  // Near the user, where the best are and the curve is flat.
     constexpr double kHalfLifeTicks = 48 * 3600e3 / kTickMs;
     constexpr double kUsualShortfall = 0.05;  // Of a page's last result.
@@ -171,7 +171,7 @@ class Builder {
     };
     double shortfall = 0;
     for (const Axis axis : {kReputation, kActivity, kAvailability})
-      shortfall += gain(axis, box.high[axis], ideal[axis - kReputation]) / kUsualShortfall;
+      shortfall += gain(axis, box.high[axis], best_signals[axis - kReputation]) / kUsualShortfall;
     std::array<double, kAxes> score{};
     for (const Axis axis : {kX, kY, kZ}) score[axis] = box.width(axis) * geo::kEarthRadiusKm * kScorePerKm;
     for (const Axis axis : {kReputation, kActivity, kAvailability})
@@ -186,9 +186,9 @@ class Builder {
 
 }  // namespace
 
-Item::Item(const Card& owner, std::uint16_t position, const Vocabulary& vocabulary)
-    : entry(position), card(&owner) {
-  const Entry& listing = owner.entries()[position];
+Item::Item(const IndexedProvider& owner, std::uint16_t listing_position, const Vocabulary& vocabulary)
+    : position(listing_position), provider(&owner) {
+  const IndexedListing& listing = owner.listings()[position];
   const Spelling& spelling = vocabulary.trades->spelling(listing.spelling);
   at = {geo::region_of(listing.cell),
         spelling.category_id,
@@ -196,13 +196,14 @@ Item::Item(const Card& owner, std::uint16_t position, const Vocabulary& vocabula
         fixed_point(listing.point.x),
         fixed_point(listing.point.y),
         fixed_point(listing.point.z),
-        fixed_point(owner.standing->reputation.value),
+        fixed_point(owner.reputation->estimate.value),
         static_cast<std::uint32_t>(tick_of(owner) - kNeverTick),
         fixed_point(owner.availability)};
 }
 
-Ref<Node> build_tree(std::vector<Item> items, Shape shape, Ideal ideal, const Vocabulary& vocabulary) {
-  const Part all{items, ideal};
+Ref<Node> build_tree(std::vector<Item> items, Shape shape, BestSignals best_signals,
+                     const Vocabulary& vocabulary) {
+  const Part all{items, best_signals};
   return Builder(all, shape, vocabulary).build(all);
 }
 

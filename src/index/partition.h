@@ -23,15 +23,15 @@ enum Axis : std::uint8_t {
 
 // A listing on its way into or out of a tree.
 struct Item {
-  Item(const Card& owner, std::uint16_t position, const Vocabulary& vocabulary);
+  Item(const IndexedProvider& owner, std::uint16_t listing_position, const Vocabulary& vocabulary);
 
   std::pair<std::uint32_t, std::uintptr_t> key(std::size_t axis) const {
-    return {at[axis], reinterpret_cast<std::uintptr_t>(card) + entry};
+    return {at[axis], reinterpret_cast<std::uintptr_t>(provider) + position};
   }
 
   std::array<std::uint32_t, kAxes> at;
-  std::uint16_t entry;
-  const Card* card;
+  std::uint16_t position;  // Among its provider's listings.
+  const IndexedProvider* provider;
 };
 
 struct Shape {
@@ -40,8 +40,9 @@ struct Shape {
   bool mixes_trades = false;  // Its listings are then in buckets.
 };
 
-// `ideal` is that of the branch being rebuilt, if there is one.
-Ref<Node> build_tree(std::vector<Item> items, Shape shape, Ideal ideal, const Vocabulary& vocabulary);
+// `best_signals` is that of the branch being rebuilt, if there is one.
+Ref<Node> build_tree(std::vector<Item> items, Shape shape, BestSignals best_signals,
+                     const Vocabulary& vocabulary);
 
 // The lane that holds the item, or would.
 std::size_t route(const Branch& branch, const Item& item);

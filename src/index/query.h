@@ -4,8 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "cerca/price.h"
-#include "index/index.h"
+#include "index/predicate.h"
 #include "stats/formula.h"
 
 namespace cerca::index {
@@ -20,22 +19,6 @@ struct FitRule {
 
 enum class Order { score, distance, price };
 
-// A provider's id in few enough bytes for a cursor to carry hundreds.
-using Fingerprint = std::uint64_t;
-inline constexpr int kFingerprintBytes = 6;
-inline Fingerprint fingerprint_of(std::string_view id) {
-  return text::stable_hash(id) >> (64 - 8 * kFingerprintBytes);
-}
-
-struct Filters {
-  double min_rating = 0;            // Any value above 0 leaves out the unrated.
-  std::optional<PriceRange> price;  // Leaves out the unpriced.
-  std::vector<Id> sorted_tags;
-  bool available = false;
-  bool newcomers = false;
-  std::vector<Fingerprint> sorted_excluded;
-};
-
 // Everything that decides which listings are candidates and how they rank.
 struct Query {
   geo::Point origin;
@@ -43,7 +26,7 @@ struct Query {
   Order order = Order::score;
   Time at;
   boost::container::small_vector<FitRule, 6> rules;  // The first that matches applies; none has a fit of 0.
-  Filters filters;
+  Predicate filter;
   std::optional<hours::Moment> moment;  // Needed if any provider has opening hours.
   double opens_soon_availability = 0;
   bool respects_service_radius = true;
@@ -53,8 +36,8 @@ struct Query {
 
 // A candidate listing with its exact score.
 struct Hit {
-  const Card* card;
-  const Entry* entry;
+  const IndexedProvider* provider;
+  const IndexedListing* listing;
   double score;
   double distance_km;
   double idle_hours;  // Infinite if never active.
@@ -64,22 +47,10 @@ struct Hit {
 };
 
 // The first rule that keeps a listing from being a candidate.
-enum class Exclusion {
-  none,
-  excluded,
-  trade,
-  radius,
-  service_radius,
-  rings,
-  rating,
-  price,
-  tags,
-  unavailable,
-  established
-};
+enum class Exclusion { none, trade, radius, service_radius, rings, filter };
 
 // Judges the listing that `hit` names, in double precision, and fills in all that the formula starts from.
-Exclusion admit(const Index& index, const Query& query, Hit& hit);
+Exclusion check_candidate(const Index& index, const Query& query, Hit& hit);
 
 // Completes admitted hits with their curves and score.
 void score(const stats::Formula& formula, std::span<Hit> hits);

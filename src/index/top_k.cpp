@@ -6,8 +6,8 @@ namespace cerca::index {
 
 void TopK::offer(const Hit& hit) {
   if (room() == 0 && !ranks_before(hit, last(), order_)) return;
-  if (expects_repeats_ || hit.card->entries().size() > 1) {
-    if (const auto same = std::ranges::find(best_, hit.card, &Hit::card); same != best_.end()) {
+  if (expects_repeats_ || hit.provider->listings().size() > 1) {
+    if (const auto same = std::ranges::find(best_, hit.provider, &Hit::provider); same != best_.end()) {
       if (!ranks_before(hit, *same, order_)) return;
       best_.erase(same);
     }
@@ -24,20 +24,20 @@ void TopK::offer(const Hit& hit) {
 }
 
 std::vector<Hit> candidates_among(const Index& index, const Query& query,
-                                  std::span<const Card* const> cards) {
+                                  std::span<const IndexedProvider* const> providers) {
   std::vector<Hit> admitted;
-  for (const Card* card : cards) {
-    for (const Entry& entry : card->entries()) {
-      Hit hit{.card = card, .entry = &entry};
-      if (admit(index, query, hit) == Exclusion::none) admitted.push_back(hit);
+  for (const IndexedProvider* provider : providers) {
+    for (const IndexedListing& listing : provider->listings()) {
+      Hit hit{.provider = provider, .listing = &listing};
+      if (check_candidate(index, query, hit) == Exclusion::none) admitted.push_back(hit);
     }
   }
   return admitted;
 }
 
-Hits best_among(const Index& index, const Query& query, std::span<const Card* const> cards,
+Hits best_among(const Index& index, const Query& query, std::span<const IndexedProvider* const> providers,
                 std::size_t limit) {
-  std::vector<Hit> admitted = candidates_among(index, query, cards);
+  std::vector<Hit> admitted = candidates_among(index, query, providers);
   score(query.formula, admitted);
   Hits best;
   TopK top(limit, query.order, best);

@@ -1,6 +1,8 @@
 // The walk through the tree, compiled for each processor target and chosen at run time.
 #include "index/traversal.h"
 
+#include <cassert>
+
 #include <algorithm>
 #include <utility>
 
@@ -28,7 +30,7 @@ void score_hits(const stats::Formula& formula, std::span<Hit> hits) {
       in[2][i] = some[i].signals.reputation;
       in[3][i] = some[i].signals.category;
       in[4][i] = some[i].signals.availability;
-      in[5][i] = some[i].card->standing->reputation.gate;
+      in[5][i] = some[i].provider->reputation->estimate.gate;
     }
     const Doubles d;
     const auto distance = scorer.distance(hn::Load(d, in[0]));
@@ -47,7 +49,7 @@ void score_hits(const stats::Formula& formula, std::span<Hit> hits) {
   }
 }
 
-// Takes lanes in order of merit, across all the nodes opened so far. Listings therefore come out nearly in
+// Takes lanes in order of sort key, across all the nodes opened so far. Listings therefore come out nearly in
 // their final order, and the walk ends as soon as no lane can reach the last result.
 class Traversal {
  public:
@@ -59,12 +61,12 @@ class Traversal {
     has_buckets_ = &root == index_.trees.mixed.get();
     hn::Store(hn::Zero(Words()), Words(), best_of_frame_);
     ignores_ties_ = ignores_ties;
-    follow_top();
+    update_threshold();
     root.kind == Node::Kind::bucket ? scan(root) : open(root);
-    for (std::uint32_t key = best_key(); key >> kPlaceBits >= floor_; key = best_key()) {
+    for (std::uint32_t key = best_key(); key >> kPlaceBits >= threshold_; key = best_key()) {
       const std::size_t lane = key & (kLanes - 1);
       const Node& node = *nodes_[frame_of(key)];
-      strike(frame_of(key), key);
+      pop(frame_of(key), key);
       if (!node.is_branch()) {
         queue(static_cast<const Bucket&>(node), lane);
         continue;
@@ -84,19 +86,20 @@ class Traversal {
   }
 
  private:
-  // A key is a merit, then a frame (an opened node), then a lane: the largest key says where to go next, and
-  // among equals that is the newest, deepest frame.
+  // The lanes still to visit form a priority queue. A lane's key in it is its sort key, then its frame (an
+  // opened node), then its number. The largest says where to go next, and among equal sort keys that is in
+  // the newest, deepest frame.
   static constexpr int kLaneBits = 4;
-  static constexpr int kPlaceBits = 32 - kMeritBits;
+  static constexpr int kPlaceBits = 32 - kSortKeyBits;
   static constexpr std::size_t kFrames = 1 << (kPlaceBits - kLaneBits);
   static constexpr std::size_t kWidth = hn::MaxLanes(Words());
   static constexpr std::size_t kLargestBatch = 128;
-  static constexpr std::uint32_t kTie = 2;  // Merits: more than a bound's margin.
+  static constexpr std::uint32_t kTie = 2;  // In steps of the sort key: more than a bound's margin.
   using Keys = hn::Vec<Words>;
 
   static std::size_t frame_of(std::uint32_t key) { return key >> kLaneBits & (kFrames - 1); }
 
-  // All that `merits` will read.
+  // All that `sort_keys` will read.
   HWY_INLINE const Node& prefetch_child(const Branch& branch, std::size_t lane) const {
     const auto prefetch = [](const void* first, std::size_t bytes) {
       HWY_UNROLL(16)
@@ -104,12 +107,12 @@ class Traversal {
     };
     const Node& child = *branch.children[lane];
     if ((branch.branch_lanes >> lane & 1) != 0) {
-      prefetch(&child, kColumnsOffset + offsetof(Columns, low.price));
+      prefetch(&child, kColumnsOffset + kPlainSearchBytes);
       prefetch(&static_cast<const Branch&>(child).top, offsetof(Extent, price));
     } else if (has_buckets_) {
       prefetch(&child, sizeof(Bucket) + 64);
     } else {
-      prefetch(&child, kColumnsOffset + offsetof(Columns, low.price));
+      prefetch(&child, kColumnsOffset + kPlainSearchBytes);
       if (query_.moment) hwy::Prefetch(&static_cast<const Leaf&>(child).timetable);
     }
     return child;
@@ -117,42 +120,41 @@ class Traversal {
 
   // Each step waits for memory, and the runner-up is usually opened soon, so it is fetched alongside.
   HWY_INLINE void prefetch_runner_up(std::uint32_t key) const {
-    if (key >> kPlaceBits >= floor_ && nodes_[frame_of(key)]->is_branch())
+    if (key >> kPlaceBits >= threshold_ && nodes_[frame_of(key)]->is_branch())
       prefetch_child(static_cast<const Branch&>(*nodes_[frame_of(key)]), key & (kLanes - 1));
   }
 
   HWY_INLINE void open(const Node& node) {
+    assert(frame_count_ < kFrames && node.kind != Node::Kind::bucket);
     const std::size_t frame = frame_count_++;
     nodes_[frame] = &node;
     Keys best = hn::Zero(Words());
     for (std::size_t at = 0; at < kLanes; at += kWidth) {
-      const Keys keys =
-          hn::Or(hn::ShiftLeft<kPlaceBits>(bounds_.merits(node, at)), hn::Iota(Words(), frame * kLanes + at));
+      const Keys keys = hn::Or(hn::ShiftLeft<kPlaceBits>(bounds_.sort_keys(node, at)),
+                               hn::Iota(Words(), frame * kLanes + at));
       hn::Store(keys, Words(), &keys_[frame][at]);
       best = hn::Max(best, keys);
     }
-    if (node.is_branch() && bounds_.filters_by_price() && !has_buckets_)
-      best = strike_empty_children(static_cast<const Branch&>(node), keys_[frame]);
+    if (node.is_branch() && bounds_.filter().has_loose_bounds() && !has_buckets_)
+      best = drop_empty_children(static_cast<const Branch&>(node), keys_[frame]);
     if (frame % kWidth == 0) hn::Store(hn::Zero(Words()), Words(), &best_of_frame_[frame]);
     set_best(frame, best);
   }
 
-  // All the children's prices come from memory together, far sooner than by opening each in its turn.
-  Keys strike_empty_children(const Branch& branch, std::uint32_t* keys) const {
+  // The filter's columns of all the children come from memory together, far sooner than one at a time.
+  Keys drop_empty_children(const Branch& branch, std::uint32_t* keys) const {
     for (std::size_t lane = 0; lane < branch.count; ++lane) {
-      if (keys[lane] >> kPlaceBits < floor_) continue;
-      const auto* child = reinterpret_cast<const char*>(branch.children[lane].get());
-      hwy::Prefetch(child);
-      hwy::Prefetch(child + kColumnsOffset + offsetof(Columns, low.price));
+      if (keys[lane] >> kPlaceBits >= threshold_) LaneFilter::prefetch(*branch.children[lane]);
     }
     for (std::size_t lane = 0; lane < branch.count; ++lane) {
-      if (keys[lane] >> kPlaceBits >= floor_ && !bounds_.any_passes_filters(*branch.children[lane]))
+      if (keys[lane] >> kPlaceBits >= threshold_ && !bounds_.filter().may_any_pass(*branch.children[lane]))
         keys[lane] = 0;
     }
     return hn::Set(Words(), *std::max_element(keys, keys + kLanes));
   }
 
-  HWY_INLINE void strike(std::size_t frame, std::uint32_t key) {
+  // Takes a lane out of the queue.
+  HWY_INLINE void pop(std::size_t frame, std::uint32_t key) {
     Keys best = hn::Zero(Words());
     for (std::size_t at = 0; at < kLanes; at += kWidth) {
       Keys keys = hn::Load(Words(), &keys_[frame][at]);
@@ -183,11 +185,11 @@ class Traversal {
   void scan(const Node& node) {
     std::uint32_t lanes = (1U << node.count) - 1;
     if (node.kind != Node::Kind::bucket) {
-      alignas(64) Column<std::uint32_t> merits;
+      alignas(64) Column<std::uint32_t> sort_keys;
       for (std::size_t at = 0; at < kLanes; at += kWidth)
-        hn::Store(bounds_.merits(node, at), Words(), &merits[at]);
+        hn::Store(bounds_.sort_keys(node, at), Words(), &sort_keys[at]);
       for (std::size_t lane = 0; lane < kLanes; ++lane)
-        lanes &= ~(static_cast<std::uint32_t>(merits[lane] < floor_) << lane);
+        lanes &= ~(static_cast<std::uint32_t>(sort_keys[lane] < threshold_) << lane);
     }
     for (; lanes != 0; lanes &= lanes - 1) {
       const auto lane = static_cast<std::size_t>(std::countr_zero(lanes));
@@ -202,23 +204,23 @@ class Traversal {
     }
   }
 
-  // Listings wait in a batch, so that their cards arrive from memory together and are scored as a vector.
+  // Listings wait in a batch, so that their providers arrive from memory together and are scored as a vector.
   HWY_INLINE void queue(const Bucket& leaf, std::size_t lane) {
     Hit& hit = pending_[pending_count_++];
-    hit.card = leaf.cards[lane].get();
-    hit.entry = hit.card->entries().data() + leaf.entry[lane];
-    hwy::Prefetch(hit.card);
-    hwy::Prefetch(hit.entry);
-    hwy::Prefetch(hit.entry + 1);
+    hit.provider = leaf.providers[lane].get();
+    hit.listing = hit.provider->listings().data() + leaf.positions[lane];
+    hwy::Prefetch(hit.provider);
+    hwy::Prefetch(hit.listing);
+    hwy::Prefetch(hit.listing + 1);
     if (pending_count_ >= batch_size_) flush();
   }
 
   void flush() {
     const std::span<Hit> pending(pending_, std::exchange(pending_count_, 0));
-    for (const Hit& hit : pending) hwy::Prefetch(hit.card->standing.get());
+    for (const Hit& hit : pending) hwy::Prefetch(hit.provider->reputation.get());
     std::size_t count = 0;
     for (Hit& hit : pending) {
-      if (admit(index_, query_, hit) != Exclusion::none) continue;
+      if (check_candidate(index_, query_, hit) != Exclusion::none) continue;
       if (&hit != &pending[count]) pending[count] = hit;
       ++count;
     }
@@ -226,12 +228,12 @@ class Traversal {
     if (top_ == nullptr) return (*visit_)(pending.first(count));
     score_hits(query_.formula, pending.first(count));
     for (const Hit& hit : pending.first(count)) top_->offer(hit);
-    follow_top();
+    update_threshold();
   }
 
-  void follow_top() {
+  void update_threshold() {
     batch_size_ = top_->room() == 0 || has_buckets_ ? kLanes : std::min(top_->room(), kLanes);
-    if (top_->room() == 0) floor_ = bounds_.merit_of(top_->last()) + (ignores_ties_ ? kTie : 0);
+    if (top_->room() == 0) threshold_ = bounds_.sort_key_of(top_->last()) + (ignores_ties_ ? kTie : 0);
   }
 
   const Index& index_;
@@ -241,7 +243,7 @@ class Traversal {
   const BatchVisitor* visit_ = nullptr;
   bool has_buckets_ = false;
   bool ignores_ties_ = false;
-  std::uint32_t floor_ = 1;
+  std::uint32_t threshold_ = 1;  // The least sort key that can still enter the results.
   std::size_t batch_size_ = kLargestBatch;
   std::size_t pending_count_ = 0;
   std::size_t frame_count_ = 0;

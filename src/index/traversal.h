@@ -13,12 +13,13 @@ Hits best_providers(const Index& index, const Query& query, std::size_t limit);
 std::optional<Hit> first_candidate(const Index& index, const Query& query);
 
 // The best, out of a few known providers.
-Hits best_among(const Index& index, const Query& query, std::span<const Card* const> cards,
+Hits best_among(const Index& index, const Query& query, std::span<const IndexedProvider* const> providers,
                 std::size_t limit);
 
 // Every candidate listing, unscored, in batches and in no order.
 using BatchVisitor = std::function<void(std::span<const Hit>)>;
 void for_each_candidate(const Index& index, const Query& query, const BatchVisitor& visit);
-std::vector<Hit> candidates_among(const Index& index, const Query& query, std::span<const Card* const> cards);
+std::vector<Hit> candidates_among(const Index& index, const Query& query,
+                                  std::span<const IndexedProvider* const> providers);
 
 }  // namespace cerca::index

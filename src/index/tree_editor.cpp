@@ -28,7 +28,7 @@ void TreeEditor::edit(Ref<Node>& slot, const Item& item, bool adding) const {
   if (adding && is_full_leaf(*slot)) return rebuild(slot, &item);
   if (!slot->is_branch()) {
     Bucket& listings = shape_.mixes_trades ? own<Bucket>(slot) : own<Leaf>(slot);
-    return (adding ? append_listing : remove_listing)(listings, *item.card, item.entry, vocabulary_);
+    return (adding ? append_listing : remove_listing)(listings, *item.provider, item.position, vocabulary_);
   }
 
   const auto& shared = static_cast<const Branch&>(*slot);
@@ -51,7 +51,8 @@ void TreeEditor::rebuild(Ref<Node>& slot, const Item* added) const {
   items.reserve((branch == nullptr ? kLanes : branch->size) + 1);
   collect(*slot, items);
   if (added != nullptr) items.push_back(*added);
-  slot = build_tree(std::move(items), shape_, branch == nullptr ? Ideal() : branch->ideal, vocabulary_);
+  slot = build_tree(std::move(items), shape_, branch == nullptr ? BestSignals() : branch->best_signals,
+                    vocabulary_);
 }
 
 void TreeEditor::collect(const Node& node, std::vector<Item>& items) const {
@@ -59,7 +60,7 @@ void TreeEditor::collect(const Node& node, std::vector<Item>& items) const {
   for (std::size_t lane = 0; lane < node.count; ++lane) {
     if (!node.is_branch()) {
       const auto& listings = static_cast<const Bucket&>(node);
-      items.emplace_back(*listings.cards[lane], listings.entry[lane], vocabulary_);
+      items.emplace_back(*listings.providers[lane], listings.positions[lane], vocabulary_);
     } else {
       collect(*static_cast<const Branch&>(node).children[lane], items);
     }

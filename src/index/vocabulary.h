@@ -9,6 +9,7 @@
 
 #include "hours/schedule.h"
 #include "index/counted.h"
+#include "index/slots.h"
 #include "text/hash.h"
 
 // Names as small numbers. Tables only grow, so a name may outlive its last listing until the next rebuild.
@@ -98,10 +99,10 @@ struct Timetables {
   std::vector<Timetable> all;
 };
 
-// What the ids in a card stand for.
+// What the ids in a provider stand for.
 struct Vocabulary {
   CopyOnWrite<Trades> trades;
-  CopyOnWrite<Names> tags;
+  std::array<CopyOnWrite<Names>, slot_count(Storage::keyword)> keywords;  // By slot.
   CopyOnWrite<Names> neighborhoods;
   CopyOnWrite<Timetables> timetables;
 };

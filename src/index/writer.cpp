@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "index/tree_editor.h"
+#include "schema/value_of.h"
+#include "text/assert.h"
 
 namespace cerca::index {
 namespace {
@@ -21,11 +23,26 @@ Id intern(CopyOnWrite<Names>& names, std::string_view name) {
   return id != kNoId ? id : names.edit().add(name);
 }
 
-float or_nan(std::optional<double> value) { return static_cast<float>(value.value_or(NAN)); }
+struct AsNumber {
+  double operator()(double number) const { return number; }
+  double operator()(bool flag) const { return flag ? 1 : 0; }
+  double operator()(Time time) const { return static_cast<double>(time.time_since_epoch().count()); }
+  double operator()(const auto& /*missing*/) const { return NAN; }
+};
 
-bool same_prices(const Card& a, const Card& b) {
-  return a.standing->history.count == b.standing->history.count &&
-         std::ranges::equal(a.entries(), b.entries(), [](const Entry& x, const Entry& y) {
+// The rows of the schema that have a slot of one kind, by slot.
+template <Storage kStorage>
+constexpr auto kSlottedFields = [] {
+  std::array<const schema::Field*, slot_count(kStorage)> fields{};
+  for (const schema::Field& field : schema::kFields) {
+    if (storage_of(field) == kStorage) fields[slot_of(field)] = &field;
+  }
+  return fields;
+}();
+
+bool same_prices(const IndexedProvider& a, const IndexedProvider& b) {
+  return a.reputation->history.count == b.reputation->history.count &&
+         std::ranges::equal(a.listings(), b.listings(), [](const IndexedListing& x, const IndexedListing& y) {
            return x.spelling == y.spelling && x.price == y.price;
          });
 }
@@ -33,26 +50,26 @@ bool same_prices(const Card& a, const Card& b) {
 }  // namespace
 
 // A Beta quantile takes microseconds, and most providers share their history with many others.
-class Writer::Standings {
+class Writer::Reputations {
  public:
-  Ref<const Standing> of(const Stars& stars, const Settings& settings) {
+  Ref<const Reputation> of(const Stars& stars, const Settings& settings) {
     const stats::History history = stats::summarize(stars, settings.reputation);
     if (known_.size() > sweep_at_) {
       erase_if(known_, [](const auto& entry) { return !entry.second->is_shared(); });
       sweep_at_ += known_.size();
     }
-    Ref<const Standing>& standing = known_[{history.count, history.mean, history.successes}];
-    if (!standing)
-      standing = new Standing(history, stats::reputation(history, settings.priors, settings.reputation));
-    return standing;
+    Ref<const Reputation>& reputation = known_[{history.count, history.mean, history.successes}];
+    if (!reputation)
+      reputation = new Reputation(history, stats::reputation(history, settings.priors, settings.reputation));
+    return reputation;
   }
 
  private:
-  boost::unordered_flat_map<std::array<double, 3>, Ref<const Standing>> known_;
+  boost::unordered_flat_map<std::array<double, 3>, Ref<const Reputation>> known_;
   std::size_t sweep_at_ = 4096;
 };
 
-Writer::Writer(Settings settings, std::size_t lanes) : standings_(std::make_unique<Standings>()) {
+Writer::Writer(Settings settings, std::size_t lanes) : reputations_(std::make_unique<Reputations>()) {
   index_.trees.lanes = lanes;
   index_.settings = std::move(settings);
   index_.lineage = next_stamp();
@@ -63,103 +80,122 @@ Writer& Writer::operator=(Writer&&) noexcept = default;
 Writer::~Writer() = default;
 
 void Writer::load(const Provider& provider) {
-  if (provider.active) loaded_.push_back(make_card(provider));
+  if (provider.active) loaded_.push_back(make_indexed(provider));
 }
 
 void Writer::finish_loading() {
-  standings_ = std::make_unique<Standings>();  // Few of those histories will be met again.
-  const auto cards = std::exchange(loaded_, {});
+  CERCA_ASSERT(index_.provider_count == 0);
+  reputations_ = std::make_unique<Reputations>();  // Few of those histories will be met again.
+  const auto providers = std::exchange(loaded_, {});
   std::size_t listings = 0;
-  for (const auto& card : cards) listings += card->entries().size();
+  for (const auto& provider : providers) listings += provider->listings().size();
   const auto build = [&](bool mixes_trades) {
     std::vector<Item> items;
     items.reserve(listings);
-    for (const auto& card : cards) {
-      for (std::size_t entry = 0; entry < card->entries().size(); ++entry)
-        items.emplace_back(*card, entry, index_.vocabulary);
+    for (const auto& provider : providers) {
+      for (std::size_t position = 0; position < provider->listings().size(); ++position)
+        items.emplace_back(*provider, position, index_.vocabulary);
     }
     return build_tree(std::move(items), {index_.trees.lanes, index_.trees.lanes, mixes_trades}, {},
                       index_.vocabulary);
   };
   auto mixed = std::async(std::launch::async, build, true);
-  for (const auto& card : cards) enlist(*card);
+  for (const auto& provider : providers) add_to_tables(*provider);
   index_.trees.by_trade = build(false);
   index_.trees.mixed = mixed.get();
 }
 
 void Writer::upsert(const Provider& provider) {
-  const Ref<const Card> card = provider.active ? make_card(provider) : nullptr;
-  replace(index_.find(provider.id), card.get());
+  const Ref<const IndexedProvider> indexed = provider.active ? make_indexed(provider) : nullptr;
+  replace(index_.find(provider.id), indexed.get());
 }
 
 void Writer::remove(std::string_view id) { replace(index_.find(id), nullptr); }
 
-void Writer::enlist(const Card& card) {
-  index_.by_id.insert(id_hash(card.id()), &card);
-  if (!card.name().empty()) index_.by_name.insert(name_hash(card.name()), &card);
+void Writer::add_to_tables(const IndexedProvider& provider) {
+  index_.by_id.insert(id_hash(provider.id()), &provider);
+  if (!provider.name().empty()) index_.by_name.insert(name_hash(provider.name()), &provider);
   ++index_.provider_count;
 }
 
-void Writer::replace(const Card* old_card, const Card* new_card) {
-  const Ref<const Card> keep_alive = old_card;
-  const bool prices_move = old_card == nullptr || new_card == nullptr || !same_prices(*old_card, *new_card);
+void Writer::replace(const IndexedProvider* before, const IndexedProvider* after) {
+  const Ref<const IndexedProvider> keep_alive = before;
+  const bool prices_move = before == nullptr || after == nullptr || !same_prices(*before, *after);
   const TreeEditor by_trade(index_.trees.lanes, false, index_.vocabulary);
   const TreeEditor mixed(index_.trees.lanes, true, index_.vocabulary);
-  const auto edit_trees = [&](const Card& card, auto edit) {
-    for (std::uint16_t entry = 0; entry < static_cast<std::uint16_t>(card.entries().size()); ++entry) {
-      const Item item(card, entry, index_.vocabulary);
+  const auto edit_trees = [&](const IndexedProvider& provider, auto edit) {
+    for (std::size_t position = 0; position < provider.listings().size(); ++position) {
+      const Item item(provider, static_cast<std::uint16_t>(position), index_.vocabulary);
       (by_trade.*edit)(index_.trees.by_trade, item);
       (mixed.*edit)(index_.trees.mixed, item);
     }
   };
-  if (old_card != nullptr) {
-    edit_trees(*old_card, &TreeEditor::erase);
-    index_.by_id.erase(id_hash(old_card->id()), old_card);
-    if (!old_card->name().empty()) index_.by_name.erase(name_hash(old_card->name()), old_card);
+  if (before != nullptr) {
+    edit_trees(*before, &TreeEditor::erase);
+    index_.by_id.erase(id_hash(before->id()), before);
+    if (!before->name().empty()) index_.by_name.erase(name_hash(before->name()), before);
     --index_.provider_count;
-    if (prices_move) stamp_prices(*old_card);
+    if (prices_move) stamp_prices(*before);
   }
-  if (new_card != nullptr) {
-    edit_trees(*new_card, &TreeEditor::insert);
-    enlist(*new_card);
-    if (prices_move) stamp_prices(*new_card);
+  if (after != nullptr) {
+    edit_trees(*after, &TreeEditor::insert);
+    add_to_tables(*after);
+    if (prices_move) stamp_prices(*after);
   }
 }
 
-void Writer::stamp_prices(const Card& card) {
-  for (const Entry& entry : card.entries())
-    index_.price_stamps.edit()[index_.spelling_of(entry).trade] = next_stamp();
+void Writer::stamp_prices(const IndexedProvider& provider) {
+  for (const IndexedListing& listing : provider.listings())
+    index_.price_stamps.edit()[index_.spelling_of(listing).trade] = next_stamp();
 }
 
-Ref<const Card> Writer::make_card(const Provider& provider) {
-  entries_.clear();
-  for (const Listing& listing : provider.listings) entries_.push_back(make_entry(provider, listing));
-  std::vector<Id> tags;
-  tags.reserve(provider.tags.size());
-  for (const std::string& tag : provider.tags) tags.push_back(intern(index_.vocabulary.tags, tag));
-  std::ranges::sort(tags);
-  tags.erase(std::ranges::unique(tags).begin(), tags.end());
-  return Card::make(provider,
-                    {.standing = standings_->of(provider.stars, index_.settings),
-                     .last_active = provider.last_active.value_or(kNever),
-                     .availability = provider.availability,
-                     .reach_km = provider.service_radius_km.value_or(kInfinity),
-                     .response_minutes = or_nan(provider.response_minutes),
-                     .completion_rate = or_nan(provider.completion_rate),
-                     .timetable = timetable_id(provider.hours)},
-                    entries_, tags);
+Ref<const IndexedProvider> Writer::make_indexed(const Provider& source) {
+  CERCA_ASSERT(!source.listings.empty());
+  lists_.listings.clear();
+  for (const Listing& listing : source.listings) lists_.listings.push_back(make_listing(source, listing));
+  fill_slots(source);
+  return IndexedProvider::make(source,
+                               {.reputation = reputations_->of(source.stars, index_.settings),
+                                .last_active = source.last_active.value_or(kNever),
+                                .availability = source.availability,
+                                .reach_km = source.service_radius_km.value_or(kInfinity),
+                                .timetable = timetable_id(source.hours)},
+                               lists_);
 }
 
-Entry Writer::make_entry(const Provider& provider, const Listing& listing) {
+void Writer::fill_slots(const Provider& source) {
+  std::vector<double>& numbers = lists_.numbers;
+  numbers.clear();
+  for (const schema::Field* field : kSlottedFields<Storage::number>)
+    numbers.push_back(std::visit(AsNumber(), value_of(*field, source, source.listings[0])));
+  while (!numbers.empty() && std::isnan(numbers.back())) numbers.pop_back();
+
+  std::vector<Keyword>& keywords = lists_.sorted_keywords;
+  keywords.clear();
+  for (std::size_t slot = 0; const schema::Field* field : kSlottedFields<Storage::keyword>) {
+    const auto add = [&](std::string_view name) {
+      if (!name.empty()) keywords.push_back(keyword_of(slot, intern(index_.vocabulary.keywords[slot], name)));
+    };
+    const schema::FieldValue value = value_of(*field, source, source.listings[0]);
+    if (const auto* one = std::get_if<std::string_view>(&value)) add(*one);
+    if (const auto* several = std::get_if<std::span<const std::string>>(&value))
+      std::ranges::for_each(*several, add);
+    ++slot;
+  }
+  std::ranges::sort(keywords);
+  keywords.erase(std::ranges::unique(keywords).begin(), keywords.end());
+}
+
+IndexedListing Writer::make_listing(const Provider& source, const Listing& listing) {
   const Settings& settings = index_.settings;
   Vocabulary& vocabulary = index_.vocabulary;
-  Place place = listing.place.value_or(provider.place);
+  Place place = listing.place.value_or(source.place);
   // First, so that nothing below can depend on where in its cell the listing is.
   if (settings.coarse_resolution && !listing.public_place) {
     place = geo::center_of(geo::cell_at(place, *settings.coarse_resolution));
   }
   std::string_view neighborhood = settings.neighborhoods ? settings.neighborhoods->name_at(place) : "";
-  if (neighborhood.empty()) neighborhood = provider.neighborhood;
+  if (neighborhood.empty()) neighborhood = source.neighborhood;
 
   Id spelling = vocabulary.trades->find_spelling(listing.category, listing.subcategory);
   if (spelling == kNoId) {

@@ -25,20 +25,20 @@ class Writer {
   const Index& index() const { return index_; }
 
  private:
-  class Standings;
+  class Reputations;
 
-  Ref<const Card> make_card(const Provider& provider);
-  Entry make_entry(const Provider& provider, const Listing& listing);
+  Ref<const IndexedProvider> make_indexed(const Provider& source);
+  IndexedListing make_listing(const Provider& source, const Listing& listing);
+  void fill_slots(const Provider& source);
   Id timetable_id(const std::string& hours);
-  void enlist(const Card& card);
-  void replace(const Card* old_card, const Card* new_card);
-  void stamp_prices(const Card& card);
+  void add_to_tables(const IndexedProvider& provider);
+  void replace(const IndexedProvider* before, const IndexedProvider* after);
+  void stamp_prices(const IndexedProvider& provider);
 
   Index index_;
-
-  std::unique_ptr<Standings> standings_;
-  std::vector<Ref<const Card>> loaded_;
-  std::vector<Entry> entries_;  // Scratch.
+  std::unique_ptr<Reputations> reputations_;
+  std::vector<Ref<const IndexedProvider>> loaded_;
+  ProviderLists lists_;  // Kept only for its memory.
 };
 
 }  // namespace cerca::index

@@ -4,57 +4,69 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "search/filters.h"
 #include "search/ranking.h"
 #include "search/search.h"
 
 namespace cerca::search {
 namespace {
 
-using index::Exclusion;
 using index::Hit;
 using Rule = Diagnosis::Rule;
 
-// The listing that came closest to being a candidate is the one worth explaining.
-std::pair<Rule, std::string> exclusion_of(const View& view, const Plan& plan, const index::Card& card) {
-  Exclusion furthest = Exclusion::none;
-  Hit closest{};
-  for (const index::Entry& entry : card.entries()) {
-    Hit hit{.card = &card, .entry = &entry};
-    const Exclusion exclusion = admit(view.index, plan.query, hit);
-    if (exclusion > furthest || (exclusion == furthest && hit.distance_km < closest.distance_km)) {
-      furthest = exclusion;
-      closest = hit;
-    }
+// Nothing for a filter, whose terms have rules of their own.
+std::optional<Rule> rule_of(index::Exclusion exclusion) {
+  switch (exclusion) {
+    case index::Exclusion::trade: return Rule::trade;
+    case index::Exclusion::radius: return Rule::radius;
+    case index::Exclusion::service_radius: return Rule::service_radius;
+    case index::Exclusion::rings: return Rule::rings;
+    default: return std::nullopt;
   }
-  const double km = closest.distance_km;
+}
+
+// The first rule that keeps out a listing which is no candidate. Sets its distance, if that was measured.
+Rule first_broken_rule(const View& view, const index::Query& query, Hit& hit) {
+  const std::optional<Rule> rule = rule_of(check_candidate(view.index, query, hit));
+  const index::Subject subject(view.index, *hit.provider, *hit.listing, query.moment);
+  for (const index::Predicate& term : query.filter.terms) {
+    if (!holds(term, subject)) return std::min(rule.value_or(term.rule), term.rule);
+  }
+  return rule.value();
+}
+
+// The listing that came closest to being a candidate is the one worth explaining.
+std::pair<Rule, std::string> exclusion_of(const View& view, const Plan& plan,
+                                          const index::IndexedProvider& provider) {
+  Rule furthest = Rule::inactive;
+  double km = 0;
+  for (const index::IndexedListing& listing : provider.listings()) {
+    Hit hit{.provider = &provider, .listing = &listing};
+    const Rule rule = first_broken_rule(view, plan.query, hit);
+    if (rule < furthest || (rule == furthest && hit.distance_km >= km)) continue;
+    furthest = rule;
+    km = hit.distance_km;
+  }
   switch (furthest) {
-    case Exclusion::excluded: return {Rule::excluded, "the request excludes it by id"};
-    case Exclusion::radius:
-      return {Rule::radius, fmt::format("it is {:.2f} km away, and the search reaches {} km", km,
-                                        plan.query.formula.radius_km)};
-    case Exclusion::service_radius:
-      return {Rule::service_radius,
-              fmt::format("it is {:.2f} km away, and travels only {} km", km, card.reach_km)};
-    case Exclusion::rings: return {Rule::rings, "it is outside the H3 rings that candidates.rings allows"};
-    case Exclusion::rating:
-      return {Rule::min_rating, card.standing->history.count == 0
-                                    ? "it is unrated, and the search has min_rating"
-                                    : "its rating is below min_rating"};
-    case Exclusion::price: return {Rule::price, "it has no price within min_price and max_price"};
-    case Exclusion::tags: return {Rule::tags, "it lacks one of the tags asked for"};
-    case Exclusion::unavailable: return {Rule::available, "it is closed or unavailable at that time"};
-    default: return {Rule::trade, "none of its listings is of the trade sought, or of a related one"};
+    case Rule::trade: return {furthest, "none of its listings is of the trade sought, or of a related one"};
+    case Rule::radius:
+      return {furthest, fmt::format("it is {:.2f} km away, and the search reaches {} km", km,
+                                    plan.query.formula.radius_km)};
+    case Rule::service_radius:
+      return {furthest, fmt::format("it is {:.2f} km away, and travels only {} km", km, provider.reach_km)};
+    case Rule::rings: return {furthest, "it is outside the H3 rings that candidates.rings allows"};
+    default: return {furthest, std::string(explain_filter(furthest, provider))};
   }
 }
 
 std::size_t rank_by_formula(const View& view, const Plan& plan, const Hit& own) {
-  std::unordered_set<const index::Card*> ahead;
+  std::unordered_set<const index::IndexedProvider*> ahead;
   std::vector<Hit> scored;
   for_each_candidate(view, plan, [&](std::span<const Hit> hits) {
     scored.assign_range(hits);
     index::score(plan.query.formula, scored);
     for (const Hit& hit : scored) {
-      if (ranks_before(hit, own, plan.query.order)) ahead.insert(hit.card);
+      if (ranks_before(hit, own, plan.query.order)) ahead.insert(hit.provider);
     }
   });
   return ahead.size() + 1;
@@ -74,24 +86,25 @@ std::string_view measure_gap(const Hit& own, const Hit& last, const Signals& wei
 
 }  // namespace
 
-Diagnosis diagnose(const View& view, const index::Card& card, const SearchRequest& request, Time now) {
+Diagnosis diagnose(const View& view, const index::IndexedProvider& provider, const SearchRequest& request,
+                   Time now) {
   check_request(request);
   const auto limit = static_cast<std::size_t>(request.limit);
   const Ranking ranking(view, request, request.at.value_or(now), limit);
   const Plan& plan = ranking.plan;
-  const index::Card* const only[] = {&card};
+  const index::IndexedProvider* const only[] = {&provider};
   const index::Hits own = index::best_among(view.index, plan.query, only, 1);
-  if (!plan.named.empty() && !std::ranges::contains(plan.named, &card)) {
+  if (!plan.named.empty() && !std::ranges::contains(plan.named, &provider)) {
     return {Rule::name, "the words were taken for another provider's name"};
   }
   if (own.empty()) {
-    auto [rule, message] = exclusion_of(view, plan, card);
+    auto [rule, message] = exclusion_of(view, plan, provider);
     return {rule, std::move(message)};
   }
 
   Diagnosis diagnosis;
   diagnosis.rank = rank_by_formula(view, plan, own[0]);
-  const auto served = std::ranges::find(ranking.hits, &card, &Hit::card);
+  const auto served = std::ranges::find(ranking.hits, &provider, &Hit::provider);
   ranking.describe(served != ranking.hits.end() ? *served : own[0], true, diagnosis.result.emplace());
   if (ranking.model != 0) {
     diagnosis.formula_rank = diagnosis.rank;
@@ -110,7 +123,8 @@ Diagnosis diagnose(const View& view, const index::Card& card, const SearchReques
   std::string_view cause = measure_gap(own[0], last, plan.query.formula.weights, diagnosis);
   if (plan.query.order == index::Order::distance && own[0].distance_km != last.distance_km)
     cause = "distance";
-  if (plan.query.order == index::Order::price && own[0].entry->price != last.entry->price) cause = "price";
+  if (plan.query.order == index::Order::price && own[0].listing->price != last.listing->price)
+    cause = "price";
   if (diagnosis.result->model_score) return diagnosis;
   diagnosis.message += fmt::format("; what most keeps it off the first page is {}", cause);
   return diagnosis;

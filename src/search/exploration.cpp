@@ -8,21 +8,22 @@
 namespace cerca::search {
 
 std::optional<index::Hit> Ranking::draw_newcomer(std::uint64_t seed,
-                                                 std::span<const index::Card* const> shown) const {
+                                                 std::span<const index::IndexedProvider* const> shown) const {
   Plan newcomers = plan;
-  newcomers.query.filters.newcomers = true;
+  newcomers.query.filter.terms.push_back(
+      index::in_range(schema::field_named("rating_count"), 0, std::nextafter(index::kNewcomerRatings, 0.0)));
   erase_if(newcomers.query.rules, [](const index::FitRule& rule) { return rule.match != Match::exact; });
   index::Hits eligible = best_by_formula(view, newcomers, view.config->exploration_candidates);
   erase_if(eligible, [&](const index::Hit& hit) {
-    return hit.card->standing->reputation.gate < 1 || hit.signals.availability == 0 ||
-           std::ranges::contains(shown, hit.card);
+    return hit.provider->reputation->estimate.gate < 1 || hit.signals.availability == 0 ||
+           std::ranges::contains(shown, hit.provider);
   });
   if (eligible.empty()) return std::nullopt;
 
   index::Hits drawn = eligible;
   std::minstd_rand random(seed);
   for (index::Hit& hit : drawn) {
-    const stats::Reputation& posterior = hit.card->standing->reputation;
+    const stats::Reputation& posterior = hit.provider->reputation->estimate;
     const double successes = std::gamma_distribution(posterior.alpha)(random);
     const double failures = std::gamma_distribution(posterior.beta)(random);
     hit.signals.reputation = successes > 0 ? successes / (successes + failures) : 0;

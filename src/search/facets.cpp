@@ -29,8 +29,8 @@ class Tally {
  public:
   explicit Tally(std::size_t groups) : counts_(groups), last_counted_(groups) {}
 
-  void add(std::size_t group, const index::Card* card) {
-    if (std::exchange(last_counted_[group], card) != card) ++counts_[group];
+  void add(std::size_t group, const index::IndexedProvider* provider) {
+    if (std::exchange(last_counted_[group], provider) != provider) ++counts_[group];
   }
   std::size_t operator[](std::size_t group) const { return counts_[group]; }
 
@@ -55,7 +55,7 @@ class Tally {
 
  private:
   std::vector<std::size_t> counts_;
-  std::vector<const index::Card*> last_counted_;
+  std::vector<const index::IndexedProvider*> last_counted_;
 };
 
 }  // namespace
@@ -64,40 +64,46 @@ Facets count_facets(const View& view, const Plan& plan) {
   const index::Trades& trades = view.index.trades();
   Tally all(1);
   Tally subcategories(trades.subcategories().size());
-  Tally tags(view.index.vocabulary.tags->size());
+  constexpr std::size_t kTagsSlot = index::slot_of(schema::field_named("tags"));
+  const index::Names& tag_names = *view.index.vocabulary.keywords[kTagsSlot];
+  Tally tags(tag_names.size());
   // The last group of each is for those with no price or rating.
   Tally prices(kPriceEdges.size());
   Tally ratings(kRatingEdges.size());
-  const auto count = [&](const index::Card* card, const index::Entry& entry) {
-    const stats::History& history = card->standing->history;
-    all.add(0, card);
-    subcategories.add(trades.all()[trades.spelling(entry.spelling).trade].subcategory, card);
-    for (const index::Id tag : card->tags()) tags.add(tag, card);
-    prices.add(entry.price == index::kInfinity ? kPriceEdges.size() - 1 : band_of(kPriceEdges, entry.price),
-               card);
-    ratings.add(history.count == 0 ? kRatingEdges.size() - 1 : band_of(kRatingEdges, history.mean), card);
+  const auto count = [&](const index::IndexedProvider* provider, const index::IndexedListing& listing) {
+    const stats::History& history = provider->reputation->history;
+    all.add(0, provider);
+    subcategories.add(trades.all()[trades.spelling(listing.spelling).trade].subcategory, provider);
+    for (const index::Keyword keyword : provider->keywords()) {
+      if (slot_of(keyword) == kTagsSlot) tags.add(value_of(keyword), provider);
+    }
+    prices.add(
+        listing.price == index::kInfinity ? kPriceEdges.size() - 1 : band_of(kPriceEdges, listing.price),
+        provider);
+    ratings.add(history.count == 0 ? kRatingEdges.size() - 1 : band_of(kRatingEdges, history.mean), provider);
   };
 
   // A tally needs one provider's listings together.
-  std::vector<std::pair<const index::Card*, const index::Entry*>> of_several;
+  std::vector<std::pair<const index::IndexedProvider*, const index::IndexedListing*>> of_several;
   Plan counted = plan;
-  if (!plan.query.filters.available) counted.query.moment.reset();  // Hours would only change scores.
+  // Otherwise hours would only change scores.
+  if (!plan.query.filter.uses(index::Predicate::Test::is_open)) counted.query.moment.reset();
   for_each_candidate(view, counted, [&](std::span<const index::Hit> hits) {
     for (const index::Hit& hit : hits) {
-      if (hit.card->entries().size() == 1) {
-        count(hit.card, *hit.entry);
+      if (hit.provider->listings().size() == 1) {
+        count(hit.provider, *hit.listing);
       } else {
-        of_several.emplace_back(hit.card, hit.entry);
+        of_several.emplace_back(hit.provider, hit.listing);
       }
     }
   });
   boost::sort::pdqsort_branchless(of_several.begin(), of_several.end(),
                                   [](const auto& a, const auto& b) { return a.first < b.first; });
-  for (const auto& [card, entry] : of_several) count(card, *entry);
+  for (const auto& [provider, listing] : of_several) count(provider, *listing);
 
   return {all[0],
           subcategories.by_name(trades.subcategories()),
-          tags.by_name(*view.index.vocabulary.tags),
+          tags.by_name(tag_names),
           prices.by_band(kPriceEdges),
           ratings.by_band(kRatingEdges),
           prices[kPriceEdges.size() - 1],

@@ -32,7 +32,7 @@ class FeatureMaker {
   geo::Cell user_cell() const { return user_cell_; }
 
  private:
-  float ring_of(const index::Entry& entry) const;
+  float ring_of(const index::IndexedListing& listing) const;
 
   const View& view_;
   geo::Cell user_cell_;

@@ -44,11 +44,6 @@ UnknownTrade unknown_name(Notice::Code code, std::string_view name, std::span<co
   return {{code, error.what(), std::move(closest)}, error};
 }
 
-bool is_filtered(const SearchRequest& request) {
-  return request.strict || request.min_rating || request.min_price || request.max_price ||
-         request.available || !request.tags.empty() || !request.exclude.empty();
-}
-
 }  // namespace
 
 std::optional<UnknownTrade> unknown_trade(const View& view, std::string_view category,
@@ -96,7 +91,7 @@ std::optional<Notice> notice_for(const View& view, const Plan& plan, const Searc
   }
 
   const double radius_km = plan.query.formula.radius_km;
-  if (is_filtered(request)) {
+  if (request.strict || !plan.query.filter.is_always_true()) {
     Plan unfiltered;
     make_plan(
         view,

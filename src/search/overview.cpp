@@ -17,9 +17,9 @@ Overview overview(const View& view) {
   index::for_each_candidate(view.index, query_everywhere(view, {.fit = 1}),
                             [&](std::span<const index::Hit> hits) {
                               for (const index::Hit& hit : hits) {
-                                ++by_trade[view.index.spelling_of(*hit.entry).trade];
+                                ++by_trade[view.index.spelling_of(*hit.listing).trade];
                                 if (seen++ % sampling == 0)
-                                  ++by_cell[geo::cell_at(geo::to_place(hit.entry->point), kLogResolution)];
+                                  ++by_cell[geo::cell_at(geo::to_place(hit.listing->point), kLogResolution)];
                               }
                             });
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "text/check.h"
+#include "search/filters.h"
 #include "text/fold.h"
 
 namespace cerca::search {
@@ -12,9 +12,7 @@ using index::Id;
 using index::kNoId;
 
 void add_related(const View& view, const std::string& folded_category, index::Query& query) {
-  const auto found = view.config->affinities.find(folded_category);
-  if (found == view.config->affinities.end()) return;
-  for (const config::Affinity& affinity : found->second) {
+  for (const config::Affinity& affinity : view.config->related_to(folded_category)) {
     const Id category = view.index.trades().categories().find_spelling(affinity.folded_category);
     if (category != kNoId)
       query.rules.push_back({.category = category, .fit = affinity.value, .match = Match::related});
@@ -49,21 +47,6 @@ void set_rules(const View& view, std::string_view category, std::string_view sub
   erase_if(query.rules, [](const index::FitRule& rule) { return rule.fit == 0; });
 }
 
-index::Filters filters_of(const View& view, const SearchRequest& request) {
-  index::Filters filters{.min_rating = request.min_rating.value_or(0), .available = request.available};
-  if (request.min_price || request.max_price) {
-    filters.price = {request.min_price.value_or(0), request.max_price.value_or(text::kMaxPrice)};
-  }
-  // An unknown tag becomes kNoId, which nobody has.
-  for (const std::string& tag : request.tags)
-    filters.sorted_tags.push_back(view.index.vocabulary.tags->find(tag));
-  std::ranges::sort(filters.sorted_tags);
-  filters.sorted_tags.erase(std::ranges::unique(filters.sorted_tags).begin(), filters.sorted_tags.end());
-  for (const std::string& id : request.exclude) filters.sorted_excluded.push_back(index::fingerprint_of(id));
-  std::ranges::sort(filters.sorted_excluded);
-  return filters;
-}
-
 // A name wins unless the words are just a trade's, so a provider called "Plomero" hides no other plumber.
 void understand(const View& view, const SearchRequest& request, Plan& plan) {
   words::Reading reading = view.lexicon().read(request.text, request.category);
@@ -72,7 +55,7 @@ void understand(const View& view, const SearchRequest& request, Plan& plan) {
     plan.named = view.index.named(request.text);
     const index::Hits found = index::best_among(view.index, plan.query, plan.named, 1);
     if (!found.empty() || (!plan.named.empty() && reading.meanings.empty())) {
-      understood.name = found.empty() ? request.text : found[0].card->name();
+      understood.name = found.empty() ? request.text : found[0].provider->name();
       understood.runners_up = std::move(reading.meanings);
       return;
     }
@@ -99,14 +82,15 @@ void make_plan(const View& view, const SearchRequest& request, Time at, double r
   if (request.sort == Sort::nearest) query.order = index::Order::distance;
   if (request.sort == Sort::cheapest) query.order = index::Order::price;
   query.at = at;
-  query.filters = filters_of(view, request);
+  query.filter = filters_of(view.index, request);
   if (!view.index.vocabulary.timetables->all.empty()) {
     query.moment.emplace(at, config.market.time_zone, config.market.sorted_holidays, config.soon);
     query.opens_soon_availability = config.opens_soon_availability;
   }
   if (config.rings) {
-    query.sorted_cells = geo::disk(geo::cell_at(request.near, config.cell_resolution), *config.rings);
-    query.cells_reach_km = geo::disk_reach_km(config.cell_resolution, *config.rings);
+    const int resolution = view.index.settings.cell_resolution;
+    query.sorted_cells = geo::disk(geo::cell_at(request.near, resolution), *config.rings);
+    query.cells_reach_km = geo::disk_reach_km(resolution, *config.rings);
   }
   set_rules(view, request.category, request.subcategory, request.strict, query);
   if (!text::trim(request.text).empty()) understand(view, request, plan);

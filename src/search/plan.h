@@ -11,7 +11,7 @@ void check_request(const SearchRequest& request);
 // A request, resolved against a view.
 struct Plan {
   index::Query query;
-  std::vector<const index::Card*> named;  // If there are any, only they are candidates.
+  std::vector<const index::IndexedProvider*> named;  // If there are any, only they are candidates.
   std::optional<Understood> understood;
 
   // The trade sought: the request's, or the one its words mean.

@@ -12,25 +12,26 @@ namespace {
 
 index::Query priced_listings(const View& view, index::Id trade) {
   index::Query query = query_everywhere(view, {.trade = trade, .fit = 1});
-  query.filters.price = {0, text::kMaxPrice};
+  query.filter = index::in_range(schema::field_named("price"), 0, index::kInfinity);
   return query;
 }
 
 std::vector<stats::Offer> lowest_offers(const View& view, const index::Query& query) {
   std::vector<stats::Offer> offers;
-  std::vector<std::pair<const index::Card*, double>> of_several;
+  std::vector<std::pair<const index::IndexedProvider*, double>> of_several;
   index::for_each_candidate(view.index, query, [&](std::span<const index::Hit> hits) {
     for (const index::Hit& hit : hits) {
-      if (hit.card->entries().size() == 1) {
-        offers.push_back({hit.entry->price, hit.card->standing->history.count});
+      if (hit.provider->listings().size() == 1) {
+        offers.push_back({hit.listing->price, hit.provider->reputation->history.count});
       } else {
-        of_several.emplace_back(hit.card, hit.entry->price);
+        of_several.emplace_back(hit.provider, hit.listing->price);
       }
     }
   });
   std::ranges::sort(of_several);
-  for (const index::Card* last = nullptr; const auto& [card, price] : of_several) {
-    if (std::exchange(last, card) != card) offers.push_back({price, card->standing->history.count});
+  for (const index::IndexedProvider* last = nullptr; const auto& [provider, price] : of_several) {
+    if (std::exchange(last, provider) != provider)
+      offers.push_back({price, provider->reputation->history.count});
   }
   return offers;
 }
@@ -56,12 +57,12 @@ ReferencePrice price_of_trade(const View& view, index::Id trade, const PriceRequ
   if (request.near) {
     query.origin = geo::to_point(*request.near);
     query.formula.radius_km = request.radius_km.value_or(view.config->radius_km);
-  } else if (auto known = view.derived->find_price(trade, stamp)) {
+  } else if (auto known = view.cache->find_price(trade, stamp)) {
     return *std::move(known);
   }
   ReferencePrice price = stats::reference_price(lowest_offers(view, query), view.config->price);
   price.label = label_of(price, view.config->market);
-  if (!request.near) view.derived->keep_price(trade, stamp, price);
+  if (!request.near) view.cache->keep_price(trade, stamp, price);
   return price;
 }
 

@@ -37,7 +37,7 @@ Ranking::Ranking(const View& of_view, const SearchRequest& of_request, Time at, 
   if (by != nullptr) rerank(*by);
   if (cursor != nullptr) {
     erase_if(hits, [&](const index::Hit& hit) {
-      return std::ranges::binary_search(cursor->shown, index::fingerprint_of(hit.card->id()));
+      return std::ranges::binary_search(cursor->shown, index::fingerprint_of(hit.provider->id()));
     });
   }
 }
@@ -56,7 +56,7 @@ void Ranking::rerank(const Model& by) {
   places.reserve(window);
   rows.reserve(window);
   for (std::uint32_t place = 0; place < window; ++place) {
-    if (hits[place].card->standing->reputation.gate < 1) continue;
+    if (hits[place].provider->reputation->estimate.gate < 1) continue;
     places.push_back(place);
     rows.push_back(features().of(hits[place]));
   }
@@ -85,24 +85,24 @@ const FeatureMaker& Ranking::features() const {
 }
 
 void Ranking::describe(const index::Hit& hit, bool explain, SearchResult& result) const {
-  const index::Card& card = *hit.card;
-  const index::Spelling& spelling = view.index.spelling_of(*hit.entry);
-  const stats::History& history = card.standing->history;
-  result.id.append(card.id());
-  result.name.append(card.name());
+  const index::IndexedProvider& provider = *hit.provider;
+  const index::Spelling& spelling = view.index.spelling_of(*hit.listing);
+  const stats::History& history = provider.reputation->history;
+  result.id.append(provider.id());
+  result.name.append(provider.name());
   result.score = hit.score;
   if (!std::isnan(hit.model_score)) result.model_score = hit.model_score;
   result.distance_km = hit.distance_km;
   result.category.append(spelling.category);
   result.subcategory.append(spelling.subcategory);
   result.match = hit.match;
-  if (hit.entry->price != index::kInfinity) result.price = hit.entry->price;
+  if (hit.listing->price != index::kInfinity) result.price = hit.listing->price;
   if (history.count > 0) result.rating = history.mean;
   result.rating_count = history.count;
-  if (!card.attributes().empty()) result.attributes = card.attributes();
-  if (request.coordinates) result.place = geo::to_place(hit.entry->point);
+  if (!provider.attributes().empty()) result.attributes = provider.attributes();
+  if (request.coordinates) result.place = geo::to_place(hit.listing->point);
   if (explain)
-    result.explanation = {hit.signals, plan.query.formula.weights, card.standing->reputation.gate,
+    result.explanation = {hit.signals, plan.query.formula.weights, provider.reputation->estimate.gate,
                           features().of(hit)};
 }
 

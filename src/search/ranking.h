@@ -18,7 +18,7 @@ class Ranking {
 
   // A newcomer for the exploration slot, by a Thompson draw; never one of `shown`.
   std::optional<index::Hit> draw_newcomer(std::uint64_t seed,
-                                          std::span<const index::Card* const> shown) const;
+                                          std::span<const index::IndexedProvider* const> shown) const;
 
   const View& view;
   const SearchRequest& request;

@@ -26,7 +26,7 @@ Page team_draft(const Ranking& home, const Ranking& rival, std::size_t size, std
   const auto has_more = [&](std::size_t side) {
     const index::Hits& hits = sides[side]->hits;
     const auto is_taken = [&](const Placed& placed) {
-      return placed.hit->card->id() == hits[next[side]].card->id();
+      return placed.hit->provider->id() == hits[next[side]].provider->id();
     };
     while (next[side] < hits.size() && std::ranges::any_of(page, is_taken)) ++next[side];
     return next[side] < hits.size();
@@ -48,8 +48,8 @@ void explore(const Ranking& ranking, std::size_t limit, std::uint64_t seed,
   const std::optional<std::size_t> position = ranking.view.config->exploration_position;
   if (!position || *position > limit || page.size() <= limit || ranking.request.sort != Sort::relevance)
     return;
-  std::vector<const index::Card*> shown(limit);
-  for (std::size_t i = 0; i < limit; ++i) shown[i] = ranking.view.index.find(page[i].hit->card->id());
+  std::vector<const index::IndexedProvider*> shown(limit);
+  for (std::size_t i = 0; i < limit; ++i) shown[i] = ranking.view.index.find(page[i].hit->provider->id());
   newcomer = ranking.draw_newcomer(seed, shown);
   if (newcomer)
     page.insert(page.begin() + static_cast<std::ptrdiff_t>(*position - 1), {&ranking, &*newcomer, true});
@@ -69,7 +69,7 @@ void report_served(const Ranking& ranking, const Page& page, std::size_t shown_b
   impression.shown.reserve(page.size());
   for (const auto& [side, hit, explored] : page) {
     impression.shown.push_back(
-        {hit->card->id(), side != &ranking, explored, static_cast<float>(hit->score), hit->model_score,
+        {hit->provider->id(), side != &ranking, explored, static_cast<float>(hit->score), hit->model_score,
          hit->idle_hours == index::kInfinity ? NAN : static_cast<float>(hit->idle_hours),
          static_cast<float>(hit->signals.distance), static_cast<float>(hit->signals.reputation),
          side->features().of(*hit)});
@@ -123,7 +123,8 @@ SearchResponse search(const View& view, const SearchRequest& request, const Cont
     cursor.radius_km = response.radius_km;
     cursor.weights = ranking.plan.query.formula.weights;
     cursor.model = ranking.model;
-    for (const Placed& placed : page) cursor.shown.push_back(index::fingerprint_of(placed.hit->card->id()));
+    for (const Placed& placed : page)
+      cursor.shown.push_back(index::fingerprint_of(placed.hit->provider->id()));
     response.next_cursor = encode_cursor(cursor, request, context.secret);
   }
   if (rival) response.radius_km = std::max(response.radius_km, rival->plan.query.formula.radius_km);

@@ -22,7 +22,8 @@ SearchResponse search(const View& view, const SearchRequest& request, const Cont
 std::vector<Suggestion> suggest(const View& view, const SuggestRequest& request);
 
 // Where an active provider stands in a search.
-Diagnosis diagnose(const View& view, const index::Card& card, const SearchRequest& request, Time now);
+Diagnosis diagnose(const View& view, const index::IndexedProvider& provider, const SearchRequest& request,
+                   Time now);
 
 ReferencePrice reference_price(const View& view, const PriceRequest& request);
 // Returns how many prices it took, as a measure of the work.

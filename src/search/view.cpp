@@ -4,7 +4,7 @@
 
 namespace cerca::search {
 
-const words::Lexicon& Derived::lexicon(const config::Config& config, const index::Trades& trades) {
+const words::Lexicon& ViewCache::lexicon(const config::Config& config, const index::Trades& trades) {
   std::call_once(lexicon_built_, [&] {
     // Trades on offer go first, so they win ties; sorted, so that the order of past writes leaves no trace.
     std::vector<config::CatalogEntry> entries;
@@ -19,14 +19,14 @@ const words::Lexicon& Derived::lexicon(const config::Config& config, const index
   return *lexicon_;
 }
 
-std::optional<ReferencePrice> Derived::find_price(index::Id trade, std::uint64_t stamp) {
+std::optional<ReferencePrice> ViewCache::find_price(index::Id trade, std::uint64_t stamp) {
   const std::lock_guard lock(prices_mutex_);
   const auto found = prices_.find(trade);
   if (found == prices_.end() || found->second.first != stamp) return std::nullopt;
   return found->second.second;
 }
 
-void Derived::keep_price(index::Id trade, std::uint64_t stamp, const ReferencePrice& price) {
+void ViewCache::keep_price(index::Id trade, std::uint64_t stamp, const ReferencePrice& price) {
   const std::lock_guard lock(prices_mutex_);
   prices_[trade] = {stamp, price};
 }

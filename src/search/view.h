@@ -15,7 +15,7 @@ namespace cerca::search {
 
 // What follows from a configuration and the trades on offer. It is worked out when first needed, by whichever
 // thread needs it, and serves every view until one of those two changes.
-class Derived {
+class ViewCache {
  public:
   const words::Lexicon& lexicon(const config::Config& config, const index::Trades& trades);
 
@@ -46,12 +46,12 @@ struct MeanPrice {
 struct View {
   config::ConfigPtr config;
   index::Index index;
-  std::shared_ptr<Derived> derived = std::make_shared<Derived>();
+  std::shared_ptr<ViewCache> cache = std::make_shared<ViewCache>();
   index::CopyOnWrite<std::vector<MeanPrice>> mean_prices;  // By trade. They may lag the index.
   ModelPtr model;                                          // Null: the formula alone.
   std::vector<ModelPtr> other_models;                      // Those that a cursor may still name.
 
-  const words::Lexicon& lexicon() const { return derived->lexicon(*config, index.trades()); }
+  const words::Lexicon& lexicon() const { return cache->lexicon(*config, index.trades()); }
 };
 
 }  // namespace cerca::search

@@ -3,26 +3,26 @@
 #include <cstdint>
 #include <vector>
 
-#include "index/card.h"
+#include "index/provider.h"
 
 namespace cerca::index {
 
-// Cards by a hash, in a trie whose copies share what neither has changed. It does not own the cards: the tree
-// of the same snapshot does.
-class CardTable {
+// Providers by a hash, in a trie whose copies share what neither has changed. It does not own the providers:
+// the tree of the same snapshot does.
+class ProviderTable {
  public:
-  void insert(std::uint32_t hash, const Card* card);
-  void erase(std::uint32_t hash, const Card* card);
+  void insert(std::uint32_t hash, const IndexedProvider* provider);
+  void erase(std::uint32_t hash, const IndexedProvider* provider);
 
-  // Visits each card that was inserted with this hash, and perhaps a few others.
+  // Visits each provider that was inserted with this hash, and perhaps a few others.
   template <class Visit>
   void for_each(std::uint32_t hash, Visit&& visit) const {
     if (root_) visit_matches(*root_, 0, key_of(hash, nullptr), visit);
   }
 
  private:
-  // A key is a card's address, which has 44 bits that matter, above some bits of its hash. The trie goes by
-  // its digits from the lowest, so past the hash the address keeps many equal names in small buckets.
+  // A key is a provider's address, which has 44 bits that matter, above some bits of its hash. The trie goes
+  // by its digits from the lowest, so past the hash the address keeps many equal names in small buckets.
   using Key = std::uint64_t;
   static constexpr int kHashBits = 20;
   static constexpr int kDigitBits = 4;
@@ -37,12 +37,12 @@ class CardTable {
     std::vector<Key> keys;
   };
 
-  static Key key_of(std::uint32_t hash, const Card* card) {
-    return reinterpret_cast<std::uintptr_t>(card) / kAlignment << kHashBits | (hash & kHashMask);
+  static Key key_of(std::uint32_t hash, const IndexedProvider* provider) {
+    return reinterpret_cast<std::uintptr_t>(provider) / kAlignment << kHashBits | (hash & kHashMask);
   }
-  static const Card& card_of(Key key) {
+  static const IndexedProvider& provider_of(Key key) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    return *reinterpret_cast<const Card*>((key >> kHashBits) * kAlignment);
+    return *reinterpret_cast<const IndexedProvider*>((key >> kHashBits) * kAlignment);
   }
   static std::size_t digit(Key key, int depth) {
     return key >> (depth * kDigitBits) & ((1U << kDigitBits) - 1);
@@ -51,7 +51,7 @@ class CardTable {
   template <class Visit>
   static void visit_matches(const Node& node, int depth, Key hash, Visit& visit) {
     for (const Key key : node.keys) {
-      if ((key & kHashMask) == hash) visit(card_of(key));
+      if ((key & kHashMask) == hash) visit(provider_of(key));
     }
     if (depth < kHashBits / kDigitBits && !node.children.empty())
       return visit_matches(*node.children[digit(hash, depth)], depth + 1, hash, visit);

@@ -1,7 +1,9 @@
-#include "index/card_table.h"
+#include "index/provider_table.h"
 
 #include <algorithm>
 #include <utility>
+
+#include "text/assert.h"
 
 namespace cerca::index {
 namespace {
@@ -16,7 +18,7 @@ void append_frugally(std::vector<std::uint64_t>& keys, std::uint64_t key) {
 
 }  // namespace
 
-std::pair<CardTable::Node*, int> CardTable::own_bucket(Key key) {
+std::pair<ProviderTable::Node*, int> ProviderTable::own_bucket(Key key) {
   if (!root_) root_ = new Node;
   Ref<Node>* slot = &root_;
   for (int depth = 0;; ++depth) {
@@ -26,18 +28,20 @@ std::pair<CardTable::Node*, int> CardTable::own_bucket(Key key) {
   }
 }
 
-void CardTable::insert(std::uint32_t hash, const Card* card) {
-  const auto [bucket, depth] = own_bucket(key_of(hash, card));
-  append_frugally(bucket->keys, key_of(hash, card));
+void ProviderTable::insert(std::uint32_t hash, const IndexedProvider* provider) {
+  const auto [bucket, depth] = own_bucket(key_of(hash, provider));
+  append_frugally(bucket->keys, key_of(hash, provider));
   if (bucket->keys.size() <= kBucketSize) return;
   for (int i = 0; i < 1 << kDigitBits; ++i) bucket->children.emplace_back(new Node);
   for (const Key key : std::exchange(bucket->keys, {}))
     append_frugally(bucket->children[digit(key, depth)]->keys, key);
 }
 
-void CardTable::erase(std::uint32_t hash, const Card* card) {
-  std::vector<Key>& keys = own_bucket(key_of(hash, card)).first->keys;
-  *std::ranges::find(keys, key_of(hash, card)) = keys.back();
+void ProviderTable::erase(std::uint32_t hash, const IndexedProvider* provider) {
+  std::vector<Key>& keys = own_bucket(key_of(hash, provider)).first->keys;
+  const auto found = std::ranges::find(keys, key_of(hash, provider));
+  CERCA_ASSERT(found != keys.end());
+  *found = keys.back();
   keys.pop_back();
 }
 

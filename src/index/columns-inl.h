@@ -1,0 +1,77 @@
+// Reads a node's columns as vectors. Highway includes this file once for each processor target.
+#if defined(CERCA_INDEX_COLUMNS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef CERCA_INDEX_COLUMNS_INL_H
+#undef CERCA_INDEX_COLUMNS_INL_H
+#else
+#define CERCA_INDEX_COLUMNS_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include "index/node.h"
+#include "index/query.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace cerca::index::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// A vector may be narrower than a node, so each function takes the lanes from `at` on.
+using Floats = hn::CappedTag<float, kLanes>;
+using Ints = hn::RebindToSigned<Floats>;
+using Words = hn::RebindToUnsigned<Floats>;
+using LaneMask = hn::Mask<Floats>;
+
+HWY_INLINE hn::Vec<Floats> all(float value) { return hn::Set(Floats(), value); }
+HWY_INLINE hn::Vec<Words> all_words(std::uint32_t value) { return hn::Set(Words(), value); }
+HWY_INLINE LaneMask every_lane() { return hn::FirstN(Floats(), kLanes); }
+
+template <class T>
+HWY_INLINE hn::Vec<hn::Rebind<T, Floats>> load(const Column<T>& column, std::size_t at) {
+  return hn::Load(hn::Rebind<T, Floats>(), column.data() + at);
+}
+
+HWY_INLINE hn::Vec<Floats> load(const Column<BFloat16>& column, std::size_t at) {
+  return hn::BitCast(Floats(), hn::ShiftLeft<16>(hn::PromoteTo(Words(), load<BFloat16>(column, at))));
+}
+
+HWY_INLINE LaneMask has_bit(hn::Vec<Words> words, std::uint32_t bit) {
+  return hn::RebindMask(Floats(), hn::TestBit(words, all_words(bit)));
+}
+
+// Tells which lanes may have someone who is open in the hour of a search.
+class OpenLanes {
+ public:
+  OpenLanes(const Index& index, const Query& query)
+      : timetables_(index.vocabulary.timetables->all), has_moment_(query.moment) {
+    const auto [weekday, hour] = query.moment ? hours::hour_of_week(query.moment->now) : hours::HourOfWeek();
+    hour_of_week_ = static_cast<unsigned>(weekday * 24 + hour);
+  }
+
+  HWY_INLINE LaneMask of(const Node& node, std::size_t at) const {
+    if (!has_moment_ || timetables_.empty()) return every_lane();
+    const std::size_t word = hour_of_week_ / 32;
+    const std::uint32_t bit = 1U << hour_of_week_ % 32;
+    if (node.is_branch()) {
+      const std::vector<HourColumns>& hours = static_cast<const Branch&>(node).hours;
+      return hours.empty() ? every_lane() : has_bit(load(hours[0].words[word], at), bit);
+    }
+    const auto ids = hn::BitCast(Ints(), load(static_cast<const Leaf&>(node).timetable, at));
+    const auto offsets =
+        hn::Mul(hn::Max(ids, hn::Zero(Ints())), hn::Set(Ints(), sizeof(Timetable) / sizeof(std::uint32_t)));
+    return has_bit(
+        hn::MaskedGatherIndexOr(all_words(bit), hn::RebindMask(Words(), hn::Ge(ids, hn::Zero(Ints()))),
+                                Words(), &timetables_[0].possible_hours[word], offsets),
+        bit);
+  }
+
+ private:
+  std::span<const Timetable> timetables_;
+  bool has_moment_;
+  unsigned hour_of_week_;
+};
+
+}  // namespace cerca::index::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

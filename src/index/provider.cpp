@@ -1,0 +1,43 @@
+#include "index/provider.h"
+
+#include <memory>
+
+#include "text/assert.h"
+
+namespace cerca::index {
+
+Ref<const IndexedProvider> IndexedProvider::make(const Provider& source, ProviderFacts facts,
+                                                 const ProviderLists& lists) {
+  const auto& [listings, numbers, keywords] = lists;
+  CERCA_ASSERT(std::ranges::is_sorted(keywords));
+  const std::size_t tail_bytes = std::span(listings).size_bytes() + std::span(numbers).size_bytes() +
+                                 std::span(keywords).size_bytes() + source.id.size() + source.name.size() +
+                                 source.attributes.size();
+  auto* provider =
+      new (::operator new(sizeof(IndexedProvider) + tail_bytes)) IndexedProvider(std::move(facts));
+  provider->listing_count_ = listings.size();
+  provider->number_count_ = numbers.size();
+  provider->keyword_count_ = keywords.size();
+  provider->id_size_ = source.id.size();
+  provider->name_size_ = source.name.size();
+  provider->attributes_size_ = source.attributes.size();
+
+  char* end = reinterpret_cast<char*>(provider + 1);
+  const auto append = [&]<class List>(const List& items) {
+    auto* const first = reinterpret_cast<List::value_type*>(end);
+    end = reinterpret_cast<char*>(std::uninitialized_copy(items.begin(), items.end(), first));
+  };
+  append(listings);
+  append(numbers);
+  append(keywords);
+  for (const std::string* text : {&source.id, &source.name, &source.attributes}) append(*text);
+  CERCA_ASSERT(provider->attributes().end() == end);
+  return provider;
+}
+
+void IndexedProvider::destroy(const IndexedProvider* provider) {
+  provider->~IndexedProvider();
+  ::operator delete(const_cast<IndexedProvider*>(provider));
+}
+
+}  // namespace cerca::index
