@@ -9,9 +9,17 @@ if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 15)
 endif()
 
 option(CERCA_BUILD_LEARNING "Build cerca::learn, which needs LightGBM and ONNX Runtime" ${PROJECT_IS_TOP_LEVEL})
-option(CERCA_BUILD_TOOLS "Build the command line and server" ${PROJECT_IS_TOP_LEVEL})
+option(CERCA_BUILD_FILES "Build cerca::files, which needs GDAL" ${PROJECT_IS_TOP_LEVEL})
+option(CERCA_BUILD_GOOGLE "Build cerca::google, which needs gRPC" ${PROJECT_IS_TOP_LEVEL})
+option(CERCA_BUILD_TOOLS "Build the command line and server, and so all three of those" ${PROJECT_IS_TOP_LEVEL})
 option(CERCA_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(CERCA_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
+
+if(CERCA_BUILD_TOOLS)
+  set(CERCA_BUILD_LEARNING ON)
+  set(CERCA_BUILD_FILES ON)
+  set(CERCA_BUILD_GOOGLE ON)
+endif()
 
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -5,19 +5,19 @@
 
 #include <fstream>
 
+#include "api/names.h"
 #include "bench.h"
-#include "learn/experiments.h"
+#include "cerca/experiments.h"
+#include "cerca/report.h"
 #include "learn/onnx.h"
-#include "learn/report.h"
+#include "stats/moments.h"
 #include "studies/studies.h"
 
 namespace cerca::bench {
 
-using learn::Taste;
-
 namespace {
 
-forest::Forest large_forest(const std::vector<learn::Group>& groups) {
+Forest large_forest(const std::vector<ExampleGroup>& groups) {
   return learn::Booster(groups, {.trees = 500, .depth = 6, .parameters = "min_data_in_leaf=5"}).forest();
 }
 
@@ -26,31 +26,29 @@ forest::Forest large_forest(const std::vector<learn::Group>& groups) {
 // FILE
 void make_model(Arguments arguments) {
   std::ofstream(arguments[0], std::ios::binary)
-      << learn::to_onnx(large_forest(studies::random_groups(3000, 1)));
+      << learn::to_onnx({large_forest(studies::random_groups(3000, 1))});
 }
 
 void time_trees(Arguments /*arguments*/) {
-  const std::vector<learn::Group> groups = studies::random_groups(3000, 1);
-  const forest::Forest forest = large_forest(groups);
-  std::vector<Features> rows;
-  for (const learn::Group& group : groups) {
-    for (const learn::Example& example : group.examples) rows.push_back(example.shown.features);
-  }
+  const std::vector<ExampleGroup> groups = studies::random_groups(3000, 1);
+  const Forest forest = large_forest(groups);
+  std::vector<float> values;
+  for (const ExampleGroup& group : groups) values.append_range(group.feature_values);
+  const forest::Rows rows{values, feature_table().size()};
   std::vector<float> scores(100);
   const auto cost_of = [&](const std::unique_ptr<forest::Scorer>& scorer) {
-    return microseconds_each(
-        200, [&](std::size_t i) { scorer->score(std::span(rows).subspan(i * 100, 100), scores); });
+    return microseconds_each(200, [&](std::size_t i) { scorer->score(rows.subspan(i * 100, 100), scores); });
   };
-  report("vector_us", cost_of(vector_scorer(forest)));
-  report("onnx_runtime_us", cost_of(learn::runtime_scorer(learn::to_onnx(forest))));
+  report("vector_us", cost_of(forest::vector_scorer(forest)));
+  report("onnx_runtime_us", cost_of(learn::runtime_scorer(learn::to_onnx({forest}))));
 }
 
 // DB, which it makes.
 void time_log(Arguments arguments) {
   using std::chrono::days;
-  learn::Simulation simulation(arguments[0], 1, Taste::interacting, studies::kEnd - days(20), studies::kEnd);
+  Simulation simulation(arguments[0], 1, Taste::interacting, studies::kEnd - days(20), studies::kEnd);
   Engine& engine = simulation.engine();
-  learn::start_experiment(engine, {.name = "same", .variants = {{{"control", "{}"}, {"treatment", "{}"}}}});
+  start_experiment(engine, {.name = "same", .variants = {{{"control", "{}"}, {"treatment", "{}"}}}});
   simulation.run(100'000, days(2), 100'000);
   report("train_s",
          seconds_for([&] { report("train_results", static_cast<double>(train(engine).results)); }));
@@ -58,8 +56,8 @@ void time_log(Arguments arguments) {
   const auto best_of_two = [](const std::function<void()>& action) {
     return std::min(seconds_for(action), seconds_for(action));
   };
-  report("verdict_s", best_of_two([&] { learn::evaluate_experiment(engine, "same"); }));
-  report("report_s", best_of_two([&] { learn::make_report(engine, {}); }));
+  report("verdict_s", best_of_two([&] { evaluate_experiment(engine, "same"); }));
+  report("report_s", best_of_two([&] { make_report(engine, {}); }));
 }
 
 void study_learning(Arguments /*arguments*/) {
@@ -74,17 +72,16 @@ void study_learning(Arguments /*arguments*/) {
       first.add(run.share_of_gain);
       second.add(run.second_share_of_gain);
     }
-    report(fmt::format("{}: best order's hires over the formula's", learn::kTasteNames[taste]),
+    report(fmt::format("{}: best order's hires over the formula's", api::kTasteNames[taste]),
            possible.mean());
-    report(fmt::format("{}: share of that gain after 3,000 searches", learn::kTasteNames[taste]),
-           first.mean());
-    report(fmt::format("{}: and after a second round", learn::kTasteNames[taste]), second.mean());
+    report(fmt::format("{}: share of that gain after 3,000 searches", api::kTasteNames[taste]), first.mean());
+    report(fmt::format("{}: and after a second round", api::kTasteNames[taste]), second.mean());
   }
   for (const Taste taste : {Taste::position, Taste::formula}) {
     int promotions = 0;
     for (std::uint64_t seed = 1; seed <= 100; ++seed)
       promotions += studies::learn_once(taste, seed, 3000, false).promoted ? 1 : 0;
-    report(fmt::format("{}: promotions in 100 seeds", learn::kTasteNames[taste]), promotions);
+    report(fmt::format("{}: promotions in 100 seeds", api::kTasteNames[taste]), promotions);
   }
 }
 

@@ -14,7 +14,7 @@
 
 #include "bench.h"
 #include "cerca/error.h"
-#include "engine/background.h"
+#include "threads/scheduling.h"
 
 namespace cerca::bench {
 namespace {
@@ -63,7 +63,7 @@ void time_open_loop(Arguments arguments) {
     sockets.push_back({connect_to(std::stoi(arguments[0])), POLLIN});
   }
   prctl(PR_SET_TIMERSLACK, 1);
-  engine::wake_promptly();
+  threads::wake_promptly();
   std::vector<double> waits_ms;
   waits_ms.reserve(total);
   std::array<char, 16384> bytes{};

@@ -8,8 +8,8 @@
 
 #include "api/requests.h"
 #include "bench.h"
+#include "cerca/experiments.h"
 #include "cerca/learning.h"
-#include "learn/experiments.h"
 
 namespace cerca::bench {
 namespace {
@@ -70,9 +70,9 @@ void time_logging(Arguments arguments) {
   constexpr std::size_t kRepeats = 25;
   report("unlogged", search_us(engine, unlogged, kRepeats));
   report("logged", search_us(engine, logged, kRepeats));
-  learn::start_experiment(engine, {.name = "split", .variants = {{{"control", "{}"}, {"same", "{}"}}}});
+  start_experiment(engine, {.name = "split", .variants = {{{"control", "{}"}, {"same", "{}"}}}});
   report("split", search_us(engine, logged, kRepeats));
-  learn::stop_experiment(engine, "split");
+  stop_experiment(engine, "split");
 }
 
 // DB QUERIES

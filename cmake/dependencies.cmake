@@ -16,7 +16,7 @@ set_target_properties(h3::h3 PROPERTIES INTERFACE_LINK_LIBRARIES m)
 # AVX-512 with and without VBMI, AVX2, SSE4 and the SSE2 baseline are enough: each other target costs build time.
 set(CERCA_HIGHWAY_TARGETS "HWY_DISABLED_TARGETS=(HWY_AVX10_2|HWY_AVX3_SPR|HWY_AVX3_ZEN4|HWY_SSSE3)")
 
-if(CERCA_BUILD_LEARNING OR CERCA_BUILD_TOOLS)
+if(CERCA_BUILD_LEARNING)
   find_library(LIGHTGBM_LIBRARY _lightgbm REQUIRED)
   if(NOT TARGET cerca::lightgbm)
     add_library(cerca::lightgbm UNKNOWN IMPORTED)
@@ -26,10 +26,16 @@ if(CERCA_BUILD_LEARNING OR CERCA_BUILD_TOOLS)
   find_package(onnxruntime CONFIG REQUIRED)
 endif()
 
+if(CERCA_BUILD_FILES)
+  find_package(GDAL CONFIG REQUIRED)
+endif()
+
+if(CERCA_BUILD_GOOGLE)
+  find_package(gRPC CONFIG REQUIRED)
+endif()
+
 if(CERCA_BUILD_TOOLS)
   find_package(CLI11 CONFIG REQUIRED)
-  find_package(GDAL CONFIG REQUIRED)
-  find_package(gRPC CONFIG REQUIRED)
   find_package(indicators CONFIG REQUIRED)
   find_package(prometheus-cpp CONFIG REQUIRED)
   find_package(Python3 REQUIRED)

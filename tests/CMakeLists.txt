@@ -3,7 +3,7 @@ find_package(Python3 REQUIRED)
 
 file(GLOB test_sources CONFIGURE_DEPENDS "*.cpp")
 add_executable(cerca_tests ${test_sources})
-target_link_libraries(cerca_tests PRIVATE cerca_google cerca_studies hwy::hwy h3::h3 GTest::gtest_main)
+target_link_libraries(cerca_tests PRIVATE cerca_google cerca_api cerca_files cerca_studies hwy::hwy h3::h3 GTest::gtest_main)
 target_compile_definitions(cerca_tests PRIVATE ${CERCA_HIGHWAY_TARGETS})
 # Optimising tests would take longer than running them.
 target_compile_options(cerca_tests PRIVATE -O0)

@@ -8,8 +8,8 @@
 #include <ranges>
 #include <thread>
 
+#include "cerca/files.h"
 #include "engine/core.h"
-#include "files/read_file.h"
 #include "store/location.h"
 #include "store/sqlite.h"
 #include "support.h"
@@ -101,7 +101,7 @@ TEST(Store, WhatIsNotAStoreOfThisVersionIsRefusedUntouched) {
   std::ofstream(folder / "foreign").close();
   store::sqlite::Database(folder / "foreign", "").execute("CREATE TABLE t (x)");
   Engine::open(folder / "newer", {.create = true});
-  store::sqlite::Database(folder / "newer", "").execute("PRAGMA user_version = 2");
+  store::sqlite::Database(folder / "newer", "").execute("PRAGMA user_version = 3");
   for (const auto& [name, cause] : {std::pair{"text", "not a cerca store"},
                                     {"foreign", "not a cerca store"},
                                     {"newer", "from a newer cerca"}}) {
@@ -143,6 +143,7 @@ class FlakyStore : public store::Store {
     });
   }
   void scan_kind(Kind kind, const store::Visitor& visit) override { real_->scan_kind(kind, visit); }
+  void raise_format() override { real_->raise_format(); }
 
  private:
   void maybe_fail() {
@@ -157,6 +158,8 @@ class FlakyStore : public store::Store {
 struct FlakyBackend : store::Backend {
   FlakyBackend(const std::string& path, std::atomic<bool>& is_armed)
       : real(store::open(path, true)), armed(is_armed) {}
+  int format() const override { return real->format(); }
+  bool is_read_only() override { return real->is_read_only(); }
   std::unique_ptr<store::Store> connect() override {
     return std::make_unique<FlakyStore>(real->connect(), armed, ++connections);
   }
@@ -182,8 +185,7 @@ void expect_same_searches(const Engine& live, const Engine& reopened, RandomWorl
 TEST(Durability, AfterStorageFailuresMemoryAndDiskAgreeAndRetriesCountOnce) {
   const TempFolder folder;
   std::atomic<bool> armed = false;
-  Engine engine(
-      std::make_shared<engine::Core>(std::make_unique<FlakyBackend>(folder.store(), armed), OpenOptions()));
+  Engine engine = engine::Core::open(std::make_unique<FlakyBackend>(folder.store(), armed), {});
   engine.search({kUser});
   armed = true;
   int failures = 0;

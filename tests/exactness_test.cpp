@@ -113,7 +113,8 @@ TEST(Exactness, ABoundSetTooLowIsCaught) {
   }
   for (const auto& fault : faults) {
     int caught = 0;
-    for (std::uint64_t seed = 2; seed < 60 && caught == 0; seed += 3) {
+    // Ties in a tree are broken by address, so how soon a fault shows differs from run to run.
+    for (std::uint64_t seed = 2; seed < 3000 && caught == 0; seed += 3) {
       World world(seed, 300);
       lower_bounds(*world.writer.index().trees.by_trade, fault);
       for (int round = 0; round < 24; ++round) {
@@ -125,7 +126,7 @@ TEST(Exactness, ABoundSetTooLowIsCaught) {
                       : 1;
       }
     }
-    EXPECT_GT(caught, 0);
+    EXPECT_GT(caught, 0) << "fault " << &fault - faults.data();
   }
 }
 

@@ -1,28 +1,26 @@
 // Experiments, exploration, calibration and reports.
-#include "learn/experiments.h"
+#include "cerca/experiments.h"
 
 #include <set>
 
-#include "files/log_files.h"
-#include "learn/calibration.h"
-#include "learn/report.h"
+#include "cerca/calibration.h"
+#include "cerca/files.h"
+#include "cerca/report.h"
+#include "geo/cells.h"
 #include "logged.h"
 #include "studies/studies.h"
 
 namespace cerca::test {
 namespace {
 
-using learn::Experiment;
-
 class Experiments : public Logged {
  protected:
   // Under the treatment the farthest plumber, who alone is rated, comes first.
   void start(Experiment::Kind kind) {
     engine.write(Patch{{.id = "p29", .stars = Stars{0, 0, 0, 0, 2}}});
-    learn::start_experiment(engine,
-                            {.name = "e",
-                             .kind = kind,
-                             .variants = {{{"control", "{}"}, {"treatment", std::string(kTreatment)}}}});
+    start_experiment(engine, {.name = "e",
+                              .kind = kind,
+                              .variants = {{{"control", "{}"}, {"treatment", std::string(kTreatment)}}}});
   }
 
   // Each user contacts that plumber on seeing it.
@@ -53,25 +51,25 @@ TEST_F(Experiments, ASplitIsStableAndItsWinnerCanBeAdopted) {
   open();
   EXPECT_EQ(firsts(), before);
   EXPECT_EQ(found({.near = kUser, .limit = 1}), Ids{"p00"});
-  EXPECT_REFUSED(learn::adopt_variant(engine, "e", ""), "no winner yet");
+  EXPECT_REFUSED(adopt_variant(engine, "e", ""), "no winner yet");
   EXPECT_REFUSED(start(Experiment::Kind::split), "one runs at a time");
   EXPECT_REFUSED(configure(R"({"weights": {"relevance": {"distance": 0.2, "activity": 0.3}}})"),
                  "running experiment");
 
   serve(300, 1);
-  const learn::ExperimentResult result = learn::evaluate_experiment(engine, "e");
+  const ExperimentResult result = evaluate_experiment(engine, "e");
   EXPECT_EQ(result.users[0] + result.users[1], 300U);
   EXPECT_EQ(result.measures[1].means[0], 0);
   EXPECT_EQ(result.verdict, "treatment");
   EXPECT_EQ(result.warnings, Ids{});
-  EXPECT_EQ(learn::adopt_variant(engine, "e", ""), "treatment");
+  EXPECT_EQ(adopt_variant(engine, "e", ""), "treatment");
   EXPECT_EQ(found({.near = kUser, .limit = 1}), Ids{"p29"});
 }
 
 TEST_F(Experiments, InterleavingCreditsWhoPlacedTheResultAndPagesWithoutRepeats) {
   start(Experiment::Kind::interleave);
   serve(200, 2);
-  const learn::ExperimentResult result = learn::evaluate_experiment(engine, "e");
+  const ExperimentResult result = evaluate_experiment(engine, "e");
   EXPECT_EQ(result.measures[1].means, (std::array{0.0, 1.0}));
   EXPECT_EQ(result.verdict, "treatment");
 
@@ -94,8 +92,7 @@ TEST_F(Experiments, InterleavingCreditsWhoPlacedTheResultAndPagesWithoutRepeats)
 TEST_F(Experiments, AVariantCannotLoosenPrivacyOrNameAMissingModel) {
   for (const auto& [patch, cause] : {std::pair{R"({"privacy": {"places": "exact"}})", "same for everyone"},
                                      {R"({"learning": {"model": 9}})", "no model 9"}}) {
-    EXPECT_REFUSED(learn::start_experiment(engine, {.name = "e", .variants = {{{"a", "{}"}, {"b", patch}}}}),
-                   cause);
+    EXPECT_REFUSED(start_experiment(engine, {.name = "e", .variants = {{{"a", "{}"}, {"b", patch}}}}), cause);
   }
 }
 
@@ -103,11 +100,11 @@ TEST_F(Experiments, ALopsidedSplitIsPointedOut) {
   start(Experiment::Kind::split);
   serve(200, 1);
   Ids treated;
-  learn::History(engine).for_each([&](const learn::Served& served) {
+  SearchHistory(engine).for_each([&](const LabeledSearch& served) {
     if (served.impression.variant == 1 && treated.size() < 70) treated.push_back(served.request.user_id);
   });
   for (const std::string& user : treated) engine.erase_user(user);
-  EXPECT_TRUE(learn::evaluate_experiment(engine, "e").warnings.at(0).contains("lopsided"));
+  EXPECT_TRUE(evaluate_experiment(engine, "e").warnings.at(0).contains("lopsided"));
 }
 
 TEST(Verdicts, SurvivePeekingAndStillFindARealDifference) {
@@ -136,8 +133,8 @@ TEST_F(Experiments, TheExplorationSlotRotatesNewcomersAndKeepsPagingWhole) {
   }
   EXPECT_GT(explored.size(), 4U);
   int marked = 0;
-  learn::History(engine).for_each(
-      [&](const learn::Served& served) { marked += served.impression.shown[2].explored ? 1 : 0; });
+  SearchHistory(engine).for_each(
+      [&](const LabeledSearch& served) { marked += served.impression.shown[2].explored ? 1 : 0; });
   EXPECT_EQ(marked, 40);
 }
 
@@ -150,7 +147,7 @@ TEST(Calibration, IntervalsCoverWhatWasPlanted) {
 }
 
 TEST_F(Experiments, CalibrationSaysWhatIsMissingAndProposesFromImportedHires) {
-  const learn::Calibration empty = learn::calibrate(engine);
+  const Calibration empty = calibrate(engine);
   EXPECT_EQ(empty.patch, "{}");
   EXPECT_TRUE(empty.half_life.missing.starts_with("at least 10000 more searches"));
 
@@ -167,7 +164,7 @@ TEST_F(Experiments, CalibrationSaysWhatIsMissingAndProposesFromImportedHires) {
   EXPECT_REFUSED(files::import_hires(engine, file + "u;a;ayer;;x\n"), "row 7502: column \"Fecha\"");
   for (int i = 0; i < 2; ++i) EXPECT_EQ(files::import_hires(engine, file), 7500U);
   configure(R"({"affinities": [{"categories": ["Techos", "drywall"], "value": 0.1}]})");
-  const learn::Calibration calibration = learn::calibrate(engine);
+  const Calibration calibration = calibrate(engine);
   EXPECT_EQ(calibration.star_values.occasions, 2500U);
   EXPECT_TRUE(calibration.patch.contains("[0,0.25,0.50,0.75,1]") && calibration.patch.contains("Techos"))
       << calibration.patch;
@@ -180,7 +177,7 @@ TEST_F(Experiments, TheReportShowsTheFunnelDemandAndInflatedClicks) {
   record({hire, "p01", search_as("ana")});
   engine.search({.near = kUser, .text = "Mariachis"});
   engine.search({.near = north_of(kUser, 30), .category = "plomería"});
-  learn::Report report = learn::make_report(engine, {.provider_id = "p01"});
+  Report report = make_report(engine, {.provider_id = "p01"});
   EXPECT_EQ(report.days.at(0).searches.reached, (std::array<std::size_t, 4>{12, 1, 1, 1}));
   EXPECT_NEAR(report.total.ndcg.mean(), 1 / std::log2(3), 1e-12);
   EXPECT_EQ(report.unmatched_words.at(0).words, "mariachis");
@@ -192,7 +189,7 @@ TEST_F(Experiments, TheReportShowsTheFunnelDemandAndInflatedClicks) {
   for (int i = 0; i < 300; ++i) engine.search({.near = north_of(kUser, 2)});
   for (int i = 0; i < 30; ++i) record({click, "p02", search_as("the plumber")});
   configure(R"({"radius_km": 4})");
-  report = learn::make_report(engine, {});
+  report = make_report(engine, {});
   ASSERT_EQ(report.suspects.size(), 1U);
   EXPECT_EQ(std::pair(report.suspects[0].provider_id, report.suspects[0].users),
             std::pair(std::string("p02"), 1UZ));

@@ -1,9 +1,8 @@
 // Files as people save them.
 #include <sstream>
 
-#include "files/export.h"
-#include "files/neighborhoods.h"
-#include "files/provider_file.h"
+#include "api/names.h"
+#include "cerca/files.h"
 #include "support.h"
 #include "text/time.h"
 #include "twin.h"
@@ -306,9 +305,9 @@ TEST_F(Files, ExportThenImportLosesNothingInAnyFormatOrLocale) {
        .tags = {"a,b", "[c", "{d}"},
        .attributes = R"({"a":[1,{"b":"é"}]})",
        .version = INT64_MAX});
-  for (const auto name : files::kExportFormatNames.names) {
+  for (const auto name : api::kExportFormatNames.names) {
     std::ostringstream out;
-    files::export_providers(engine, files::kExportFormatNames.parse(name, "format"), out);
+    files::export_providers(engine, api::kExportFormatNames.parse(name, "format"), out);
     EXPECT_EQ(out.str().contains("'=1+1"), name == "csv" || name == "tsv");
     for (const char* market : {"{}", R"({"market": {"locale": "en-US", "time_zone": "Asia/Tokyo"}})"}) {
       Engine copy = Engine::open(":memory:", options());

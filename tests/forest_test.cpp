@@ -14,22 +14,34 @@
 namespace cerca::test {
 namespace {
 
-std::vector<float> scores_of(const forest::Scorer& scorer, std::span<const Features> rows) {
+using forest::plain_scorer;
+using forest::vector_scorer;
+
+std::string onnx_of(Forest forest) {
+  Model model{.forest = std::move(forest), .inputs = {}};
+  for (const FeatureInfo& feature : feature_table()) model.inputs.emplace_back(feature.name);
+  return learn::to_onnx(model);
+}
+
+std::vector<float> scores_of(const forest::Scorer& scorer, std::span<const float> values) {
+  const forest::Rows rows{values, feature_table().size()};
   std::vector<float> scores(rows.size());
   scorer.score(rows, scores);
   return scores;
 }
 
 // For each split: a row on its threshold, on the floats either side, and with the feature missing.
-std::vector<Features> rows_on_thresholds(const forest::Forest& forest, std::span<const learn::Group> groups) {
-  std::vector<Features> rows;
-  for (const forest::Tree& tree : forest.trees) {
-    for (const forest::Node& node : tree) {
-      if (node.feature == forest::Node::kLeaf) continue;
+std::vector<float> rows_on_thresholds(const Forest& forest, std::span<const ExampleGroup> groups) {
+  std::vector<float> rows;
+  for (const Tree& tree : forest.trees) {
+    for (const TreeNode& node : tree) {
+      if (node.feature == TreeNode::kLeaf) continue;
       for (const float value :
            {node.value, std::nextafter(node.value, -INFINITY), std::nextafter(node.value, INFINITY), NAN}) {
-        rows.push_back(groups[rows.size() % groups.size()].examples[0].shown.features);
-        rows.back()[node.feature] = std::isinf(value) ? 0 : value;
+        const std::size_t start = rows.size();
+        const ExampleGroup& group = groups[start / feature_table().size() % groups.size()];
+        rows.append_range(group.features(group.examples[0]));
+        rows[start + node.feature] = std::isinf(value) ? 0 : value;
       }
     }
   }
@@ -41,17 +53,17 @@ TEST(Forest, LightGBMAndOnnxRuntimeAndTheVectorScorerAgree) {
   for (int depth = 1; depth <= 7; ++depth) {
     const learn::Booster booster(
         groups, {.trees = 40, .depth = depth, .threads = 1, .parameters = "min_data_in_leaf=5"});
-    const forest::Forest forest = booster.forest();
-    const std::vector<Features> rows = rows_on_thresholds(forest, groups);
-    const std::vector<double> expected = booster.predict(rows);
+    const Forest forest = booster.forest();
+    const std::vector<float> rows = rows_on_thresholds(forest, groups);
+    const std::vector<double> expected = booster.predict({rows, feature_table().size()});
     const auto expect_agreement = [&](const forest::Scorer& scorer, const char* name) {
       const std::vector<float> scores = scores_of(scorer, rows);
-      for (std::size_t i = 0; i < rows.size(); ++i)
+      for (std::size_t i = 0; i < scores.size(); ++i)
         ASSERT_NEAR(scores[i], expected[i], 1e-5) << name << ", depth " << depth << ", row " << i;
     };
-    const std::string onnx = learn::to_onnx(forest);
+    const std::string onnx = onnx_of(forest);
     expect_agreement(*learn::runtime_scorer(onnx), "ONNX Runtime");
-    expect_agreement(*plain_scorer(learn::check_onnx(onnx).value()), "read back");
+    expect_agreement(*plain_scorer(learn::read_onnx(onnx).forest.value()), "read back");
     const auto vector = vector_scorer(forest);
     ASSERT_EQ(vector != nullptr, depth <= forest::kMaxVectorDepth);
     for (const std::int64_t target :
@@ -64,22 +76,22 @@ TEST(Forest, LightGBMAndOnnxRuntimeAndTheVectorScorerAgree) {
 }
 
 TEST(Forest, TheVectorScorerTakesThresholdsUpToItsLimit) {
-  forest::Forest forest{.base = 0.5};
+  Forest forest{.base = 0.5};
   for (float threshold = 0; forest.trees.size() < forest::kMaxVectorThresholds; ++threshold) {
     forest.trees.push_back({{2, threshold, forest.trees.size() % 2 == 0, 1, 2}, {.value = 0}, {.value = 1}});
   }
-  const std::vector<Features> rows = rows_on_thresholds(forest, studies::random_groups(1, 1));
+  const std::vector<float> rows = rows_on_thresholds(forest, studies::random_groups(1, 1));
   EXPECT_EQ(scores_of(*vector_scorer(forest), rows), scores_of(*plain_scorer(forest), rows));
   forest.trees.push_back({{2, -1, true, 1, 2}, {}, {}});
   EXPECT_EQ(vector_scorer(forest), nullptr);
 }
 
 TEST(Forest, ABrokenModelIsRefused) {
-  const std::string good = learn::to_onnx({.trees = {{{.value = 1}}}});
-  EXPECT_REFUSED(learn::check_onnx("not a model"), "ONNX Runtime can load");
-  EXPECT_REFUSED(learn::check_onnx(good.substr(0, good.size() / 2)), "ONNX Runtime can load");
-  EXPECT_REFUSED(learn::check_onnx(learn::to_onnx({.trees = {{{.value = NAN}}}})), "not a number");
-  EXPECT_REFUSED(learn::check_onnx(learn::to_onnx({.trees = {{{15, 0, true, 1, 2}, {}, {}}}})), "the model");
+  const std::string good = onnx_of({.trees = {{{.value = 1}}}});
+  EXPECT_REFUSED(learn::read_onnx("not a model"), "ONNX Runtime can load");
+  EXPECT_REFUSED(learn::read_onnx(good.substr(0, good.size() / 2)), "ONNX Runtime can load");
+  EXPECT_REFUSED(learn::read_onnx(onnx_of({.trees = {{{.value = NAN}}}})), "not a number");
+  EXPECT_REFUSED(learn::read_onnx(onnx_of({.trees = {{{999, 0, true, 1, 2}, {}, {}}}})), "the model");
 }
 
 TEST(Ndcg, LeavesOutSearchesWithNoPositive) {

@@ -1,26 +1,26 @@
 // Training, promotion, and serving under a model.
-#include "learn/models.h"
+#include <ranges>
+
+#include "cerca/marketplace.h"
 #include "learn/onnx.h"
 #include "logged.h"
-#include "search/features.h"
 #include "studies/studies.h"
 
 namespace cerca::test {
 namespace {
 
-using learn::Taste;
-
 class Served : public Logged {
  protected:
   // The farther, the better, by steps of 100 m, and always below 0.
   std::int64_t promote_farthest_first() {
-    forest::Forest forest{.base = -100};
+    Forest forest{.base = -100};
     for (int step = 0; step < 30; ++step) {
-      forest.trees.push_back({{search::kDistanceKm, 0.05F + 0.1F * static_cast<float>(step), true, 1, 2},
-                              {.value = 0},
-                              {.value = 1}});
+      forest.trees.push_back(
+          {{feature_position("distance_km"), 0.05F + 0.1F * static_cast<float>(step), true, 1, 2},
+           {.value = 0},
+           {.value = 1}});
     }
-    const std::int64_t id = import_model(engine, learn::to_onnx(forest));
+    const std::int64_t id = import_model(engine, learn::to_onnx({forest}));
     promote_model(engine, id);
     return id;
   }
@@ -47,6 +47,22 @@ TEST_F(Served, AModelReordersItsWindowButMovesNoGatedProvider) {
                   .notice.contains("only choose its 5 candidates"));
 }
 
+TEST_F(Served, AModelIsGivenTheFeaturesThatItNamesInItsOwnOrder) {
+  const Forest farther_is_better{.trees = {{{1, 0.25F, true, 1, 2}, {.value = 0}, {.value = 1}}}};
+  const Model model{.forest = farther_is_better, .inputs = {"bayes", "distance_km"}};
+  promote_model(engine, import_model(engine, learn::to_onnx(model)));
+  for (const char* scorer : {"auto", "onnxruntime"}) {
+    configure(fmt::format(R"({{"learning": {{"scorer": "{}"}}}})", scorer));
+    EXPECT_EQ(found({.near = kUser, .limit = 2}), (Ids{"p03", "p04"}));
+  }
+  EXPECT_EQ(learn::inputs_of(export_model(engine)), model.inputs);
+
+  EXPECT_REFUSED(store_model(engine, {.forest = farther_is_better, .inputs = {"bayes", "distance"}}, "mine"),
+                 "distance_km");
+  EXPECT_REFUSED(store_model(engine, {.forest = farther_is_better, .inputs = {"bayes"}}, "mine"), "model");
+  EXPECT_EQ(list_models(engine).size(), 1U);
+}
+
 TEST_F(Served, PagingPastTheWindowSurvivesARollback) {
   configure(R"({"learning": {"window": 10}})");
   promote_farthest_first();
@@ -65,16 +81,18 @@ TEST_F(Served, PagingPastTheWindowSurvivesARollback) {
 
 TEST_F(Served, WhenScoringFailsTheFormulaAnswersAndItIsCounted) {
   // Finite for every usual price, and so accepted, but not for a free one.
-  promote_model(engine,
-                import_model(engine, learn::to_onnx({.trees = {{{search::kPriceRatio, 1e-9F, false, 1, 2},
-                                                                {.value = NAN},
-                                                                {.value = 1}}}})));
+  promote_model(
+      engine,
+      import_model(engine,
+                   learn::to_onnx({Forest{.trees = {{{feature_position("price_ratio"), 1e-9F, false, 1, 2},
+                                                     {.value = NAN},
+                                                     {.value = 1}}}}})));
   EXPECT_TRUE(engine.search({kUser}).results[0].model_score);
   engine.write(Patch{{.id = "p05", .listings = {{{"plomería", "destapes", 1e-9}}}}});
   const SearchResponse response = engine.search({.near = kUser, .limit = 2});
   EXPECT_EQ(ids_of(response), (Ids{"p00", "p01"}));
   EXPECT_FALSE(response.results[0].model_score);
-  EXPECT_EQ(engine.core().model_failures, 1U);
+  EXPECT_EQ(status_of(engine).model_failures, 1U);
 }
 
 TEST_F(Served, TooLittleDataSaysSoAndNothingGoesLive) {
@@ -103,31 +121,32 @@ TEST(Learning, NothingIsPromotedWhereThereIsNothingToLearn) {
 }
 
 TEST(Learning, AScheduleTrainsOnceInItsPeriodUntilARollbackPausesIt) {
-  learn::Simulation simulation(":memory:", 1, Taste::thrifty, kNow - 99h, kNow);
+  Simulation simulation(":memory:", 1, Taste::thrifty, kNow - 99h, kNow);
   Engine& engine = simulation.engine();
   simulation.run(1500, 1h, 1000);
-  EXPECT_FALSE(learn::retrain_if_due(engine, {}));
+  EXPECT_FALSE(retrain_if_due(engine, {}));
   engine.configure({R"({"learning": {"retrain_days": 1}})"});
-  EXPECT_TRUE(learn::retrain_if_due(engine, {.trees = 50, .threads = 1}).value().promoted);
-  EXPECT_FALSE(learn::retrain_if_due(engine, {}));
+  EXPECT_TRUE(retrain_if_due(engine, {.trees = 50, .threads = 1}).value().promoted);
+  EXPECT_FALSE(retrain_if_due(engine, {}));
 
   // The logged features replay to the scores that were served.
   simulation.run(50, 25h, 1000);
   const auto scorer = learn::runtime_scorer(export_model(engine));
   int replayed = 0;
-  learn::History(engine).for_each([&](const learn::Served& served) {
-    for (const search::Shown& shown : served.impression.shown) {
+  SearchHistory(engine).for_each([&](const LabeledSearch& served) {
+    for (const auto& [i, shown] : std::views::enumerate(served.impression.shown)) {
+      const std::span<const float> features = served.impression.features(i);
       if (std::isnan(shown.model_score)) continue;
       float score = 0;
-      scorer->score(std::span(&shown.features, 1), std::span(&score, 1));
+      scorer->score({features, features.size()}, std::span(&score, 1));
       ASSERT_NEAR(score, shown.model_score, 1e-5);
-      replayed += std::isnan(shown.features[search::kResponseMinutes]) ? 1 : 0;
+      replayed += std::isnan(features[feature_position("response_minutes")]) ? 1 : 0;
     }
   });
   EXPECT_GT(replayed, 0);
 
   roll_back_model(engine);
-  EXPECT_FALSE(learn::retrain_if_due(engine, {}));
+  EXPECT_FALSE(retrain_if_due(engine, {}));
   EXPECT_REFUSED(train(engine, {.on_progress = [](double) { return false; }}), "stopped");
   EXPECT_EQ(list_models(engine).size(), 1U);
 }

@@ -4,17 +4,16 @@
 #include <sstream>
 #include <thread>
 
-#include "files/log_files.h"
-#include "files/read_file.h"
+#include "cerca/files.h"
+#include "engine/core.h"
+#include "geo/cells.h"
 #include "logged.h"
-#include "search/features.h"
 #include "store/sqlite.h"
 
 namespace cerca::test {
 namespace {
 
 using Log = Logged;
-using namespace search;
 
 TEST_F(Log, KeepsFeaturesAsServedWithNaNForWhatIsMissing) {
   engine.write(Patch{{.id = "p00",
@@ -32,7 +31,7 @@ TEST_F(Log, KeepsFeaturesAsServedWithNaNForWhatIsMissing) {
                           1,
                           4.55F,
                           7,
-                          x[kBetaQuantile],
+                          x[feature_position("beta_quantile")],
                           static_cast<float>(9.1 * 0.9 / 1100),
                           0.5,
                           NAN,
@@ -42,19 +41,20 @@ TEST_F(Log, KeepsFeaturesAsServedWithNaNForWhatIsMissing) {
                           10,
                           1,
                           1};
-  EXPECT_EQ(fmt::format("{}", fmt::join(x, " ")), fmt::format("{}", fmt::join(expected, " ")));
-  EXPECT_EQ(response.results[29].explanation->features[kRing], 1);
-  EXPECT_TRUE(std::isnan(response.results[1].explanation->features[kSameNeighborhood]));
+  EXPECT_EQ(fmt::format("{}", fmt::join(std::span(x).first(expected.size()), " ")),
+            fmt::format("{}", fmt::join(expected, " ")));
+  EXPECT_EQ(response.results[29].explanation->features[feature_position("ring")], 1);
+  EXPECT_TRUE(std::isnan(response.results[1].explanation->features[feature_position("same_neighborhood")]));
 
   open();
   int searches = 0;
-  learn::History(engine).for_each([&](const learn::Served& served) {
+  SearchHistory(engine).for_each([&](const LabeledSearch& served) {
     ++searches;
     EXPECT_EQ(served.request.user_id, "ana");
     EXPECT_EQ(served.request.near, Place());
     EXPECT_EQ(served.impression.cell, geo::cell_at(kUser, 7));
     EXPECT_EQ(served.impression.shown[0].idle_hours, 48);
-    EXPECT_EQ(codec::encode(served.impression.shown[0].features), codec::encode(x));
+    EXPECT_EQ(fmt::format("{}", served.impression.features(0)), fmt::format("{}", x));
   });
   EXPECT_EQ(searches, 1);
 }
@@ -69,7 +69,7 @@ TEST_F(Log, NeighbourhoodsComeFromTheirShapes) {
   const auto results = engine.search({.near = kUser, .limit = 30, .explain = true}).results;
   std::string same;
   for (const int i : {0, 2, 3, 22, 29})
-    same += fmt::format("{} ", results[i].explanation->features[kSameNeighborhood]);
+    same += fmt::format("{} ", results[i].explanation->features[feature_position("same_neighborhood")]);
   EXPECT_EQ(same, "1 nan 1 0 nan ");
 }
 
@@ -78,7 +78,7 @@ TEST_F(Log, EventsJoinInAnyOrderLateOrTwiceButOnlyForWhatWasShown) {
   Engine other = Engine::open(folder.store(), options());
   const Event early[] = {{contact, "p01", id}, {click, "p01", id}, {click, "p01", id}, {hire, "p20", id}};
   other.record(early);
-  other.core().flush_log();
+  flush_log(other);
   advance(7 * 24h);
   for (int i = 0; i < 2; ++i) engine.write(Rating{"r", "p02", 4, id});
   EXPECT_EQ(labels(), (std::vector<Labels>{{0, 2, 4}}));
@@ -100,13 +100,13 @@ TEST_F(Log, AnEventWithOnlyAUserJoinsTheirLatestSearchThatShowedTheProvider) {
   record({.type = hire, .provider_id = "p01", .user_id = "luz"});
   record({.type = click, .provider_id = "p00", .user_id = "ana", .at = kNow + 1min});
   EXPECT_EQ(labels(), (std::vector<Labels>{{1, 0, 0}, {0, 0, 3}, {0}, {0, 0, 0}}));
-  EXPECT_EQ(learn::History(engine).unjoined().size(), 1U);
+  EXPECT_EQ(SearchHistory(engine).unjoined().size(), 1U);
 }
 
 TEST_F(Log, TrainingLeavesOutTheUnseenRepeatsAndWhatIsExcluded) {
-  const auto sizes = [&](const config::Exclusions& exclusions = {}) {
+  const auto sizes = [&](const Exclusions& exclusions = {}) {
     std::vector<std::size_t> all;
-    for (const learn::Group& group : collect_examples(learn::History(engine), exclusions))
+    for (const ExampleGroup& group : collect_examples(engine, SearchHistory(engine), exclusions))
       all.push_back(group.examples.size());
     return all;
   };
@@ -121,7 +121,7 @@ TEST_F(Log, TrainingLeavesOutTheUnseenRepeatsAndWhatIsExcluded) {
   }
   EXPECT_EQ(sizes(), (Sizes{10, 15, 10}));
   EXPECT_EQ(sizes({.providers = {"p03"}, .users = {"luz"}}), (Sizes{9, 9}));
-  EXPECT_EQ(sizes({.periods = {parse_period("2026-12-01", config::defaults()->market, "dates")}}), Sizes{10});
+  EXPECT_EQ(sizes({.dates = {"2026-12-01"}}), Sizes{10});
 }
 
 TEST_F(Log, TrainingCountsAnonymousClicksFromOneSpotOnceADay) {
@@ -132,7 +132,7 @@ TEST_F(Log, TrainingCountsAnonymousClicksFromOneSpotOnceADay) {
   click_from(north_of(kUser, -0.35));
   advance(24h);
   click_from(kUser);
-  EXPECT_EQ(collect_examples(learn::History(engine), {}).size(), 3U);
+  EXPECT_EQ(collect_examples(engine, SearchHistory(engine), {}).size(), 3U);
 }
 
 TEST_F(Log, AClockThatGoesBackLosesNothingAndStepsNoPriorsTwice) {
@@ -199,7 +199,7 @@ TEST_F(Log, OldSearchesGoAndSoDoTheOldestAtTheCapWithAWarningFirst) {
     ASSERT_TRUE(is_done());
   };
   search_as("old");
-  engine.core().flush_log();
+  flush_log(engine);
   advance(401 * 24h);
   wait_until([&] { return labels().empty(); });
 
@@ -216,7 +216,7 @@ TEST_F(Log, NeverTakesTheRoomThatProvidersNeed) {
   configure(R"({"log": {"min_free_disk_mb": 1e9}})");
   search_as("ana");
   EXPECT_TRUE(labels().empty());
-  EXPECT_EQ(engine.core().log().dropped(store::LogKind::searches), 1U);
+  EXPECT_EQ(log_status(engine).dropped_searches, 1U);
   EXPECT_REFUSED(record({.type = hire, .provider_id = "p00", .user_id = "ana"}), "nearly full");
   EXPECT_EQ(put(plumber("new")), Outcome::created);
 }
@@ -224,7 +224,7 @@ TEST_F(Log, NeverTakesTheRoomThatProvidersNeed) {
 TEST_F(Log, AFullQueueDropsAndCountsRatherThanWaits) {
   SQLITE_ONLY();
   search_as("ana");
-  engine.core().flush_log();
+  flush_log(engine);
   const std::string batch(256 << 10, 'x');
   std::size_t refused = 0;
   {
@@ -232,11 +232,11 @@ TEST_F(Log, AFullQueueDropsAndCountsRatherThanWaits) {
     store::sqlite::Database blocker(folder / "db-log", "");
     blocker.execute("BEGIN IMMEDIATE");
     for (int i = 0; i < 560; ++i)
-      refused += engine.core().log().push(store::LogKind::searches, kNow, batch, 1) ? 0 : 1;
+      refused += engine::Core::of(engine).log().push(store::LogKind::searches, kNow, batch, 1) ? 0 : 1;
     EXPECT_EQ(put(plumber("new")), Outcome::created);
   }
   EXPECT_GT(refused, 0U);
-  EXPECT_EQ(engine.core().log().dropped(store::LogKind::searches), refused);
+  EXPECT_EQ(log_status(engine).dropped_searches, refused);
 }
 
 TEST_F(Log, ExportsAsCsvAndLetor) {

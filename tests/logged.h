@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "cerca/dataset.h"
 #include "cerca/learning.h"
-#include "learn/dataset.h"
 #include "support.h"
 
 namespace cerca::test {
@@ -43,8 +43,8 @@ class Logged : public Marketplace {
 
   std::vector<Labels> labels() const {
     std::vector<Labels> all;
-    learn::History(engine).for_each(
-        [&](const learn::Served& served) { all.emplace_back(served.labels.begin(), served.labels.end()); });
+    SearchHistory(engine).for_each(
+        [&](const LabeledSearch& served) { all.emplace_back(served.labels.begin(), served.labels.end()); });
     return all;
   }
 

@@ -1,8 +1,8 @@
 // Worked figures of the ranking model.
 #include <random>
 
+#include "cerca/files.h"
 #include "config/config.h"
-#include "files/read_file.h"
 #include "stats/distributions.h"
 #include "support.h"
 

@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "api/requests.h"
-#include "files/provider_file.h"
+#include "cerca/files.h"
 #include "google/mapping.h"
 #include "support.h"
 

@@ -1,6 +1,6 @@
 #include <iostream>
 
-#include "files/read_file.h"
+#include "cerca/files.h"
 #include "support.h"
 #include "synthetic/marketplace.h"
 #include "text/fold.h"

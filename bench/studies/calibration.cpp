@@ -1,16 +1,15 @@
-#include "learn/calibration.h"
+#include "analysis/calibration.h"
 
 #include <fmt/format.h>
 
-#include "search/features.h"
 #include "studies/studies.h"
 
 namespace cerca::studies {
 namespace {
 
-using learn::Hire;
+using analysis::Hire;
 
-void tally(Coverage& coverage, const learn::Estimated& estimate, double truth, double width, int seeds) {
+void tally(Coverage& coverage, const Estimated& estimate, double truth, double width, int seeds) {
   coverage.covered += estimate.low <= truth && truth <= estimate.high ? 1 : 0;
   coverage.mean_width += width / seeds;
 }
@@ -37,7 +36,7 @@ Coverage affinity_coverage(int seeds) {
         hires.push_back({std::to_string(user), "p", fmt::format("c{}", category)});
       }
     }
-    const learn::AffinityEstimate top = learn::estimate_affinities(hires, 0.5).pairs.at(0);
+    const AffinityEstimate top = analysis::estimate_affinities(hires, 0.5).pairs.at(0);
     if (std::ranges::is_permutation(top.categories, std::array<std::string, 2>{"c0", "c1"})) {
       tally(coverage, top.affinity, 0.25, top.affinity.high - top.affinity.low, seeds);
     }
@@ -59,7 +58,7 @@ std::array<Coverage, 3> star_value_coverage(int seeds) {
       hires.push_back(
           {std::to_string(user), returns ? "first" : "other", "aseo", kEnd + std::chrono::days(9)});
     }
-    const auto values = learn::estimate_star_values(hires).values.value();
+    const auto values = analysis::estimate_star_values(hires).values.value();
     for (std::size_t i = 0; i < 3; ++i)
       tally(coverage[i], values[i + 1], kTruth[i + 1], values[i + 1].high - values[i + 1].low, seeds);
   }
@@ -73,27 +72,30 @@ Coverage half_life_coverage(int seeds) {
   for (int seed = 0; seed < seeds; ++seed) {
     std::mt19937_64 random(seed);
     std::uniform_real_distribution<float> uniform;
-    std::vector<learn::Group> groups(40'000);
-    for (learn::Group& group : groups) {
-      std::array<search::Shown, 20> candidates;
-      for (search::Shown& shown : candidates) {
-        shown = {.idle_hours = std::lognormal_distribution(3.7F, 1.7F)(random),
-                 .distance_signal = uniform(random),
-                 .reputation_signal = uniform(random)};
-        shown.features[search::kAvailability] = std::round(uniform(random));
-        shown.score = 0.3F * shown.distance_signal + 0.25F * shown.reputation_signal +
-                      0.2F * std::exp2(-shown.idle_hours / 48);
+    std::vector<ExampleGroup> groups(40'000);
+    for (ExampleGroup& group : groups) {
+      std::array<Example, 20> candidates;
+      // Two rows, which the examples share: one who is not available, and one who is.
+      group.feature_values.resize(2 * feature_table().size());
+      group.feature_values[feature_table().size() + feature_position("availability")] = 1;
+      for (Example& example : candidates) {
+        example = {.idle_hours = std::lognormal_distribution(3.7F, 1.7F)(random),
+                   .distance_signal = uniform(random),
+                   .reputation_signal = uniform(random)};
+        example.first_feature = uniform(random) < 0.5F ? 0 : feature_table().size();
+        example.score = 0.3F * example.distance_signal + 0.25F * example.reputation_signal +
+                        0.2F * std::exp2(-example.idle_hours / 48);
       }
-      std::ranges::sort(candidates, std::greater(), &search::Shown::score);
+      std::ranges::sort(candidates, std::greater(), &Example::score);
       for (std::uint32_t position = 1; position <= 10; ++position) {
-        const search::Shown& shown = candidates[position - 1];
-        const double odds = -2.5 - std::log(position) + shown.distance_signal + shown.reputation_signal +
-                            0.6 * std::exp2(-shown.idle_hours / kTruth);
-        group.examples.push_back(
-            {shown, position, static_cast<std::uint8_t>(uniform(random) < 1 / (1 + std::exp(-odds)))});
+        Example& example = group.examples.emplace_back(candidates[position - 1]);
+        const double odds = -2.5 - std::log(position) + example.distance_signal + example.reputation_signal +
+                            0.6 * std::exp2(-example.idle_hours / kTruth);
+        example.position = position;
+        example.label = uniform(random) < 1 / (1 + std::exp(-odds)) ? kClick : kShown;
       }
     }
-    if (const auto hours = learn::estimate_half_life(groups).hours)
+    if (const auto hours = analysis::estimate_half_life(groups).hours)
       tally(coverage, *hours, kTruth, std::sqrt(hours->high / hours->low), seeds);
   }
   return coverage;

@@ -1,10 +1,9 @@
-#include "learn/experiments.h"
+#include "cerca/experiments.h"
 
+#include "analysis/scoreboard.h"
 #include "studies/studies.h"
 
 namespace cerca::studies {
-
-using learn::Experiment;
 
 double share_decided(int runs, int users, std::array<double, 2> contact_rates, bool few_search_most) {
   constexpr std::size_t kContact = 1;
@@ -12,14 +11,14 @@ double share_decided(int runs, int users, std::array<double, 2> contact_rates, b
   int decided = 0;
   for (int run = 0; run < runs; ++run) {
     std::mt19937_64 random(run);
-    learn::Scoreboard board(Experiment::Kind::split);
+    analysis::Scoreboard board(Experiment::Kind::split);
     for (int user = 1; user <= users; ++user) {
       const std::size_t variant = random() % 2;
       // One user in fifty then makes four fifths of the searches, and has habits of their own.
       const bool is_heavy = few_search_most && random() % 50 == 0;
       const double rate = is_heavy ? uniform(random) : contact_rates[variant];
       for (int search = 0; search < (is_heavy ? 200 : 1); ++search) {
-        learn::Scoreboard::Values values;
+        analysis::Scoreboard::Values values;
         values[variant][kContact] = uniform(random) < rate ? 1 : 0;
         board.add(std::to_string(user), values);
       }
@@ -33,8 +32,8 @@ double share_decided(int runs, int users, std::array<double, 2> contact_rates, b
 }
 
 std::size_t searches_to_verdict(bool interleave, std::uint64_t seed, std::size_t most) {
-  learn::Simulation simulation(":memory:", seed, learn::Taste::careful, kEnd, kEnd);
-  learn::start_experiment(
+  Simulation simulation(":memory:", seed, Taste::careful, kEnd, kEnd);
+  start_experiment(
       simulation.engine(),
       Experiment{
           .name = "e" + std::to_string(seed),
@@ -43,7 +42,7 @@ std::size_t searches_to_verdict(bool interleave, std::uint64_t seed, std::size_t
                         {"treatment", R"({"weights":{"relevance":{"distance":0.25,"reputation":0.3}}})"}}}});
   std::size_t searches = 0;
   while (searches < most &&
-         learn::evaluate_experiment(simulation.engine(), "e" + std::to_string(seed)).verdict == "undecided") {
+         evaluate_experiment(simulation.engine(), "e" + std::to_string(seed)).verdict == "undecided") {
     searches += simulation.run(std::max<std::size_t>(1000, searches / 5), {}, most).searches;
   }
   return std::min(searches, most);

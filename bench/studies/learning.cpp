@@ -1,20 +1,20 @@
 #include <set>
 
 #include "cerca/learning.h"
-#include "engine/core.h"
+#include "cerca/log.h"
 #include "studies/studies.h"
 
 namespace cerca::studies {
 
 using namespace std::chrono;
 
-LearningRun learn_once(learn::Taste taste, std::uint64_t seed, std::size_t searches, bool second_round) {
-  learn::Simulation simulation(":memory:", seed, taste, kEnd - days(6), kEnd);
+LearningRun learn_once(Taste taste, std::uint64_t seed, std::size_t searches, bool second_round) {
+  Simulation simulation(":memory:", seed, taste, kEnd - days(6), kEnd);
   LearningRun run;
   const auto round = [&] {
     simulation.run(searches, days(3), searches / 2);
     run.promoted = train(simulation.engine(), {.promote = true, .threads = 1}).promoted || run.promoted;
-    const learn::Forecast forecast = simulation.forecast(taste >= learn::Taste::formula ? 1 : 400);
+    const Forecast forecast = simulation.forecast(taste >= Taste::formula ? 1 : 400);
     run.possible_ratio = forecast.best / forecast.formula;
     return (forecast.served - forecast.formula) / (forecast.best - forecast.formula);
   };
@@ -23,21 +23,23 @@ LearningRun learn_once(learn::Taste taste, std::uint64_t seed, std::size_t searc
   return run;
 }
 
-std::vector<learn::Group> random_groups(std::size_t count, std::uint64_t seed) {
+std::vector<ExampleGroup> random_groups(std::size_t count, std::uint64_t seed) {
   std::mt19937_64 random(seed);
   std::uniform_real_distribution<float> uniform;
-  std::vector<learn::Group> groups(count);
-  for (learn::Group& group : groups) {
+  std::vector<ExampleGroup> groups(count);
+  for (ExampleGroup& group : groups) {
     for (std::uint32_t position = 1; position <= 20; ++position) {
-      Features x;
+      Features x(feature_table().size());
       std::ranges::generate(x, [&] { return uniform(random); });
       x[12] -= 0.5F;
       x[13] = std::round(x[13] * 2) - 1;
       const float liking =
           2 * (x[3] - x[0] + x[5] * x[7] - x[8] - x[11] + x[12] * x[13]) + x[4] + 3 * uniform(random) - 1;
       for (const std::size_t feature : {8, 11}) x[feature] = uniform(random) < 0.15F ? NAN : x[feature];
-      group.examples.push_back(
-          {{.features = x}, position, static_cast<std::uint8_t>(std::clamp(liking, 0.0F, 4.0F))});
+      group.examples.push_back({.position = position,
+                                .label = static_cast<std::uint8_t>(std::clamp(liking, 0.0F, 4.0F)),
+                                .first_feature = static_cast<std::uint32_t>(group.feature_values.size())});
+      group.feature_values.append_range(x);
     }
   }
   return groups;
@@ -45,7 +47,7 @@ std::vector<learn::Group> random_groups(std::size_t count, std::uint64_t seed) {
 
 NewcomerRun follow_newcomers(bool explores, std::uint64_t seed, std::size_t searches) {
   constexpr days kLength(60);
-  learn::Simulation simulation(":memory:", seed, learn::Taste::thrifty, kEnd - kLength, kEnd);
+  Simulation simulation(":memory:", seed, Taste::thrifty, kEnd - kLength, kEnd);
   Engine& engine = simulation.engine();
   if (explores) engine.configure({R"({"exploration": {"position": 5}})"});
   std::set<std::string> waiting;
@@ -57,8 +59,7 @@ NewcomerRun follow_newcomers(bool explores, std::uint64_t seed, std::size_t sear
   simulation.on_hire = [&](const SearchResult& result) {
     if (waiting.erase(result.id) == 0) return;
     run.share_hired += 1 / newcomers;
-    run.mean_days_to_first_hire -=
-        duration<double, days::period>(kEnd - engine.core().now()).count() / newcomers;
+    run.mean_days_to_first_hire -= duration<double, days::period>(kEnd - engine.now()).count() / newcomers;
   };
   run.hires = simulation.run(searches, kLength, searches / 2).hires;
   return run;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "cerca/simulation.h"
 #include "learn/booster.h"
-#include "learn/simulation.h"
 
 // Seeded simulations with a known truth, which say whether the statistics keep their promises.
 namespace cerca::studies {
@@ -16,10 +16,10 @@ struct LearningRun {
       0;  // After training again on as many more searches, served by what was then live.
 };
 
-LearningRun learn_once(learn::Taste taste, std::uint64_t seed, std::size_t searches, bool second_round);
+LearningRun learn_once(Taste taste, std::uint64_t seed, std::size_t searches, bool second_round);
 
 // Made-up examples whose labels depend on many features, some of them missing, for training deep trees on.
-std::vector<learn::Group> random_groups(std::size_t count, std::uint64_t seed);
+std::vector<ExampleGroup> random_groups(std::size_t count, std::uint64_t seed);
 
 // The share of `runs` splits that name a winner at some look, with a look after every 100 users.
 double share_decided(int runs, int users, std::array<double, 2> contact_rates, bool few_search_most);

@@ -14,6 +14,7 @@
 #include "cerca/provider.h"
 #include "cerca/search.h"
 #include "cerca/settings.h"
+#include "cerca/store.h"
 #include "cerca/write.h"
 
 namespace cerca {
@@ -32,24 +33,38 @@ struct OpenOptions {
   bool load_index = true;
   // Some callers must not learn where providers live. With privacy.places at "auto", places are then coarse.
   bool untrusted_callers = false;
-  // Move the priors when their period ends even if nothing is written, as a server does.
+  // Move the priors and age the log even while nothing is written, as a server does.
   bool maintain = false;
   bool log = false;                              // Keep the searches served, to learn from. A server does.
   std::function<Time()> clock;                   // The system's, when empty.
   std::function<void(const Error&)> on_trouble;  // Told of failures and warnings in the background.
   // Runs the models that need ONNX Runtime: pass cerca::onnx_runtime(), from learning.h, to link it in.
   std::function<std::unique_ptr<forest::Scorer>(std::string_view onnx)> onnx_runtime;
+  std::function<void(const MigrationProgress&)> on_migration;  // If the store has an older format.
+  // The process ends soon after the engine does, so leave the index's memory to the system, which is quicker.
+  bool exits_after_closing = false;
 };
 
 // A marketplace: a durable store, and an index of it in memory that follows every writer, in any process.
 // Any thread may call anything. Searches never wait for writes. A write that has returned is on disk, and the
-// next search sees it. Failures are thrown as cerca::Error.
+// next search sees it. Failures are thrown as cerca::Error. The headers beside this one have the rest, by
+// subject, as functions that take an Engine.
 class Engine {
  public:
   // `db` is a file's path, a postgres:// URL or ":memory:".
   static Engine open(const std::string& db, OpenOptions options = {});
 
+  // Whether opening it made the store.
+  bool is_new() const;
+  // By OpenOptions::clock.
+  Time now() const;
+  // Builds the index now, if OpenOptions::load_index put that off.
+  void load_index() const;
+
   SearchResponse search(const SearchRequest& request) const;
+  // The same answer, unlogged, for a program that searches only once. Where it can, it indexes only the
+  // categories that the request can match.
+  SearchResponse search_once(const SearchRequest& request) const;
   std::vector<Suggestion> suggest(const SuggestRequest& request) const;
   Diagnosis diagnose(std::string_view provider_id, const SearchRequest& request) const;
   ReferencePrice price(const PriceRequest& request) const;
@@ -62,6 +77,8 @@ class Engine {
   // Returns at once. `done` is called from the engine's own thread, and must not wait or throw.
   using WriteCallback = std::function<void(std::expected<Outcome, Error>)>;
   void write(Write change, WriteCallback done);
+  // Returns when every earlier write's `done` has been called.
+  void wait_for_writes() noexcept;
   // All or nothing.
   ImportSummary import(const ProviderSource& source, const ImportOptions& options = {});
 
@@ -83,11 +100,10 @@ class Engine {
   // Copies the whole store, as it is at one moment, to a new one.
   void backup(const std::string& db) const;
 
-  // For cerca's own front ends; no part of the public interface.
-  explicit Engine(std::shared_ptr<engine::Core> core) : core_(std::move(core)) {}
-  engine::Core& core() const { return *core_; }
-
  private:
+  friend engine::Core;
+  explicit Engine(std::shared_ptr<engine::Core> core) : core_(std::move(core)) {}
+
   std::shared_ptr<engine::Core> core_;
 };
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cerca/engine.h"
+#include "cerca/models.h"
 
 // Learning to rank from the log. Link cerca::learn, which brings LightGBM and ONNX Runtime.
 namespace cerca {
@@ -57,7 +58,7 @@ struct TrainReport {
   std::size_t held_out_searches = 0;
   std::size_t held_out_without_positive = 0;  // NDCG leaves these out.
   std::vector<RankerQuality> quality;
-  Features importance{};  // Shares of the total gain.
+  Features importance{};  // Each feature's share of the total gain.
   // How many standard errors the new model is ahead of what is live, at equal positions.
   double z_raw = 0;
   double z_centered = 0;
@@ -71,23 +72,14 @@ TrainReport train(Engine& engine, const TrainOptions& options = {});
 // Only the counts and the verdict: whether there is enough to train on.
 TrainReport count_training_data(const Engine& engine);
 
-struct ModelInfo {
-  std::int64_t id = 0;
-  Time created_at;
-  std::string origin;
-  std::size_t trees = 0;  // 0 if it is not a plain tree ensemble.
-  int depth = 0;
-  bool live = false;
-};
+// Trains and promotes if learning.retrain_days have passed since the last time, in this process or any other.
+std::optional<TrainReport> retrain_if_due(Engine& engine, TrainOptions options);
 
-std::vector<ModelInfo> list_models(const Engine& engine);
-// As ONNX, with one float input [N, 15] and one score output. The live model, unless another is named.
+// As ONNX, with one float input of a row for each result, and one score output. The metadata's "cerca.inputs"
+// names the columns, with commas between. The live model, unless another is named.
 std::string export_model(const Engine& engine, std::optional<std::int64_t> id = {});
 // Stores it, but does not promote it. Refused unless it gives a finite score for each row of features.
 std::int64_t import_model(Engine& engine, std::string onnx);
-void promote_model(Engine& engine, std::int64_t id);
-// Undoes the last promotion, and pauses scheduled training. Returns what is then live; 0 is the formula.
-std::int64_t roll_back_model(Engine& engine);
 
 // For OpenOptions::onnx_runtime.
 decltype(OpenOptions::onnx_runtime) onnx_runtime();

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "cerca/features.h"
 #include "cerca/provider.h"
 
 namespace cerca {
@@ -49,7 +50,12 @@ struct SearchRequest {
   bool coordinates = false;
   std::string preview;  // A configuration patch, for this search alone, which is then not logged.
   bool log = true;      // If the engine keeps a log. A search that is not logged is in no experiment either.
+  // The answer is for someone who is not trusted, so `attributes` has only privacy.public_attributes.
+  bool public_only = false;
 };
+
+// Throws, naming the field, if the request is outside the limits. Every search does this first.
+void check_request(const SearchRequest& request);
 
 // One number for each of the five signals.
 struct Signals {
@@ -68,13 +74,6 @@ inline constexpr std::pair<std::string_view, double Signals::*> kSignals[] = {
     {"activity", &Signals::activity},
     {"category", &Signals::category},
     {"availability", &Signals::availability}};
-
-// What a model sees of a result, in this order. A missing value is NaN.
-inline constexpr std::array<std::string_view, 15> kFeatureNames{
-    "distance_km",   "ring",     "same_neighborhood", "bayes",           "rating_count", "beta_quantile",
-    "beta_variance", "activity", "response_minutes",  "completion_rate", "category_fit", "price_ratio",
-    "hour",          "weekday",  "availability"};
-using Features = std::array<float, kFeatureNames.size()>;
 
 // score = gate × Σ weights × signals
 struct Explanation {

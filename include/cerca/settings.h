@@ -9,6 +9,8 @@
 
 namespace cerca {
 
+inline constexpr std::size_t kMaxConfigBytes = 4 << 20;
+
 // The whole configuration as it stood at one time. Version 0 is the defaults.
 struct ConfigVersion {
   std::int64_t version = 0;

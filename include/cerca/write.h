@@ -39,6 +39,9 @@ struct Rating {
   bool insists = false;
 };
 
+// Throws, naming the field, as writing it would.
+void check_rating(const Rating& rating);
+
 struct WithdrawRating {
   std::string id;
 };

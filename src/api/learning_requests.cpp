@@ -8,8 +8,7 @@ using json::Field;
 using json::Value;
 
 Event::Type read_event_type(const Value& value) {
-  return static_cast<Event::Type>(
-      text::Names<int, 3>{"click", "contact", "hire"}.parse(value.text(), std::string(value.name())) + 1);
+  return parse_event_type(value.text(), std::string(value.name()));
 }
 
 Event read_event(const Value& object) {
@@ -23,6 +22,10 @@ Event read_event(const Value& object) {
 
 }  // namespace
 
+Event::Type parse_event_type(std::string_view name, const std::string& field) {
+  return static_cast<Event::Type>(text::Names<int, 3>{"click", "contact", "hire"}.parse(name, field) + 1);
+}
+
 std::vector<Event> read_events(const Value& value) {
   constexpr std::size_t kMostEvents = 1000;
   if (value.type() != Value::Type::array) return {read_event(value)};
@@ -34,9 +37,9 @@ std::vector<Event> read_events(const Value& value) {
   return events;
 }
 
-learn::Experiment read_experiment(const Value& object) {
-  learn::Experiment experiment;
-  std::vector<engine::Variant> variants;
+Experiment read_experiment(const Value& object) {
+  Experiment experiment;
+  std::vector<Variant> variants;
   const auto read_variants = [&](const Value& all) {
     all.for_each_field(
         [&](const Value& patch) { variants.emplace_back(std::string(patch.name()), patch.json()); });
@@ -61,8 +64,8 @@ TrainOptions read_train_options(const Value& object) {
   return o;
 }
 
-learn::ReportRequest read_report_request(const Value& object) {
-  learn::ReportRequest request;
+ReportRequest read_report_request(const Value& object) {
+  ReportRequest request;
   read_object(object, Field{"days", request.days}, Field{"provider_id", request.provider_id});
   return request;
 }

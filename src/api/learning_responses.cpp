@@ -3,13 +3,13 @@
 namespace cerca::json {
 namespace {
 
-void write_difference(Writer& out, const stats::Difference& difference) {
+void write_difference(Writer& out, const Difference& difference) {
   out.field("estimate", difference.estimate);
   out.field("low", difference.low);
   out.field("high", difference.high);
 }
 
-void write_estimated(Writer& out, const learn::Estimated& estimated) {
+void write_estimated(Writer& out, const Estimated& estimated) {
   out.field("value", estimated.value);
   out.field("low", estimated.low);
   out.field("high", estimated.high);
@@ -57,8 +57,8 @@ void write(Writer& out, const TrainReport& report) {
     out.objects("quality", report.quality,
                 [&](const RankerQuality& quality) { write_quality(out, quality); });
     out.key("importance").object([&] {
-      for (std::size_t i = 0; i < kFeatureNames.size(); ++i)
-        out.field(kFeatureNames[i], Rounded{report.importance[i], 4});
+      for (std::size_t i = 0; i < report.importance.size(); ++i)
+        out.field(feature_table()[i].name, Rounded{report.importance[i], 4});
     });
     out.field("z_raw", report.z_raw);
     out.field("z_centered", report.z_centered);
@@ -67,7 +67,7 @@ void write(Writer& out, const TrainReport& report) {
   });
 }
 
-void write_fields(Writer& out, const learn::Experiment& experiment) {
+void write_fields(Writer& out, const Experiment& experiment) {
   out.field("name", experiment.name);
   out.field("kind", api::kExperimentKindNames[experiment.kind]);
   out.field("metric", api::kFunnelNames[static_cast<std::size_t>(experiment.metric)]);
@@ -78,11 +78,11 @@ void write_fields(Writer& out, const learn::Experiment& experiment) {
   out.field("stopped_at", experiment.stopped_at);
 }
 
-void write(Writer& out, const learn::Experiment& experiment) {
+void write(Writer& out, const Experiment& experiment) {
   out.object([&] { write_fields(out, experiment); });
 }
 
-void write(Writer& out, const learn::ExperimentResult& result) {
+void write(Writer& out, const ExperimentResult& result) {
   out.object([&] {
     write_fields(out, result.experiment);
     out.field("simulated", result.simulated);
@@ -92,16 +92,16 @@ void write(Writer& out, const learn::ExperimentResult& result) {
       out.field("variant", result.experiment.variants[side].name);
       out.field("users", result.users[side]);
       out.field("searches", result.searches[side]);
-      for (std::size_t i = 0; i < learn::kMeasures; ++i)
+      for (std::size_t i = 0; i < kMeasures; ++i)
         out.field(api::kMeasureNames[i], result.measures[i].means[side]);
     });
     out.key("differences").object([&] {
-      for (std::size_t i = 0; i < learn::kMeasures; ++i) {
+      for (std::size_t i = 0; i < kMeasures; ++i) {
         if (const auto& difference = result.measures[i].difference)
           out.key(api::kMeasureNames[i]).object([&] { write_difference(out, *difference); });
       }
     });
-    out.objects("timeline", result.timeline, [&](const learn::Checkpoint& checkpoint) {
+    out.objects("timeline", result.timeline, [&](const Checkpoint& checkpoint) {
       out.field("at", checkpoint.at);
       out.field("users", checkpoint.users);
       write_difference(out, checkpoint.difference);
@@ -109,14 +109,14 @@ void write(Writer& out, const learn::ExperimentResult& result) {
   });
 }
 
-void write(Writer& out, const learn::Calibration& calibration) {
+void write(Writer& out, const Calibration& calibration) {
   const auto& [simulated, affinities, half_life, stars, patch] = calibration;
   out.object([&] {
     out.field("simulated", simulated);
     out.key("affinities").object([&] {
       out.field("users", affinities.users);
       out.text_or_null("missing", affinities.missing);
-      out.objects("pairs", affinities.pairs, [&](const learn::AffinityEstimate& pair) {
+      out.objects("pairs", affinities.pairs, [&](const AffinityEstimate& pair) {
         out.field("categories", pair.categories);
         write_estimated(out, pair.affinity);
         out.field("users", pair.users);
@@ -132,8 +132,7 @@ void write(Writer& out, const learn::Calibration& calibration) {
       out.field("occasions", stars.occasions);
       out.text_or_null("missing", stars.missing);
       if (stars.values)
-        out.objects("values", *stars.values,
-                    [&](const learn::Estimated& value) { write_estimated(out, value); });
+        out.objects("values", *stars.values, [&](const Estimated& value) { write_estimated(out, value); });
     });
     out.field("patch", Raw{patch});
   });

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "cerca/files.h"
 #include "cerca/price.h"
 #include "cerca/search.h"
 #include "cerca/settings.h"
+#include "cerca/simulation.h"
 #include "cerca/write.h"
 #include "schema/search_fields.h"
 #include "text/names.h"
@@ -14,9 +16,12 @@ inline constexpr text::Names<Match, 3> kMatchNames{"exact", "category", "related
 inline constexpr text::Names<Outcome, 5> kOutcomeNames{"created", "updated", "deleted", "unchanged", "stale"};
 inline constexpr text::Names<ReferencePrice::Kind, 3> kPriceKindNames{"few", "single", "segmented"};
 inline constexpr text::Names<PriorsStep::Cause, 2> kCauseNames{"first_load", "period"};
-inline constexpr text::Names<Notice::Code, 6> kNoticeNames{"no_providers",        "unknown_category",
-                                                           "unknown_subcategory", "words_not_understood",
-                                                           "filtered_out",        "nobody_within_radius"};
+using schema::kNoticeNames;
+inline constexpr text::Names<files::ExportFormat, 5> kExportFormatNames{"jsonl", "csv", "tsv", "xlsx",
+                                                                        "geojson"};
+inline constexpr text::Names<files::LogFormat, 3> kLogFormatNames{"csv", "letor", "jsonl"};
+inline constexpr text::Names<Taste, 7> kTasteNames{"thrifty",  "careful", "interacting", "neighborly",
+                                                   "exacting", "formula", "position"};
 inline constexpr text::Names<Diagnosis::Rule, 11> kRuleNames{
     "inactive", "name",       "excluded", "trade", "radius",   "service_radius",
     "rings",    "min_rating", "price",    "tags",  "available"};

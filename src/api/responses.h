@@ -1,5 +1,7 @@
 #pragma once
 
+#include "cerca/files.h"
+#include "cerca/firestore.h"
 #include "cerca/price.h"
 #include "cerca/search.h"
 #include "cerca/settings.h"
@@ -28,5 +30,10 @@ void write(Writer& out, const PriorsStep& step);
 void write(Writer& out, const PriorsReport& report);
 // Without the braces, for a caller who adds fields.
 void write_fields(Writer& out, const ImportSummary& summary);
+void write(Writer& out, const files::FileReport& report);
+void write_fields(Writer& out, const FirestoreReport& report);
+
+// As GeoJSON, rounded to a metre.
+void write_neighborhoods(Writer& out, const std::vector<Neighborhood>& neighborhoods);
 
 }  // namespace cerca::json

@@ -1,15 +1,15 @@
 #include <fmt/format.h>
 
+#include "cerca/store.h"
 #include "cli/command.h"
 #include "cli/output.h"
-#include "store/location.h"
 
 namespace cerca::cli {
 namespace {
 
 int back_up(const Arguments& arguments) {
   arguments.open_to_read().backup(arguments.text("FILE"));
-  const std::string name = store::without_passwords(arguments.text("FILE"));
+  const std::string name = without_passwords(arguments.text("FILE"));
   if (arguments.wants_json()) print_json_field("file", name);
   notice(fmt::format("Copied the store to {}. It opens as a --db.", name));
   return 0;

@@ -7,13 +7,13 @@
 namespace cerca::cli {
 namespace {
 
-void print_calibration(const learn::Calibration& calibration) {
+void print_calibration(const Calibration& calibration) {
   const auto& [simulated, affinities, half_life, stars, patch] = calibration;
   TextTable table({simulated ? "From simulated customers" : "Setting", ">Estimate", "95% interval", "From"});
-  const auto add = [&](const std::string& name, const learn::Estimated& e, const std::string& from) {
+  const auto add = [&](const std::string& name, const Estimated& e, const std::string& from) {
     table.add({name, fmt::format("{:.2f}", e.value), fmt::format("{:.2f} to {:.2f}", e.low, e.high), from});
   };
-  for (const learn::AffinityEstimate& pair : affinities.pairs) {
+  for (const AffinityEstimate& pair : affinities.pairs) {
     if (pair.is_clear)
       add(fmt::format("affinity of {} and {}", pair.categories[0], pair.categories[1]), pair.affinity,
           grouped(pair.users) + " users");
@@ -35,7 +35,7 @@ void print_calibration(const learn::Calibration& calibration) {
 int run_calibrate(const Arguments& arguments) {
   Engine engine = arguments.open_to_read();
   const std::int64_t version = engine.config().version;
-  const learn::Calibration calibration = learn::calibrate(engine);
+  const Calibration calibration = calibrate(engine);
   arguments.wants_json() ? print_json(calibration) : print_calibration(calibration);
   if (calibration.patch == "{}") {
     notice("There is nothing to propose yet, and nothing was changed.");

@@ -4,8 +4,9 @@
 #include <filesystem>
 
 #include "cerca/learning.h"
+#include "cerca/store.h"
+#include "cli/migration_text.h"
 #include "cli/output.h"
-#include "store/location.h"
 #include "text/check.h"
 #include "text/fold.h"
 
@@ -44,16 +45,20 @@ std::string environment_variable(const char* name) {
   return value == nullptr ? "" : value;
 }
 
+Engine Arguments::open(OpenOptions options) const {
+  options.load_index = false;
+  options.on_migration = migration_reporter(db(), notice);
+  options.exits_after_closing = true;
+  return Engine::open(db(), std::move(options));
+}
+
 Engine Arguments::open_to_write() const {
-  const bool is_new = !store::exists(db());
-  Engine engine = Engine::open(db(), {.create = true, .load_index = false});
-  if (is_new) notice("Made a new store, " + store::without_passwords(db()) + ".");
+  Engine engine = open({.create = true});
+  if (engine.is_new()) notice("Made a new store, " + without_passwords(db()) + ".");
   return engine;
 }
 
-Engine Arguments::open_to_search() const {
-  return Engine::open(db(), {.load_index = false, .onnx_runtime = onnx_runtime()});
-}
+Engine Arguments::open_to_search() const { return open({.onnx_runtime = onnx_runtime()}); }
 
 json::Value::Pairs Arguments::fields(const std::vector<Option>& options) const {
   json::Value::Pairs pairs;

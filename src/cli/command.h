@@ -51,11 +51,14 @@ class Arguments {
   std::string output_path() const;
   std::string output_format(const std::string& otherwise) const;
 
+  // Each migrates an older store, and says so. None builds the index before it is needed.
   Engine open_to_search() const;
-  Engine open_to_read() const { return Engine::open(db(), {.load_index = false}); }
+  Engine open_to_read() const { return open({}); }
   Engine open_to_write() const;
 
  private:
+  Engine open(OpenOptions options) const;
+
   std::map<std::string, std::vector<std::string>> given_;
 };
 
@@ -92,6 +95,7 @@ Command priors_command();
 Command neighborhoods_command();
 Command keys_command();
 Command backup_command();
+Command migrate_command();
 Command serve_command();
 Command firestore_command();
 Command demo_command();

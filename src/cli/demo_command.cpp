@@ -4,13 +4,13 @@
 #include <filesystem>
 
 #include "api/responses.h"
+#include "cerca/experiments.h"
 #include "cerca/learning.h"
+#include "cerca/simulation.h"
+#include "cerca/store.h"
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/search_output.h"
-#include "learn/experiments.h"
-#include "learn/simulation.h"
-#include "store/location.h"
 #include "text/time.h"
 
 namespace cerca::cli {
@@ -34,7 +34,7 @@ void add_misses(Engine& engine) {
 SearchResponse play_history(const std::string& db, std::size_t providers) {
   const Time now = text::now();
   // In memory, so that a slow disk is not waited for at each rating.
-  learn::Simulation simulation(":memory:", 1, learn::Taste::thrifty, now - days(42), now, nullptr, providers);
+  Simulation simulation(":memory:", 1, Taste::thrifty, now - days(42), now, nullptr, providers);
   Engine& engine = simulation.engine();
   notice(
       fmt::format("Made a synthetic marketplace of {} providers in Cali. Simulating six weeks of customers…",
@@ -43,7 +43,7 @@ SearchResponse play_history(const std::string& db, std::size_t providers) {
   const TrainReport training = train(engine);
   notice(fmt::format("Trained on {} simulated searches: {}.", grouped(training.searches), training.verdict));
   if (training.model) {
-    learn::start_experiment(
+    start_experiment(
         engine,
         {.name = "model-against-formula",
          .variants = {{{"control", "{}"},
@@ -52,7 +52,7 @@ SearchResponse play_history(const std::string& db, std::size_t providers) {
   simulation.run(6000, days(21), 4000);
   if (training.model)
     notice("Tested it on half of the simulated users. The verdict: " +
-           learn::evaluate_experiment(engine, "model-against-formula").verdict + ".");
+           evaluate_experiment(engine, "model-against-formula").verdict + ".");
   add_misses(engine);
   engine.backup(db);
   return engine.search({.near = {3.4516, -76.532},
@@ -75,7 +75,7 @@ struct ScratchFolder {
 int run_demo(const Arguments& arguments) {
   const ScratchFolder scratch;
   const std::string db = arguments.text("--keep", scratch.path + "/demo.db");
-  if (store::exists(db)) throw Error("demo_store_exists", {{"store", store::without_passwords(db)}});
+  if (store_exists(db)) throw Error("demo_store_exists", {{"store", without_passwords(db)}});
   const SearchResponse response =
       play_history(db, static_cast<std::size_t>(arguments.integer("--providers", 5000, 100, 3'000'000)));
   if (arguments.wants_json()) {

@@ -10,8 +10,8 @@ namespace {
 
 using enum Option::Count;
 
-void print_result(const learn::ExperimentResult& result) {
-  const learn::Experiment& experiment = result.experiment;
+void print_result(const ExperimentResult& result) {
+  const Experiment& experiment = result.experiment;
   const auto& [control, treatment] = experiment.variants;
   print(fmt::format("{}: {}, {}{}\n", experiment.name, api::kExperimentKindNames[experiment.kind],
                     experiment.stopped_at ? "stopped" : "running",
@@ -20,7 +20,7 @@ void print_result(const learn::ExperimentResult& result) {
       {"", ">" + control.name, ">" + treatment.name, ">Difference", "95% interval, valid at every look"});
   table.add({"users", grouped(result.users[0]), grouped(result.users[1])});
   table.add({"searches", grouped(result.searches[0]), grouped(result.searches[1])});
-  for (std::size_t i = 0; i < learn::kMeasures; ++i) {
+  for (std::size_t i = 0; i < kMeasures; ++i) {
     const auto& [means, difference] = result.measures[i];
     table.add({std::string(api::kMeasureNames[i]), fmt::format("{:.3f}", means[0]),
                fmt::format("{:.3f}", means[1]),
@@ -38,37 +38,31 @@ void print_result(const learn::ExperimentResult& result) {
 }
 
 int show(const Arguments& arguments) {
-  const auto result = learn::evaluate_experiment(arguments.open_to_read(), arguments.text("NAME"));
+  const auto result = evaluate_experiment(arguments.open_to_read(), arguments.text("NAME"));
   arguments.wants_json() ? print_json(result) : print_result(result);
   return 0;
 }
 
 int start(const Arguments& arguments) {
   const auto patch_in = [&](const std::string& name) {
-    return arguments.has(name) ? config::compact(read_patch(arguments.text(name))) : "{}";
+    return arguments.has(name) ? read_patch(arguments.text(name)) : "{}";
   };
-  const std::string request = json::to_json([&](json::Writer& out) {
-    out.field("name", arguments.text("NAME"));
-    out.field("kind", arguments.text("--kind", "split"));
-    out.field("metric", arguments.text("--metric", "contact"));
-    out.key("variants").object([&] {
-      out.field("control", json::Raw{patch_in("--control")});
-      out.field("treatment", json::Raw{patch_in("FILE")});
-    });
+  Experiment experiment{.name = arguments.text("NAME"),
+                        .variants = {{{"control", patch_in("--control")}, {"treatment", patch_in("FILE")}}}};
+  as_usage([&] {
+    experiment.kind = api::kExperimentKindNames.parse(arguments.text("--kind", "split"), "kind");
+    experiment.metric = api::parse_event_type(arguments.text("--metric", "contact"), "metric");
   });
-  const learn::Experiment experiment =
-      as_usage([&] { return api::read_experiment(json::Value::parse_json(request)); });
   Engine engine = arguments.open_to_read();
-  for (const std::string& warning : learn::start_experiment(engine, experiment))
-    notice("Note: " + warning + ".");
+  for (const std::string& warning : start_experiment(engine, experiment)) notice("Note: " + warning + ".");
   notice("Started. Only searches that have a user_id take part.");
   return arguments.wants_json() ? show(arguments) : 0;
 }
 
 int list(const Arguments& arguments) {
-  const std::vector<learn::Experiment> experiments = learn::list_experiments(arguments.open_to_read());
+  const std::vector<Experiment> experiments = list_experiments(arguments.open_to_read());
   TextTable table({"Name", "Kind", "Started", "Stopped"});
-  for (const learn::Experiment& e : experiments) {
+  for (const Experiment& e : experiments) {
     table.add({e.name, std::string(api::kExperimentKindNames[e.kind]), to_the_second(e.started_at),
                e.stopped_at ? to_the_second(*e.stopped_at) : "running"});
   }
@@ -78,13 +72,13 @@ int list(const Arguments& arguments) {
 
 int stop(const Arguments& arguments) {
   Engine engine = arguments.open_to_read();
-  learn::stop_experiment(engine, arguments.text("NAME"));
+  stop_experiment(engine, arguments.text("NAME"));
   return show(arguments);
 }
 
 int adopt(const Arguments& arguments) {
   Engine engine = arguments.open_to_read();
-  const std::string variant = learn::adopt_variant(engine, arguments.text("NAME"), arguments.text("VARIANT"));
+  const std::string variant = adopt_variant(engine, arguments.text("NAME"), arguments.text("VARIANT"));
   if (arguments.wants_json()) print_json_field("adopted", variant);
   notice(fmt::format("The experiment is over, and everyone now gets {}.", variant));
   return 0;

@@ -2,12 +2,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "api/names.h"
+#include "api/responses.h"
+#include "cerca/files.h"
+#include "cerca/store.h"
 #include "cli/command.h"
 #include "cli/output.h"
-#include "files/export.h"
-#include "files/provider_file.h"
-#include "files/read_file.h"
-#include "store/location.h"
 #include "text/fold.h"
 
 namespace cerca::cli {
@@ -69,7 +69,7 @@ int run_import(const Arguments& arguments) {
       .replace = arguments.has("--replace")};
   as_usage([&] { files::check_choices(options.choices); });
   std::string bytes = files::read_file(arguments.text("FILE"));
-  Engine engine = options.dry_run && !store::exists(arguments.db())
+  Engine engine = options.dry_run && !store_exists(arguments.db())
                       ? Engine::open(":memory:", {.load_index = false})
                       : arguments.open_to_write();
   const files::FileReport report = [&] {
@@ -88,7 +88,7 @@ int run_import(const Arguments& arguments) {
 int run_export(const Arguments& arguments) {
   const std::string path = arguments.output_path();
   const auto format =
-      as_usage([&] { return files::kExportFormatNames.parse(arguments.output_format("jsonl"), "--format"); });
+      as_usage([&] { return api::kExportFormatNames.parse(arguments.output_format("jsonl"), "--format"); });
   const Engine engine = arguments.open_to_read();
   std::size_t count = 0;
   write_output(path, [&](std::ostream& out) { count = files::export_providers(engine, format, out); });

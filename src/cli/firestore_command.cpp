@@ -5,19 +5,19 @@
 #include <thread>
 
 #include "api/responses.h"
+#include "cerca/marketplace.h"
+#include "cerca/store.h"
+#include "cerca/sync.h"
 #include "cli/google_options.h"
 #include "cli/output.h"
 #include "cli/search_output.h"
 #include "cli/stateless.h"
-#include "config/patches.h"
-#include "store/location.h"
 
 namespace cerca::cli {
 namespace {
 
-google::FirestoreReport load_once(const Engine& engine, google::FirestoreOptions options) {
-  options.notify = [](auto...) {};
-  const google::Firestore firestore(engine, std::move(options));
+FirestoreReport load_once(const Engine& engine, FirestoreOptions options) {
+  const Firestore firestore(engine, std::move(options));
   while (!firestore.has_caught_up()) {
     if (const std::string trouble = firestore.trouble(); !trouble.empty())
       throw Error("firestore_trouble", {{"detail", trouble}});
@@ -40,7 +40,7 @@ void print_providers(const std::vector<Provider>& providers) {
   if (!providers.empty()) table.print();
 }
 
-void print_findings(const google::FirestoreReport& report, const std::vector<Provider>& providers,
+void print_findings(const FirestoreReport& report, const std::vector<Provider>& providers,
                     const std::set<std::string>& unread) {
   print(fmt::format(
       "{}Nothing was stored. Of {} documents in {}, {} would load, and {} of those are active.",
@@ -58,20 +58,13 @@ void print_findings(const google::FirestoreReport& report, const std::vector<Pro
 }
 
 int run_dry(const Arguments& arguments) {
-  google::FirestoreOptions options = firestore_options(arguments, arguments.text("PROJECT"));
+  FirestoreOptions options = firestore_options(arguments, arguments.text("PROJECT"));
   std::set<std::string> unread;
-  options.on_read = [&, mapping = options.mapping](std::string_view json) {
-    json::Value::parse_json(json).for_each_field([&](const json::Value& field) {
-      if (!mapping.reads(field.name())) unread.emplace(field.name());
-    });
-  };
+  options.on_unread_field = [&](std::string_view name) { unread.emplace(name); };
   Engine engine = Engine::open(":memory:", {.load_index = false});
-  if (store::exists(arguments.db())) {
-    const std::string config = arguments.open_to_read().config().json;
-    engine.configure({config::overlaid(config, config::kUseLiveModel)});
-  }
+  if (store_exists(arguments.db())) copy_configuration(arguments.open_to_read(), engine);
   load_from_flags(engine, arguments);
-  const google::FirestoreReport report = load_once(engine, std::move(options));
+  const FirestoreReport report = load_once(engine, std::move(options));
   std::vector<Provider> providers;
   engine.for_each_provider([&](const Provider& provider) { providers.push_back(provider); });
   if (arguments.wants_json()) {
@@ -89,7 +82,7 @@ int run_dry(const Arguments& arguments) {
 
 int run_release(const Arguments& arguments) {
   Engine engine = arguments.open_to_read();
-  const std::size_t count = google::release_from_firestore(engine);
+  const std::size_t count = release_synced(engine);
   if (arguments.wants_json()) print_json_field("providers", count);
   notice(fmt::format(
       "{} providers, and the weights, can now be changed here. A server with --firestore takes them back.",

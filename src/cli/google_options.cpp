@@ -31,7 +31,7 @@ std::vector<Option> firestore_flags() {
       {"--google-credentials", "", "Sign in to Google Cloud with the application default credentials"}};
 }
 
-google::FirestoreOptions firestore_options(const Arguments& arguments, const std::string& project) {
+FirestoreOptions firestore_options(const Arguments& arguments, const std::string& project) {
   const std::string database = arguments.text("--firestore-database", "(default)");
   if (!is_resource_id(project)) throw UsageError("bad_project_id", {{"value", project}});
   if (!is_resource_id(database)) throw UsageError("bad_database_id", {{"value", database}});
@@ -39,16 +39,17 @@ google::FirestoreOptions firestore_options(const Arguments& arguments, const std
   for (const std::string& list : arguments.all("--firestore-map")) {
     for (const std::string_view rule : text::split(list, ",\n")) rules.emplace_back(rule);
   }
+  as_usage([&] { check_firestore_mapping(rules); });
   return {
       .endpoint = endpoint_of(arguments, "FIRESTORE_EMULATOR_HOST", "firestore"),
       .database = fmt::format("projects/{}/databases/{}", project, database),
       .collection = path_in(arguments, "--firestore-collection", "providers"),
       .weights_document = path_in(arguments, "--firestore-weights", "config/ScoringWeights"),
-      .mapping = as_usage([&] { return google::Mapping(rules); }),
+      .mapping = rules,
       .longest_silence = std::chrono::seconds(arguments.integer("--firestore-idle-seconds", 120, 1, 3600))};
 }
 
-google::Endpoint endpoint_of(const Arguments& arguments, const char* variable, const std::string& service) {
+GoogleEndpoint endpoint_of(const Arguments& arguments, const char* variable, const std::string& service) {
   if (const std::string emulator = environment_variable(variable); !emulator.empty()) {
     if (emulator.contains('/')) throw UsageError("bad_emulator_host", {{"field", variable}});
     return {emulator, true};

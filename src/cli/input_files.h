@@ -1,19 +1,18 @@
 #pragma once
 
-#include "config/config.h"
-#include "files/read_file.h"
-#include "learn/onnx.h"
+#include "cerca/files.h"
+#include "cerca/models.h"
 #include "text/decode.h"
 
 namespace cerca::cli {
 
 // A file of settings, as UTF-8.
 inline std::string read_patch(const std::string& path) {
-  return text::decode(files::read_file(path, {config::kMaxDocumentBytes, "4 MB"})).text;
+  return text::decode(files::read_file(path, {kMaxConfigBytes, "4 MB"})).text;
 }
 
 inline std::string read_model(const std::string& path) {
-  return files::read_file(path, {learn::kMaxModelBytes, "64 MB"});
+  return files::read_file(path, {kMaxModelBytes, "64 MB"});
 }
 
 }  // namespace cerca::cli

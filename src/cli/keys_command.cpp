@@ -1,34 +1,33 @@
 #include <fmt/format.h>
 
+#include "cerca/keys.h"
 #include "cli/command.h"
 #include "cli/output.h"
-#include "engine/keys.h"
 
 namespace cerca::cli {
 namespace {
 
 using enum Option::Count;
-using engine::KeyRecord;
 
-void write_key(json::Writer& out, const KeyRecord& key) {
-  out.field("id", id_of(key));
+void write_key(json::Writer& out, const Key& key) {
+  out.field("id", key.id());
   out.field("kind", name_of(key.role));
   out.field("name", key.name);
   out.field("created_at", key.created_at);
 }
 
 void tell_of_places(const Engine& engine) {
-  notice(engine::places_are_coarse(engine.core())
+  notice(places_are_coarse(engine)
              ? "Places are coarse: each listing is searched at the centre of its H3 cell, so that distances "
                "give away no home (privacy.places)."
              : "Places are exact. With privacy.places at auto, they become coarse while a search or write "
                "key exists.");
 }
 
-int create_key(const Arguments& arguments) {
-  const engine::Role role = as_usage([&] { return engine::parse_role(arguments.text("KIND")); });
-  const Engine engine = arguments.open_to_write();
-  const auto [record, key] = engine::create_key(engine.core(), role, arguments.text("--name"));
+int run_create(const Arguments& arguments) {
+  const Role role = as_usage([&] { return parse_role(arguments.text("KIND")); });
+  Engine engine = arguments.open_to_write();
+  const auto [record, key] = create_key(engine, role, arguments.text("--name"));
   const auto as_json = [&](json::Writer& out) {
     write_key(out, record);
     out.field("key", key);
@@ -36,31 +35,31 @@ int create_key(const Arguments& arguments) {
   arguments.wants_json() ? print_json(as_json) : print(key);
   notice(fmt::format(
       "That is the new {} key, with the id {}. Only its hash is stored, so it cannot be shown again.",
-      name_of(role), id_of(record)));
+      name_of(role), record.id()));
   tell_of_places(engine);
   return 0;
 }
 
-int list_keys(const Arguments& arguments) {
+int run_list(const Arguments& arguments) {
   const Engine engine = arguments.open_to_read();
-  const std::vector<KeyRecord> keys = engine::list_keys(engine.core());
+  const std::vector<Key> keys = list_keys(engine);
   TextTable table({"Id", "Kind", "Name", "Created"});
-  for (const KeyRecord& key : keys)
-    table.add({id_of(key), std::string(name_of(key.role)), key.name, to_the_second(key.created_at)});
+  for (const Key& key : keys)
+    table.add({key.id(), std::string(name_of(key.role)), key.name, to_the_second(key.created_at)});
   const auto as_json = [&](json::Writer& out) {
-    out.objects("keys", keys, [&](const KeyRecord& key) { write_key(out, key); });
+    out.objects("keys", keys, [&](const Key& key) { write_key(out, key); });
   };
   arguments.wants_json() ? print_json(as_json) : table.print();
   tell_of_places(engine);
   return 0;
 }
 
-int revoke_key(const Arguments& arguments) {
-  const Engine engine = arguments.open_to_read();
-  engine::revoke_key(engine.core(), arguments.text("ID"));
+int run_revoke(const Arguments& arguments) {
+  Engine engine = arguments.open_to_read();
+  revoke_key(engine, arguments.text("ID"));
   if (arguments.wants_json()) print_json_field("revoked", arguments.text("ID"));
   notice("The key is revoked.");
-  if (engine::list_keys(engine.core()).empty())
+  if (list_keys(engine).empty())
     notice("It was the last. Until you create another, servers take only the keys in their environment.");
   tell_of_places(engine);
   return 0;
@@ -77,13 +76,13 @@ Command keys_command() {
                "Make a key, and print it once",
                "cerca keys create search --name android",
                {{"KIND", "KIND", "search, write or admin", required}, {"--name", "NAME", "What it is for"}},
-               create_key},
-              {"list", "List them", "cerca keys list", {}, list_keys},
+               run_create},
+              {"list", "List them", "cerca keys list", {}, run_list},
               {"revoke",
                "Revoke one; running servers follow at once",
                "cerca keys revoke 3f9a1c2e",
                {{"ID", "ID", "From the list", required}},
-               revoke_key}}};
+               run_revoke}}};
 }
 
 }  // namespace cerca::cli

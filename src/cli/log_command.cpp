@@ -2,10 +2,10 @@
 
 #include <filesystem>
 
+#include "api/names.h"
+#include "cerca/files.h"
 #include "cli/command.h"
 #include "cli/output.h"
-#include "files/log_files.h"
-#include "files/read_file.h"
 
 namespace cerca::cli {
 namespace {
@@ -14,8 +14,8 @@ using enum Option::Count;
 
 int run_log_export(const Arguments& arguments) {
   const auto format = as_usage([&] {
-    return files::kLogFormatNames.parse(arguments.output_format(arguments.wants_json() ? "jsonl" : "csv"),
-                                        "--format");
+    return api::kLogFormatNames.parse(arguments.output_format(arguments.wants_json() ? "jsonl" : "csv"),
+                                      "--format");
   });
   const Engine engine = arguments.open_to_read();
   std::size_t count = 0;
@@ -71,7 +71,7 @@ int run_import(const Arguments& arguments) {
     };
   }
   Engine engine = arguments.open_to_write();
-  const files::LogImport counts = files::import_log(engine, files_in(arguments.all("FILE")), on_bad);
+  const LogImportSummary counts = files::import_log(engine, files_in(arguments.all("FILE")), on_bad);
   if (arguments.wants_json()) {
     print_json([&](json::Writer& out) {
       out.field("searches", counts.searches);

@@ -3,21 +3,21 @@
 #include <csignal>
 #include <iostream>
 
+#include "cerca/store.h"
 #include "cli/command.h"
 #include "cli/output.h"
-#include "store/location.h"
 #include "text/similar.h"
 
 namespace cerca::cli {
 namespace {
 
 std::vector<Command> all_commands() {
-  return {demo_command(),       import_command(),        export_command(), search_command(),
-          why_command(),        suggest_command(),       price_command(),  config_command(),
-          priors_command(),     neighborhoods_command(), serve_command(),  keys_command(),
-          backup_command(),     train_command(),         model_command(),  log_command(),
-          experiment_command(), calibrate_command(),     report_command(), simulate_command(),
-          firestore_command()};
+  return {demo_command(),     import_command(),        export_command(),    search_command(),
+          why_command(),      suggest_command(),       price_command(),     config_command(),
+          priors_command(),   neighborhoods_command(), serve_command(),     keys_command(),
+          backup_command(),   migrate_command(),       train_command(),     model_command(),
+          log_command(),      experiment_command(),    calibrate_command(), report_command(),
+          simulate_command(), firestore_command()};
 }
 
 std::string variable_for(const std::string& flag) {
@@ -63,10 +63,10 @@ int run_chosen(const CLI::App& app, const std::vector<Command>& commands,
 }
 
 // A message may quote any argument, and a database's URL is easily put in the wrong one.
-std::string without_passwords(std::string message, std::span<char*> arguments) {
+std::string without_passwords_of(std::string message, std::span<char*> arguments) {
   for (std::string_view argument : arguments) {
     if (argument.starts_with("--") && argument.contains('=')) argument.remove_prefix(argument.find('=') + 1);
-    if (argument.contains("://")) boost::replace_all(message, argument, store::without_passwords(argument));
+    if (argument.contains("://")) boost::replace_all(message, argument, without_passwords(argument));
     if (argument.contains("password=")) boost::replace_all(message, argument, "password=…");
   }
   return message;
@@ -109,7 +109,7 @@ int main(int argc, char** argv) {
   // A write past a quota must fail like one to a full disk.
   std::ignore = std::signal(SIGXFSZ, SIG_IGN);
   const auto said = [&](const std::exception& error) {
-    return "cerca: " + cerca::cli::without_passwords(error.what(), {argv, argv + argc});
+    return "cerca: " + cerca::cli::without_passwords_of(error.what(), {argv, argv + argc});
   };
   try {
     return cerca::cli::run(argc, argv);

@@ -19,7 +19,7 @@ void print_section(std::string_view title, std::vector<std::string> headings, au
   table.print();
 }
 
-std::vector<std::string> funnel_cells(std::string label, const learn::Funnel& funnel) {
+std::vector<std::string> funnel_cells(std::string label, const Funnel& funnel) {
   std::vector<std::string> cells{std::move(label), grouped(funnel.reached[0])};
   for (std::size_t step = 1; step < funnel.reached.size(); ++step) {
     cells.push_back(fmt::format("{:.1f}%", 100.0 * static_cast<double>(funnel.reached[step]) /
@@ -28,16 +28,16 @@ std::vector<std::string> funnel_cells(std::string label, const learn::Funnel& fu
   return cells;
 }
 
-void print_report(const learn::Report& report) {
+void print_report(const Report& report) {
   using Cells = std::vector<std::string>;
   print(fmt::format("{} {}searches since {}.", grouped(report.total.searches.reached[0]),
                     report.simulated ? "simulated " : "", to_the_second(report.since)));
   if (report.days.empty()) return;
-  std::vector<learn::Day> days = report.days;
+  std::vector<Day> days = report.days;
   days.push_back(report.total);
   print_section(
       "The funnel", {"Day", ">Searches", ">Click", ">Contact", ">Hire", ">Found no one", ">NDCG@5"}, days,
-      [&](const learn::Day& day) {
+      [&](const Day& day) {
         Cells cells = funnel_cells(&day == &days.back() ? "all" : json::date_text(day.date), day.searches);
         cells.insert(cells.end(),
                      {grouped(day.empty), day.ndcg.count > 0 ? fmt::format("{:.3f}", day.ndcg.mean()) : ""});
@@ -45,36 +45,35 @@ void print_report(const learn::Report& report) {
       });
   print_section("Where to recruit: searches that found no one",
                 {"Category", "Subcategory", "H3 cell", "Around", ">Searches"},
-                report.unmet_demand | std::views::take(kRowsShown), [](const learn::UnmetDemand& d) {
-                  return Cells{
-                      d.category, d.subcategory, geo::name_of(d.cell),
-                      fmt::format("{:.4f},{:.4f}", geo::center_of(d.cell).lat, geo::center_of(d.cell).lon),
-                      grouped(d.searches)};
+                report.unmet_demand | std::views::take(kRowsShown), [](const UnmetDemand& d) {
+                  return Cells{d.category, d.subcategory, name_of(d.cell),
+                               fmt::format("{:.4f},{:.4f}", center_of(d.cell).lat, center_of(d.cell).lon),
+                               grouped(d.searches)};
                 });
   print_section("Words that matched nothing", {"Words", ">Searches"},
                 report.unmatched_words | std::views::take(kRowsShown),
-                [](const learn::UnmatchedWords& w) { return Cells{w.words, grouped(w.searches)}; });
-  const learn::Exposure& exposure = report.exposure;
+                [](const UnmatchedWords& w) { return Cells{w.words, grouped(w.searches)}; });
+  const Exposure& exposure = report.exposure;
   print(
       fmt::format("\n{} of {} active providers were shown. The most shown tenth had {:.0f}% of the "
                   "impressions (Gini {:.2f}).",
                   grouped(exposure.providers_shown), grouped(exposure.active_providers),
                   100 * exposure.top_tenth_share, exposure.gini));
   print_section("Clicks that look inflated", {"Provider", ">Clicks", ">Expected", ">Users", ">Contacts"},
-                report.suspects | std::views::take(kRowsShown), [](const learn::Suspect& s) {
+                report.suspects | std::views::take(kRowsShown), [](const Suspect& s) {
                   return Cells{s.provider_id, grouped(s.clicks), fmt::format("{:.0f}", s.expected_clicks),
                                grouped(s.users), grouped(s.contacts)};
                 });
   if (!report.provider_weeks) return;
   if (report.provider_weeks->empty()) print("\nThis provider was never shown.");
   print_section("This provider", {"Week of", ">Impressions", ">Click", ">Contact", ">Hire", ">Mean position"},
-                *report.provider_weeks, [](const learn::ProviderWeek& week) {
+                *report.provider_weeks, [](const ProviderWeek& week) {
                   Cells cells = funnel_cells(json::date_text(week.monday), week.impressions);
                   cells.push_back(fmt::format("{:.1f}", week.position.mean()));
                   return cells;
                 });
   print_section("Changes meanwhile", {"When", "What"}, report.changes,
-                [](const learn::SettingsChange& c) { return Cells{to_the_second(c.at), c.what}; });
+                [](const SettingsChange& c) { return Cells{to_the_second(c.at), c.what}; });
 }
 
 const std::vector<Option> kReportFields{{"--days", "N", "How far back (30)"},
@@ -83,7 +82,7 @@ const std::vector<Option> kReportFields{{"--days", "N", "How far back (30)"},
 int run_report(const Arguments& arguments) {
   const auto request =
       as_usage([&] { return api::read_report_request(json::Value::pairs(arguments.fields(kReportFields))); });
-  const learn::Report report = learn::make_report(arguments.open_to_read(), request);
+  const Report report = make_report(arguments.open_to_read(), request);
   arguments.wants_json() ? print_json(report) : print_report(report);
   return 0;
 }

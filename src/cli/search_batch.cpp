@@ -10,7 +10,6 @@
 #include "api/requests.h"
 #include "api/responses.h"
 #include "cli/output.h"
-#include "cli/whole_index.h"
 #include "text/fold.h"
 
 namespace cerca::cli {
@@ -40,7 +39,8 @@ int answer_batch(const Arguments& arguments) {
   if (path != "-") file.open(path);
   std::istream& in = path == "-" ? std::cin : file;
   if (!in) throw Error("cannot_open", {{"path", path}, {"detail", std::strerror(errno)}});
-  const Engine engine = with_index_until_exit(arguments.open_to_search());
+  const Engine engine = arguments.open_to_search();
+  engine.load_index();
   json::Writer out;
   std::size_t number = 0;
   std::size_t failures = 0;

@@ -7,9 +7,6 @@
 #include "cli/output.h"
 #include "cli/search_batch.h"
 #include "cli/search_output.h"
-#include "cli/whole_index.h"
-#include "engine/search_once.h"
-#include "search/plan.h"
 
 namespace cerca::cli {
 namespace {
@@ -63,7 +60,7 @@ Value::Pairs fields_with_text(const Arguments& arguments, const std::vector<Opti
 SearchRequest search_request(const Arguments& arguments) {
   return as_usage([&] {
     SearchRequest request = api::read_search(Value::pairs(fields_with_text(arguments, kSearchFields)));
-    search::check_request(request);
+    check_request(request);
     return request;
   });
 }
@@ -75,7 +72,7 @@ int run_search(const Arguments& arguments) {
     return answer_batch(arguments);
   }
   const SearchRequest request = search_request(arguments);
-  const SearchResponse response = engine::search_once(arguments.open_to_search(), request);
+  const SearchResponse response = arguments.open_to_search().search_once(request);
   if (request.widen && !arguments.wants_json()) notice(fmt::format("Within {} km:", response.radius_km));
   arguments.wants_json() ? print_json(response) : print_search(response);
   return 0;
@@ -83,8 +80,7 @@ int run_search(const Arguments& arguments) {
 
 int run_why(const Arguments& arguments) {
   const SearchRequest request = search_request(arguments);
-  const Diagnosis diagnosis =
-      with_index_until_exit(arguments.open_to_search()).diagnose(arguments.text("ID"), request);
+  const Diagnosis diagnosis = arguments.open_to_search().diagnose(arguments.text("ID"), request);
   arguments.wants_json() ? print_json(diagnosis) : print_diagnosis(diagnosis);
   return 0;
 }
@@ -94,8 +90,7 @@ const std::vector<Option> kSuggestFields{kNear, kRadius, {"--limit", "N", "How m
 int run_suggest(const Arguments& arguments) {
   const SuggestRequest request =
       as_usage([&] { return api::read_suggest(Value::pairs(fields_with_text(arguments, kSuggestFields))); });
-  const std::vector<Suggestion> suggestions =
-      with_index_until_exit(arguments.open_to_search()).suggest(request);
+  const std::vector<Suggestion> suggestions = arguments.open_to_search().suggest(request);
   TextTable table({"Suggestion", "Category", "Subcategory"});
   for (const auto& [text, category, subcategory] : suggestions) table.add({text, category, subcategory});
   arguments.wants_json() ? print_json_field("suggestions", suggestions) : table.print();
@@ -111,7 +106,7 @@ const std::vector<Option> kPriceFields{
 int run_price(const Arguments& arguments) {
   const PriceRequest request =
       as_usage([&] { return api::read_price(Value::pairs(arguments.fields(kPriceFields))); });
-  const ReferencePrice price = with_index_until_exit(arguments.open_to_search()).price(request);
+  const ReferencePrice price = arguments.open_to_search().price(request);
   arguments.wants_json() ? print_json(price) : print_price(price);
   return 0;
 }

@@ -4,26 +4,26 @@
 #include <csignal>
 #include <thread>
 
+#include "cerca/keys.h"
+#include "cerca/learning.h"
+#include "cerca/marketplace.h"
 #include "cli/google_options.h"
+#include "cli/migration_text.h"
 #include "cli/serve_options.h"
 #include "cli/stateless.h"
-#include "cli/whole_index.h"
-#include "engine/background.h"
-#include "engine/keys.h"
-#include "learn/models.h"
 #include "server/api.h"
 #include "server/process_log.h"
+#include "threads/scheduling.h"
 
 namespace cerca::cli {
 namespace {
 
 using namespace std::chrono_literals;
-using engine::Role;
 
 void retrain_on_schedule(Engine& engine, const std::stop_token& stop) {
-  while (engine::sleep_for(2s, stop)) {
+  while (threads::sleep_for(2s, stop)) {
     try {
-      const auto report = learn::retrain_if_due(
+      const auto report = retrain_if_due(
           engine, {.threads = 1, .on_progress = [&](double) { return !stop.stop_requested(); }});
       if (report) server::log_event("info", report->promoted ? "promoted" : "not_promoted", report->verdict);
     } catch (const std::exception& error) {
@@ -43,8 +43,11 @@ Engine open_store(const Arguments& arguments, server::AccessOptions& access, con
        .maintain = true,
        .log = !is_stateless(arguments) || arguments.has("--pubsub"),
        .on_trouble = [](const Error& error) { server::log_event("warning", "background", error.what()); },
-       .onnx_runtime = onnx_runtime()});
-  access.had_keys_at_start = !access.keys.empty() || engine::has_had_keys(engine.core());
+       .onnx_runtime = onnx_runtime(),
+       .on_migration = migration_reporter(
+           arguments.db(), [](std::string_view text) { server::log_event("info", "migration", text); }),
+       .exits_after_closing = true});
+  access.had_keys_at_start = !access.keys.empty() || has_had_keys(engine);
   if (!access.had_keys_at_start && !access.is_on_loopback) {
     throw Error("open_server", {{"host", host}});
   }
@@ -64,7 +67,7 @@ void answer_until_stopped(server::HttpServer& http_server, const std::string& ho
   // Unless it is given a probe, Cloud Run sends requests as soon as the port is open.
   while (is_on_cloud_run() && deployment.firestore != nullptr && !deployment.firestore->has_providers())
     std::this_thread::sleep_for(10ms);
-  const std::size_t providers = engine.core().snapshot()->view().index.provider_count;
+  const std::size_t providers = status_of(engine).providers;
   server::Api api(engine, access, deployment);
   const std::jthread retraining([&](const std::stop_token& stop) {
     if (!deployment.is_stateless) retrain_on_schedule(engine, stop);
@@ -88,31 +91,26 @@ int serve(const Arguments& arguments) {
   check_serve_options(arguments);
   const server::HttpOptions http = http_options(arguments);
   server::AccessOptions access = access_options(arguments);
-  std::optional<google::FirestoreOptions> source;
+  std::optional<FirestoreOptions> source;
   if (arguments.has("--firestore")) source = firestore_options(arguments, arguments.text("--firestore"));
   // Made before the engine, so that it outlasts the log's thread.
-  std::optional<google::Publisher> pubsub = publisher_for(arguments);
+  const std::unique_ptr<PubSub> pubsub = publisher_for(arguments);
   server::HttpServer http_server(http);
   access.is_on_loopback = http_server.is_on_loopback();
 
   Engine engine = open_store(arguments, access, http.host);
-  engine.core().snapshot();
-  engine::LogWriter& log = engine.core().log();
-  if (pubsub) {
-    log.forward_to([&](const store::LogBatch& batch, std::size_t count) { pubsub->push(batch, count); },
-                   !is_in_memory(arguments));
-  }
-  std::optional<google::Firestore> firestore;
+  engine.load_index();
+  if (pubsub)
+    forward_log(engine, [&](LogBatch batch) { pubsub->push(std::move(batch)); }, !is_in_memory(arguments));
+  std::optional<Firestore> firestore;
   if (source) {
     source->notify = server::log_event;
     firestore.emplace(engine, *std::move(source));
   }
-  answer_until_stopped(
-      http_server, http.host, engine, access,
-      {firestore ? &*firestore : nullptr, pubsub ? &*pubsub : nullptr, is_stateless(arguments)});
+  answer_until_stopped(http_server, http.host, engine, access,
+                       {firestore ? &*firestore : nullptr, pubsub.get(), is_stateless(arguments)});
 
-  with_index_until_exit(engine);
-  log.flush();
+  flush_log(engine);
   // Cloud Run kills ten seconds after it asks.
   if (const std::uint64_t left = pubsub ? pubsub->finish(http_server.asked_to_stop_at() + 9s) : 0; left > 0)
     server::log_event("error", "pubsub", fmt::format("{} messages could not be published in time", left));

@@ -5,21 +5,18 @@
 #include <algorithm>
 #include <thread>
 
+#include "cerca/store.h"
 #include "cli/google_options.h"
 #include "cli/stateless.h"
-#include "codec/secrets.h"
 #include "server/process_log.h"
-#include "store/location.h"
 #include "text/fold.h"
 
 namespace cerca::cli {
 namespace {
 
-using engine::Role;
-
-std::vector<engine::KeyRecord> keys_in_environment() {
+std::vector<Key> keys_in_environment() {
   constexpr std::size_t kShortestKey = 16;
-  std::vector<engine::KeyRecord> keys;
+  std::vector<Key> keys;
   for (const auto& [variable, role] : {std::pair{"CERCA_SEARCH_KEY", Role::search},
                                        {"CERCA_WRITE_KEY", Role::write},
                                        {"CERCA_ADMIN_KEY", Role::admin}}) {
@@ -27,7 +24,7 @@ std::vector<engine::KeyRecord> keys_in_environment() {
     for (const std::string_view key : text::split(value, ",")) {
       if (key.size() < kShortestKey)
         throw UsageError("key_too_short", {{"field", variable}, {"least", kShortestKey}});
-      keys.push_back({codec::sha256_hex(key), role});
+      keys.push_back({hash_key(key), role});
     }
   }
   return keys;
@@ -44,7 +41,7 @@ bool is_stateless(const Arguments& arguments) {
 }
 
 void check_serve_options(const Arguments& arguments) {
-  if (is_on_cloud_run() && !store::is_postgres(arguments.db()) && !is_stateless(arguments)) {
+  if (is_on_cloud_run() && !is_postgres(arguments.db()) && !is_stateless(arguments)) {
     throw Error("store_would_be_lost");
   }
   for (const Option& option : firestore_flags()) {
@@ -87,8 +84,8 @@ server::AccessOptions access_options(const Arguments& arguments) {
   return options;
 }
 
-std::optional<google::Publisher> publisher_for(const Arguments& arguments) {
-  if (!arguments.has("--pubsub")) return std::nullopt;
+std::unique_ptr<PubSub> publisher_for(const Arguments& arguments) {
+  if (!arguments.has("--pubsub")) return nullptr;
   std::string topic = arguments.text("--pubsub");
   if (!topic.contains('/') && arguments.has("--firestore"))
     topic = fmt::format("projects/{}/topics/{}", arguments.text("--firestore"), topic);
@@ -96,8 +93,7 @@ std::optional<google::Publisher> publisher_for(const Arguments& arguments) {
   if (parts.size() != 4 || !std::ranges::all_of(parts, is_resource_id) ||
       topic != fmt::format("projects/{}/topics/{}", parts[1], parts[3]))
     throw UsageError("bad_topic", {{"value", topic}});
-  return std::optional<google::Publisher>(
-      std::in_place, endpoint_of(arguments, "PUBSUB_EMULATOR_HOST", "pubsub"), topic, server::log_event);
+  return PubSub::open(endpoint_of(arguments, "PUBSUB_EMULATOR_HOST", "pubsub"), topic, server::log_event);
 }
 
 }  // namespace cerca::cli

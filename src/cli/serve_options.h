@@ -1,7 +1,7 @@
 #pragma once
 
+#include "cerca/pubsub.h"
 #include "cli/command.h"
-#include "google/publisher.h"
 #include "server/access.h"
 
 // What the flags and the environment ask of `cerca serve`.
@@ -15,7 +15,7 @@ bool is_stateless(const Arguments& arguments);
 void check_serve_options(const Arguments& arguments);
 server::HttpOptions http_options(const Arguments& arguments);
 server::AccessOptions access_options(const Arguments& arguments);
-// Nothing without --pubsub.
-std::optional<google::Publisher> publisher_for(const Arguments& arguments);
+// Null without --pubsub.
+std::unique_ptr<PubSub> publisher_for(const Arguments& arguments);
 
 }  // namespace cerca::cli

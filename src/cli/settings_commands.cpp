@@ -5,11 +5,10 @@
 
 #include "api/names.h"
 #include "api/responses.h"
+#include "cerca/files.h"
 #include "cli/command.h"
 #include "cli/input_files.h"
 #include "cli/output.h"
-#include "files/neighborhoods.h"
-#include "files/read_file.h"
 
 namespace cerca::cli {
 namespace {
@@ -86,7 +85,7 @@ int set_neighborhoods(const Arguments& arguments) {
 
 int get_neighborhoods(const Arguments& arguments) {
   json::Writer out;
-  files::write_neighborhoods(out, arguments.open_to_read().neighborhoods());
+  write_neighborhoods(out, arguments.open_to_read().neighborhoods());
   print_raw(out.text());
   return 0;
 }

@@ -2,10 +2,11 @@
 
 #include <climits>
 
+#include "api/names.h"
+#include "cerca/simulation.h"
+#include "cerca/store.h"
 #include "cli/command.h"
 #include "cli/output.h"
-#include "learn/simulation.h"
-#include "store/location.h"
 #include "text/time.h"
 
 namespace cerca::cli {
@@ -13,7 +14,7 @@ namespace {
 
 int run_simulate(const Arguments& arguments) {
   const auto taste =
-      as_usage([&] { return learn::kTasteNames.parse(arguments.text("--taste", "thrifty"), "--taste"); });
+      as_usage([&] { return api::kTasteNames.parse(arguments.text("--taste", "thrifty"), "--taste"); });
   const auto searches = static_cast<std::size_t>(arguments.integer("--searches", 3000, 1, 100'000'000));
   const auto users = static_cast<std::size_t>(
       arguments.integer("--users", static_cast<int>(searches / 2 + 1), 1, 100'000'000));
@@ -22,11 +23,11 @@ int run_simulate(const Arguments& arguments) {
   const std::optional<Engine> original =
       arguments.has("--into") ? std::optional(arguments.open_to_read()) : std::nullopt;
   // A new store gets weeks of history; in one that has some, the customers come now.
-  const std::chrono::days past(store::exists(db) ? 0 : 28);
+  const std::chrono::days past(store_exists(db) ? 0 : 28);
   const Time now = text::now();
-  learn::Simulation simulation(db, seed, taste, now - past, now, original ? &*original : nullptr);
-  const learn::Traffic traffic = simulation.run(searches, past, users);
-  const learn::Forecast forecast = simulation.forecast(300);
+  Simulation simulation(db, seed, taste, now - past, now, original ? &*original : nullptr);
+  const Traffic traffic = simulation.run(searches, past, users);
+  const Forecast forecast = simulation.forecast(300);
   if (arguments.wants_json()) {
     print_json([&](json::Writer& out) {
       out.field("simulated", true);
@@ -44,7 +45,7 @@ int run_simulate(const Arguments& arguments) {
     return 0;
   }
   print(fmt::format("Simulated {} searches in {}: {} clicks, {} contacts and {} hires.",
-                    grouped(traffic.searches), store::without_passwords(db), grouped(traffic.clicks),
+                    grouped(traffic.searches), without_passwords(db), grouped(traffic.clicks),
                     grouped(traffic.contacts), grouped(traffic.hires)));
   print(
       fmt::format("Simulated hires in 100 searches: {:.1f} by the formula, {:.1f} as now served, and {:.1f} "

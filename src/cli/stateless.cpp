@@ -1,11 +1,8 @@
 #include "cli/stateless.h"
 
+#include "cerca/files.h"
 #include "cerca/learning.h"
 #include "cli/input_files.h"
-#include "codec/secrets.h"
-#include "engine/core.h"
-#include "files/neighborhoods.h"
-#include "files/read_file.h"
 #include "text/fold.h"
 
 namespace cerca::cli {
@@ -35,13 +32,11 @@ void load_from_flags(Engine& engine, const Arguments& arguments) {
   });
 }
 
-void share_cursor_secret(Engine& engine, const std::vector<engine::KeyRecord>& keys) {
+void share_cursor_secret(Engine& engine, const std::vector<Key>& keys) {
   // Anyone has the search key. With no keys at all, every caller is an admin.
-  const auto highest = std::ranges::max_element(keys, {}, &engine::KeyRecord::role);
-  if (!keys.empty() && highest->role == engine::Role::search) throw UsageError("stateless_needs_admin_key");
-  const std::string secret = codec::sha256_hex("cursors " + (keys.empty() ? "" : highest->sha256));
-  engine.core().commit(
-      [&](engine::Session& session) { session.store.put(store::Kind::setting, engine::kSecretKey, secret); });
+  const auto highest = std::ranges::max_element(keys, {}, &Key::role);
+  if (!keys.empty() && highest->role == Role::search) throw UsageError("stateless_needs_admin_key");
+  set_signing_secret(engine, hash_key("cursors " + (keys.empty() ? "" : highest->sha256)));
 }
 
 }  // namespace cerca::cli

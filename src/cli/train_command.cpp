@@ -31,12 +31,13 @@ void print_training(const TrainReport& report) {
   quality.print();
   print("NDCG favours the order that was shown, so it does not decide.\n");
 
-  std::vector<std::size_t> features(kFeatureNames.size());
+  std::vector<std::size_t> features(report.importance.size());
   std::iota(features.begin(), features.end(), 0);
   std::ranges::stable_sort(features, std::greater(), [&](std::size_t i) { return report.importance[i]; });
   TextTable importance({"Feature", ">Importance"});
   for (const std::size_t i : features)
-    importance.add({std::string(kFeatureNames[i]), fmt::format("{:.1f}%", 100 * report.importance[i])});
+    importance.add(
+        {std::string(feature_table()[i].name), fmt::format("{:.1f}%", 100 * report.importance[i])});
   importance.print();
   print(fmt::format("\nVerdict: {}.", report.verdict));
   print(

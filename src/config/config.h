@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cerca/models.h"
 #include "stats/formula.h"
 #include "stats/priors.h"
 #include "stats/reference_price.h"
@@ -76,7 +77,6 @@ struct Exclusions {
 };
 
 struct Learning {
-  static constexpr std::int64_t kFormula = 0;
   std::optional<std::int64_t> model;  // Absent: whichever is live.
   bool prefers_onnx_runtime = false;
   std::size_t window = 0;
@@ -129,9 +129,10 @@ struct Config {
 
 using ConfigPtr = std::shared_ptr<const Config>;
 
-inline constexpr std::size_t kMaxDocumentBytes = 4 << 20;
-
 const ConfigPtr& defaults();
+
+// A whole document, such as ConfigVersion::json. Settings that are newer than it have their defaults.
+ConfigPtr parse(std::string_view document);
 
 // Applies a JSON merge patch, in which null stands for the default. Throws, naming the key.
 ConfigPtr patched(const Config& base, std::string_view patch);

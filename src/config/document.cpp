@@ -18,8 +18,8 @@ constexpr char kDefaults[] = {
 
 constexpr int kMaxDepth = 32;
 
-Json parse(std::string_view text) {
-  if (text.size() > kMaxDocumentBytes) throw Error("config_too_large");
+Json parse_json(std::string_view text) {
+  if (text.size() > kMaxConfigBytes) throw Error("config_too_large");
   // The library would let the second of two equal keys win in silence.
   std::vector<std::set<std::string>> keys_by_depth(kMaxDepth + 2);
   const auto watch = [&](int depth, Json::parse_event_t event, Json& value) {
@@ -41,7 +41,7 @@ Json parse(std::string_view text) {
 }
 
 const Json& default_document() {
-  static const Json document = parse(kDefaults);
+  static const Json document = parse_json(kDefaults);
   return document;
 }
 
@@ -79,7 +79,7 @@ Json changes(const Json& from, const Json& to) {
 ConfigPtr from_document(const Json& document) {
   Config config = read_config(Setting(document, ""));
   config.json = document.dump(2);
-  if (config.json.size() > kMaxDocumentBytes) throw Error("config_would_be_too_large");
+  if (config.json.size() > kMaxConfigBytes) throw Error("config_would_be_too_large");
   return std::make_shared<const Config>(std::move(config));
 }
 
@@ -91,14 +91,16 @@ const ConfigPtr& defaults() {
 }
 
 ConfigPtr patched(const Config& base, std::string_view patch) {
-  Json document = parse(base.json);
-  merge(document, parse(patch), default_document(), "");
+  Json document = parse_json(base.json);
+  merge(document, parse_json(patch), default_document(), "");
   return from_document(document);
 }
 
+ConfigPtr parse(std::string_view document) { return patched(*defaults(), document); }
+
 ConfigPtr varied(const Config& base, std::string_view patch) {
   ConfigPtr variant = patched(base, patch);
-  const Json changed = changes(parse(base.json), parse(variant->json));
+  const Json changed = changes(parse_json(base.json), parse_json(variant->json));
   for (const char* key : {"market", "privacy", "priors", "price", "log", "console"}) {
     if (changed.contains(key)) throw Error("setting_cannot_vary", {{"field", key}});
   }
@@ -106,7 +108,7 @@ ConfigPtr varied(const Config& base, std::string_view patch) {
 }
 
 std::string difference(std::string_view from, std::string_view to) {
-  return changes(parse(from), parse(to)).dump();
+  return changes(parse_json(from), parse_json(to)).dump();
 }
 
 std::string to_json(const std::vector<AffinityPair>& pairs) {
@@ -116,7 +118,7 @@ std::string to_json(const std::vector<AffinityPair>& pairs) {
   return list.dump();
 }
 
-std::string compact(std::string_view json) { return parse(json).dump(); }
+std::string compact(std::string_view json) { return parse_json(json).dump(); }
 
 bool is_json_object(std::string_view text) { return text.starts_with('{') && Json::accept(text); }
 

@@ -151,7 +151,7 @@ Learning read_learning(const Setting& in, const Market& market) {
   if (in["model"].is_number()) {
     learning.model = in["model"].integer(1, 1'000'000'000);
   } else if (in["model"].choice(text::Names<bool, 2>{"live", "formula"})) {
-    learning.model = Learning::kFormula;
+    learning.model = kFormula;
   }
   if (const auto days = in["retrain_days"].optional_number(0.001, 366))
     learning.retrain_interval.emplace(std::llround(*days * 86400e3));

@@ -40,7 +40,7 @@ ConfigVersion save_config(Session& session, const config::Config& changed) {
 
 std::string check_ranking(Session& session, const config::Config& changed) {
   const std::int64_t model = changed.learning.model.value_or(load_live_models(session.store).live());
-  if (model == config::Learning::kFormula) return {};
+  if (model == kFormula) return {};
   load_model_body(session.store, model);
   if (changed.weights[0] == session.config.weights[0]) return {};
   return fmt::format("model {} sets the order, so the relevance weights only choose its {} candidates", model,
@@ -62,7 +62,7 @@ void sync_settings(Session& session, const std::string& patch) {
   const SyncedSettings last = load_synced_settings(session.store);
   if (patch == last.patch) return;
   const std::string local = config::overlaid(session.config.json, last.undo);
-  save_config(session, *config::patched(*config::defaults(), config::overlaid(local, patch)));
+  save_config(session, *config::parse(config::overlaid(local, patch)));
   save(session.store, store::Kind::sync, kSyncedSettingsKey,
        SyncedSettings{patch, config::inverse_of(patch, local)});
 }

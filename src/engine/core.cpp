@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "codec/secrets.h"
-#include "engine/background.h"
 #include "engine/priors.h"
 #include "text/failure.h"
+#include "threads/scheduling.h"
 
 namespace cerca::engine {
 namespace {
@@ -35,9 +35,17 @@ Core::Core(std::unique_ptr<store::Backend> backend, OpenOptions options)
       connection_(backend_->connect()),
       follower_(*backend_, options_, [this] { wake(); }) {
   if (!options_.clock) options_.clock = text::now;
-  if (read([](store::Store& store) { return store.get(store::Kind::setting, kSecretKey).empty(); }))
-    commit_here(set_up_new_store);
+  is_new_ = read([](store::Store& store) { return store.get(store::Kind::setting, kSecretKey).empty(); });
+  if (is_new_) commit_here(set_up_new_store);
   writer_ = std::jthread([this] { run(); });
+}
+
+Engine Core::open(std::unique_ptr<store::Backend> backend, OpenOptions options) {
+  const auto core = std::make_shared<Core>(std::move(backend), std::move(options));
+  if (core->options().load_index) core->snapshot();
+  // The log's thread also applies retention, which a server owes even while nobody searches.
+  if (core->options().maintain) core->log();
+  return Engine(core);
 }
 
 Core::~Core() {
@@ -118,7 +126,7 @@ void Core::wake() {
 }
 
 void Core::run() {
-  yield_to_searches();
+  threads::yield_to_searches();
   std::jthread watcher;
   while (auto batch = next_batch()) {
     if (following_ && !watcher.joinable()) watcher = backend_->watch([this] { wake(); });
@@ -132,9 +140,10 @@ void Core::run() {
 // Empty when it is only time to look at the feed; nothing when it is time to stop.
 std::optional<std::vector<Job>> Core::next_batch() {
   std::unique_lock lock(mutex_);
-  changed_.wait_for(lock, kPollInterval, [&] { return !queue_.empty() || woken_ || stopping_; });
+  changed_.wait_for(lock, kPollInterval,
+                    [&] { return !queue_.empty() || woken_ || (stopping_ && unacknowledged_.empty()); });
   woken_ = false;
-  if (stopping_ && queue_.empty()) return std::nullopt;
+  if (stopping_ && queue_.empty() && unacknowledged_.empty()) return std::nullopt;
   std::vector<Job> batch;
   while (!queue_.empty() && batch.size() < kMaxBatch &&
          (batch.empty() || !(batch[0].alone || queue_[0].alone))) {
@@ -186,26 +195,22 @@ void Core::move_priors_if_due() {
 }
 
 void Core::follow_and_acknowledge(std::vector<Job> batch) {
-  bool is_settled = true;
+  using enum Follower::Progress;
+  std::ranges::move(batch, std::back_inserter(unacknowledged_));
+  Follower::Progress progress = current;
   try {
-    if (following_) is_settled = follower_.catch_up(*connection_);
+    if (following_) progress = follower_.catch_up(*connection_);
     is_cut_off_ = false;
   } catch (...) {
     // They may be on disk, but the next search would not see them. Sending them again is safe.
-    fail_all(batch);
-    fail_all(awaiting_index_);
+    fail_all(unacknowledged_);
     if (!std::exchange(is_cut_off_, true) && options_.on_trouble)
       options_.on_trouble(text::error_of(std::current_exception()));
   }
-  for (Job& job : batch) {
-    if (job.alone && !job.failure) {
-      awaiting_index_.push_back(std::move(job));
-    } else {
-      job.done(job.failure);
-    }
+  for (Job& job : std::exchange(unacknowledged_, {})) {
+    const bool is_visible = progress == current || (progress == settings_lag && !job.alone);
+    is_visible || job.failure ? job.done(job.failure) : unacknowledged_.push_back(std::move(job));
   }
-  if (!is_settled) return;
-  for (const Job& job : std::exchange(awaiting_index_, {})) job.done(job.failure);
 }
 
 }  // namespace cerca::engine

@@ -30,6 +30,12 @@ class Core {
   // Finishes the jobs that are queued.
   ~Core();
 
+  // An Engine is a handle to a Core. Only this folder can get from one to the other.
+  static Core& of(const Engine& engine) { return *engine.core_; }
+  static Engine open(std::unique_ptr<store::Backend> backend, OpenOptions options);
+
+  bool is_new() const { return is_new_; }
+
   Time now() const { return options_.clock(); }
   const OpenOptions& options() const { return options_; }
   store::Backend& backend() { return *backend_; }
@@ -83,6 +89,7 @@ class Core {
 
   const std::unique_ptr<store::Backend> backend_;
   OpenOptions options_;
+  bool is_new_ = false;
 
   std::mutex mutex_;
   std::condition_variable changed_;
@@ -97,7 +104,7 @@ class Core {
   VersionedConfig config_;
   Time priors_checked_at_ = Time::min();
   bool is_cut_off_ = false;
-  std::vector<Job> awaiting_index_;
+  std::vector<Job> unacknowledged_;  // Committed, but not yet seen by searches.
   Follower follower_;
   std::jthread writer_;
 

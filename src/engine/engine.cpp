@@ -1,6 +1,7 @@
 #include "cerca/engine.h"
 
 #include "engine/core.h"
+#include "engine/migration.h"
 #include "engine/priors.h"
 #include "engine/writes.h"
 #include "search/search.h"
@@ -23,11 +24,17 @@ Outcome apply_any(Session& session, const Write& change) {
 }  // namespace
 
 Engine Engine::open(const std::string& db, OpenOptions options) {
-  auto backend = store::open(db, options.create);
-  const auto core = std::make_shared<engine::Core>(std::move(backend), std::move(options));
-  if (core->options().load_index) core->snapshot();
-  return Engine(core);
+  auto backend = engine::open_in_current_format(db, options);
+  return engine::Core::open(std::move(backend), std::move(options));
 }
+
+bool Engine::is_new() const { return core_->is_new(); }
+
+Time Engine::now() const { return core_->now(); }
+
+void Engine::load_index() const { core_->snapshot(); }
+
+void Engine::wait_for_writes() noexcept { core_->finish_queued_jobs(); }
 
 std::vector<Suggestion> Engine::suggest(const SuggestRequest& request) const {
   return search::suggest(core_->snapshot()->view(), request);

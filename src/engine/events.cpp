@@ -1,34 +1,37 @@
-#include "engine/events.h"
+// What goes into the log besides searches, and what can be asked of its queue.
+#include "search_log/events.h"
 
+#include "cerca/log.h"
 #include "engine/core.h"
-#include "engine/search_id.h"
-#include "text/check.h"
+#include "search_log/batch.h"
 
 namespace cerca {
 
-void engine::check_event(const Event& event, Time now) {
-  text::check_id("provider_id", event.provider_id);
-  text::check_text("user_id", event.user_id, text::kMaxNameBytes);
-  text::check_text("category", event.category, text::kMaxNameBytes);
-  if (event.search_id.empty() && event.user_id.empty())
-    throw Error("event_needs_link", {{"field", "search_id"}});
-  if (!event.search_id.empty()) SearchId::require(event.search_id);
-  if (event.stars) text::check_range("stars", *event.stars, 1, 5);
-  if (event.at) text::check_past_time("at", *event.at, now);
-}
+using engine::Core;
+using store::LogKind;
 
 void Engine::record(std::span<const Event> events) {
   const Time now = core_->now();
   std::string bytes;
   for (Event event : events) {
-    engine::check_event(event, now);
+    search_log::check_event(event, now);
     if (!event.at) event.at = now;
-    bytes += codec::encode(event);
+    search_log::append_event(bytes, event);
   }
   if (core_->log().is_refusing()) throw Error("log_unavailable");
-  if (!events.empty() && !core_->log().push(store::LogKind::events, now, bytes, events.size())) {
+  if (!events.empty() && !core_->log().push(LogKind::events, now, bytes, events.size()))
     throw Error("log_queue_full");
-  }
+}
+
+void flush_log(const Engine& engine) { Core::of(engine).flush_log(); }
+
+LogStatus log_status(const Engine& engine) {
+  const engine::LogWriter& log = Core::of(engine).log();
+  return {log.dropped(LogKind::searches), log.dropped(LogKind::events), log.size_bytes()};
+}
+
+void forward_log(Engine& engine, std::function<void(LogBatch)> outlet, bool also_keep) {
+  Core::of(engine).log().forward_to(std::move(outlet), also_keep);
 }
 
 }  // namespace cerca

@@ -2,169 +2,171 @@
 
 #include <malloc.h>
 
-#include <utility>
-
-#include "search/search.h"
+#include "text/assert.h"
 
 namespace cerca::engine {
+namespace {
 
 using store::Kind;
 
-Follower::Follower(store::Backend& backend, const OpenOptions& options, std::function<void()> wake)
-    : backend_(backend), options_(options), wake_(std::move(wake)) {}
-
-Follower::~Follower() { cancelled_ = true; }
-
-Follower::LiveIndex Follower::build(store::Store& store, const index::Settings& settings,
-                                    const std::atomic<bool>& cancelled) {
-  LiveIndex live{index::Writer(settings), store.last_seq()};
-  for_each_live_provider(store, [&](const Provider& provider) {
-    if (cancelled) throw Error("engine_closing");
-    live.writer.load(provider);
-  });
-  live.writer.finish_loading();
-  return live;
-}
-
-// Returns whether a setting changed.
-bool Follower::apply_feed(store::Store& store, LiveIndex& live) {
-  bool touches_state = false;
+// Applies the feed after `seq` to each index. Doing so twice is harmless. Returns whether a key or a setting
+// changed.
+bool replay(store::Store& store, store::Seq seq, std::ranges::range auto&& indexes) {
+  bool changes_state = false;
   ProviderRecord decoded;
-  store::Seq seq = live.seq;
-  store.scan_since(live.seq, [&](const store::Record& record) {
-    if (record.kind == Kind::provider) {
-      decode_provider(record.key, record.body, decoded);
-      decoded.deleted ? live.writer.remove(record.key) : live.writer.upsert(decoded.provider);
-    }
-    touches_state = touches_state || record.kind == Kind::setting || record.kind == Kind::key;
-    seq = record.seq;
+  store.scan_since(seq, [&](const store::Record& record) {
+    changes_state = changes_state || record.kind == Kind::setting || record.kind == Kind::key;
+    if (record.kind != Kind::provider) return;
+    decode_provider(record.key, record.body, decoded);
+    for (index::Writer& index : indexes)
+      decoded.deleted ? index.remove(record.key) : index.upsert(decoded.provider);
   });
-  live.seq = seq;
-  return touches_state;
+  return changes_state;
 }
 
-void Follower::build_in_background(const index::Settings& settings) {
-  std::packaged_task<LiveIndex()> task([this, settings] {
-    const auto store = backend_.connect();
-    const store::Transaction reading(*store, store::Access::read);
-    return build(*store, settings, cancelled_);
-  });
-  next_ = task.get_future();
-  builder_ = std::jthread([this, task = std::move(task)]() mutable {
-    task();
-    wake_();
-  });
+}  // namespace
+
+Follower::Follower(store::Backend& backend, const OpenOptions& options, std::function<void()> wake)
+    : options_(options), builder_(backend, std::move(wake)) {}
+
+Follower::~Follower() {
+  // Never freed, but still reachable, so that no leak checker reports it.
+  static auto& left_to_exit = *new std::atomic<SnapshotPtr>;
+  if (options_.exits_after_closing) left_to_exit = snapshot();
 }
 
-bool Follower::catch_up(store::Store& store) {
-  retired_.remove_if([](const SnapshotPtr& snapshot) { return snapshot.use_count() == 1; });
-  // The allocator would keep a replaced index's memory for good.
-  if (retired_.empty() && std::exchange(should_trim_, false)) malloc_trim(0);
-  std::optional<LiveIndex> built;
-  if (next_.valid() && next_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
-    built = next_.get();
-
+Follower::Progress Follower::catch_up(store::Store& store) {
+  slot_.free_unused();
+  std::optional<BuiltIndex> built = builder_.take();
   // Only now: this must not see an earlier moment than the builder did.
   const store::Transaction reading(store, store::Access::read);
   const store::Seq seq = store.last_seq();
-  const SnapshotPtr last = snapshot();
-  const bool is_settled = last && last->state == latest_state_;
-  if (seq == seq_ && !built && !prices_lag_ && (is_settled || next_.valid())) return is_settled;
+  const bool needs_build = progress_ != Progress::current && builder_.is_idle();
+  if (seq == seq_ && !needs_build && !mean_prices_lag_) return progress_;
 
-  // After a large import, starting again is quicker than replaying it. A feed that has gone back is that of a
-  // database restored from a backup.
-  constexpr store::Seq kLongFeed = 1000;
-  const bool start_again =
-      !last || seq < seq_ ||
-      seq - seq_ > std::max(kLongFeed, static_cast<store::Seq>(last->view().index.provider_count / 4));
-  for (LiveIndex& live : live_) state_is_stale_ = start_again || apply_feed(store, live) || state_is_stale_;
-  if (state_is_stale_) {
-    auto state = std::make_shared<State>(seq < seq_ ? State() : *latest_state_);
-    state->refresh(store, options_);
-    latest_state_ = std::move(state);
-    state_is_stale_ = false;
+  // A feed that has gone back is that of a database restored from a backup.
+  if (seq < seq_) {
+    built.reset();
+    builder_.abandon();
+    state_.reset();
   }
-
-  if (start_again) {
-    std::list<LiveIndex> rebuilt;
-    for (const Arm& arm : latest_state_->arms) {
-      const index::Settings wanted = settings_of(*latest_state_, arm);
-      if (!std::ranges::contains(rebuilt, wanted, &LiveIndex::settings))
-        rebuilt.push_back(build(store, wanted, cancelled_));
-    }
-    live_ = std::move(rebuilt);
-  } else if (built && find(built->settings()) == nullptr) {
-    apply_feed(store, *built);
-    live_.push_back(*std::move(built));
+  read_feed(store, seq);
+  if (built) adopt(store, *std::move(built), seq);
+  // With nothing to serve meanwhile, there is no gain in the background.
+  while (!snapshot() && missing_index()) {
+    indexes_.push_back(build_index(store, *missing_index()).writer);
+    malloc_trim(0);
   }
-  const auto lacking = std::ranges::find_if(
-      latest_state_->arms, [&](const Arm& arm) { return find(settings_of(*latest_state_, arm)) == nullptr; });
-  const bool fits = lacking == latest_state_->arms.end();
-  if (!fits && !next_.valid()) build_in_background(settings_of(*latest_state_, *lacking));
-  publish(fits ? latest_state_ : last->state);
-  if (fits) {
-    const auto settings = [&](const Arm& arm) { return settings_of(*latest_state_, arm); };
-    should_trim_ |= 0 < live_.remove_if([&](const LiveIndex& live) {
-      return !std::ranges::contains(latest_state_->arms, live.settings(), settings);
-    });
-  }
-  if (start_again) malloc_trim(0);
-  should_trim_ |= start_again && last;
+  if (const auto missing = missing_index(); missing && builder_.is_idle()) builder_.start(*missing);
+  publish();
   seq_ = seq;
-  return fits;
+  return progress_;
 }
 
-const Follower::LiveIndex* Follower::find(const index::Settings& settings) const {
-  const auto found = std::ranges::find(live_, settings, &LiveIndex::settings);
-  return found == live_.end() ? nullptr : &*found;
+// After a large import, building again is quicker.
+bool Follower::is_too_long_to_replay(store::Seq from, store::Seq to) const {
+  constexpr store::Seq kAlwaysReplayed = 1000;
+  const auto providers = static_cast<store::Seq>(snapshot()->view().index.provider_count);
+  return to - from > std::max(kAlwaysReplayed, providers / 4);
 }
 
-void Follower::publish(std::shared_ptr<const State> state) {
-  const SnapshotPtr last = snapshot();
-  const auto next = std::make_shared<Snapshot>(std::move(state));
-  prices_lag_ = false;
-  for (const Arm& arm : next->state->arms) {
-    search::View view = next->state->view(arm, find(settings_of(*next->state, arm))->writer.index());
-    const search::View* before =
-        last && next->views.size() < last->views.size() ? &last->views[next->views.size()] : nullptr;
+// Brings `indexes_` and `state_` to `seq`, or drops the indexes.
+void Follower::read_feed(store::Store& store, store::Seq seq) {
+  if (!state_ || !snapshot() || is_too_long_to_replay(seq_, seq)) indexes_.clear();
+  if (!indexes_.empty() && !replay(store, seq_, indexes_)) return;
+  const auto state = state_ ? std::make_shared<State>(*state_) : std::make_shared<State>();
+  state->refresh(store, options_);
+  state_ = state;
+}
+
+void Follower::adopt(store::Store& store, BuiltIndex built, store::Seq seq) {
+  if (built.seq > seq || is_too_long_to_replay(built.seq, seq) ||
+      find_index(built.writer.index().settings) != nullptr)
+    return;
+  replay(store, built.seq, std::span(&built.writer, 1));
+  indexes_.push_back(std::move(built.writer));
+}
+
+const index::Index* Follower::find_index(const index::Settings& settings) const {
+  for (const index::Writer& writer : indexes_) {
+    if (writer.index().settings == settings) return &writer.index();
+  }
+  return nullptr;
+}
+
+std::optional<index::Settings> Follower::missing_index() const {
+  for (const Arm& arm : state_->arms) {
+    if (index::Settings settings = settings_of(arm); find_index(settings) == nullptr) return settings;
+  }
+  return std::nullopt;
+}
+
+// The arm's own index, or else the one that it had. Null for a new variant whose own is not ready.
+const index::Index* Follower::index_to_serve(std::size_t arm, const Snapshot* last) const {
+  if (const index::Index* own = find_index(settings_of(state_->arms[arm]))) return own;
+  CERCA_ASSERT(last != nullptr);
+  if (arm > 0 && (last->experiment() == nullptr || last->experiment()->name != state_->experiment->name))
+    return nullptr;
+  const index::Index& had = last->views[arm].index;
+  const index::Index* followed = find_index(had.settings);
+  return followed != nullptr ? followed : &had;
+}
+
+std::vector<search::View> Follower::make_views(const Snapshot* last) {
+  std::vector<search::View> views;
+  for (std::size_t arm = 0; arm < state_->arms.size(); ++arm) {
+    const index::Index* index = index_to_serve(arm, last);
+    // On another variant's index, its searches would count for the wrong side.
+    if (index == nullptr) return {views.front()};
+    search::View view = state_->view(state_->arms[arm], *index);
+    const search::View* before = last != nullptr && arm < last->views.size() ? &last->views[arm] : nullptr;
     if (before != nullptr && before->config == view.config && &before->index.trades() == &view.index.trades())
       view.cache = before->cache;
-    if (!next->views.empty() && next->view().index.lineage == view.index.lineage) {
-      view.mean_prices = next->view().mean_prices;
+    if (arm > 0 && views.front().index.lineage == view.index.lineage) {
+      view.mean_prices = views.front().mean_prices;
     } else {
-      const bool carries_on = before != nullptr && before->index.lineage == view.index.lineage &&
-                              before->config->price == view.config->price;
-      if (carries_on) view.mean_prices = before->mean_prices;
-      refresh_mean_prices(view, !carries_on);
+      mean_prices_.update(view, before);
     }
-    next->views.push_back(std::move(view));
+    views.push_back(std::move(view));
   }
-  published_.store(next, std::memory_order_release);
-  if (last) retired_.push_back(last);
+  return views;
 }
 
-// A rating moves its trade's mean, and working one out reads the whole trade. So each call earns an
-// allowance, which keeps a small marketplace current and takes a large one round in 20 s of idle polls.
-void Follower::refresh_mean_prices(search::View& view, bool all) {
-  const std::vector<std::uint64_t>& stamps = *view.index.price_stamps;
-  const auto earned =
-      std::max<std::int64_t>(2000, static_cast<std::int64_t>(view.index.provider_count / 400));
-  price_allowance_ = std::min(price_allowance_ + earned, 10 * earned);
-  const std::size_t known = view.mean_prices->size();
-  if (known < stamps.size()) view.mean_prices.edit().resize(stamps.size());
-  const std::size_t first = price_turn_;
-  for (std::size_t i = 0; i < stamps.size(); ++i) {
-    const auto trade = static_cast<index::Id>((first + i) % stamps.size());
-    if ((*view.mean_prices)[trade].stamp == stamps[trade]) continue;
-    if (all || trade >= known) {
-      search::refresh_mean_price(view, trade);
-    } else if (price_allowance_ > 0) {
-      price_allowance_ -= static_cast<std::int64_t>(search::refresh_mean_price(view, trade));
-      price_turn_ = trade + 1;
-    } else {
-      prices_lag_ = true;
-    }
+// A key for untrusted callers makes places coarse, so a new one waits for the index that hides them.
+std::shared_ptr<const std::vector<Key>> Follower::keys_to_serve(const search::View& view,
+                                                                const Snapshot* last) const {
+  if (view.index.settings.coarse_resolution || !settings_of(state_->arms.front()).coarse_resolution)
+    return {state_, &state_->keys};
+  auto keys = std::make_shared<std::vector<Key>>(state_->keys);
+  for (Key& key : *keys) {
+    const auto was_in_force = [&](const Key& old) { return old.sha256 == key.sha256 && !old.is_waiting; };
+    key.is_waiting = key.role != Role::admin && std::ranges::none_of(*last->keys, was_in_force);
   }
+  return keys;
+}
+
+void Follower::publish() {
+  const SnapshotPtr last = snapshot();
+  const auto next = std::make_shared<Snapshot>(state_, make_views(last.get()));
+  const auto coarseness = [](const search::View& view) {
+    return view.index.settings.coarse_resolution.has_value();
+  };
+  next->keys = keys_to_serve(*std::ranges::min_element(next->views, {}, coarseness), last.get());
+  slot_.publish(next);
+  mean_prices_lag_ = mean_prices_.take_lag();
+
+  const auto is_followed = [&](const search::View& view) {
+    return find_index(view.index.settings) != nullptr;
+  };
+  progress_ = !std::ranges::all_of(next->views, is_followed) ? Progress::providers_lag
+              : missing_index()                              ? Progress::settings_lag
+                                                             : Progress::current;
+  indexes_.remove_if([&](const index::Writer& writer) {
+    const index::Settings& settings = writer.index().settings;
+    return std::ranges::none_of(state_->arms, [&](const Arm& arm) { return settings_of(arm) == settings; }) &&
+           std::ranges::none_of(next->views,
+                                [&](const search::View& view) { return view.index.settings == settings; });
+  });
 }
 
 }  // namespace cerca::engine

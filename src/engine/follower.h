@@ -1,81 +1,63 @@
 #pragma once
 
-#include <atomic>
-#include <future>
 #include <list>
-#include <memory>
-#include <thread>
 
-#include "engine/state.h"
-#include "index/writer.h"
-#include "search/view.h"
+#include "engine/index_builder.h"
+#include "engine/mean_prices.h"
+#include "engine/snapshot.h"
 
 namespace cerca::engine {
 
-// The marketplace at one moment. It never changes.
-struct Snapshot {
-  std::shared_ptr<const State> state;
-  std::vector<search::View> views;  // One for each of the state's arms.
-
-  const search::View& view() const { return views.front(); }
-};
-
-using SnapshotPtr = std::shared_ptr<const Snapshot>;
-
 // Turns the store's change feed into snapshots. Nothing else changes an index, not even this process's own
 // writes, so memory cannot disagree with the disk. Only `snapshot` may be called from other threads.
+//
+// Invariants, between calls:
+// - Each of `indexes_` has every provider as of `seq_`, and no two have the same settings.
+// - The snapshot has the keys and settings as of `seq_`. An arm whose own index is still being built is
+//   served from the index that it had.
 class Follower {
  public:
-  // `wake` is called, from another thread, when `catch_up` has a new index to swap in.
+  // `wake` is called, from another thread, when `catch_up` has a new index to take.
   Follower(store::Backend& backend, const OpenOptions& options, std::function<void()> wake);
   ~Follower();
 
   // Null before the first `catch_up`.
-  SnapshotPtr snapshot() const { return published_.load(std::memory_order_acquire); }
+  SnapshotPtr snapshot() const { return slot_.current(); }
 
-  // Publishes all provider changes so far. Settings that need a new index are published along with it, once
-  // it has been built in the background; until then this returns false.
-  bool catch_up(store::Store& store);
+  // How much of the store searches now see.
+  enum class Progress {
+    providers_lag,  // The feed was too long to replay, and a new index is being built.
+    settings_lag,   // They see every provider, but a setting that needs a new index is waiting for it.
+    current,
+  };
+  Progress catch_up(store::Store& store);
 
  private:
-  struct LiveIndex {
-    index::Writer writer;
-    store::Seq seq;
+  bool is_too_long_to_replay(store::Seq from, store::Seq to) const;
+  void read_feed(store::Store& store, store::Seq seq);
+  void adopt(store::Store& store, BuiltIndex built, store::Seq seq);
 
-    const index::Settings& settings() const { return writer.index().settings; }
-  };
-
-  static LiveIndex build(store::Store& store, const index::Settings& settings,
-                         const std::atomic<bool>& cancelled);
-  static bool apply_feed(store::Store& store, LiveIndex& live);
-  void build_in_background(const index::Settings& settings);
-  index::Settings settings_of(const State& state, const Arm& arm) const {
-    return state.index_settings(*arm.config, options_.untrusted_callers);
+  index::Settings settings_of(const Arm& arm) const {
+    return state_->index_settings(*arm.config, options_.untrusted_callers);
   }
-  const LiveIndex* find(const index::Settings& settings) const;
-  void publish(std::shared_ptr<const State> state);
-  void refresh_mean_prices(search::View& view, bool all);
+  const index::Index* find_index(const index::Settings& settings) const;
+  std::optional<index::Settings> missing_index() const;
+  const index::Index* index_to_serve(std::size_t arm, const Snapshot* last) const;
 
-  store::Backend& backend_;
+  std::vector<search::View> make_views(const Snapshot* last);
+  std::shared_ptr<const std::vector<Key>> keys_to_serve(const search::View& view, const Snapshot* last) const;
+  void publish();
+
   const OpenOptions& options_;
-  std::function<void()> wake_;
-
   store::Seq seq_ = -1;
-  bool state_is_stale_ = true;
-  bool prices_lag_ = false;
-  bool should_trim_ = false;
-  std::shared_ptr<const State> latest_state_ = std::make_shared<State>();
+  std::shared_ptr<const State> state_;
   // More than one only while arms differ in their index's settings, or these are changing.
-  std::list<LiveIndex> live_;
-  std::int64_t price_allowance_ = 0;
-  std::size_t price_turn_ = 0;
-  std::atomic<SnapshotPtr> published_;
-  // Kept until no search holds them, so that freeing an index never falls to a search.
-  std::list<SnapshotPtr> retired_;
-
-  std::atomic<bool> cancelled_ = false;
-  std::future<LiveIndex> next_;
-  std::jthread builder_;
+  std::list<index::Writer> indexes_;
+  Progress progress_ = Progress::providers_lag;
+  MeanPriceKeeper mean_prices_;
+  bool mean_prices_lag_ = false;
+  SnapshotSlot slot_;
+  IndexBuilder builder_;
 };
 
 }  // namespace cerca::engine

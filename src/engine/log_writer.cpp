@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "codec/secrets.h"
-#include "engine/background.h"
 #include "text/failure.h"
+#include "threads/scheduling.h"
 
 namespace cerca::engine {
 namespace {
@@ -43,10 +43,10 @@ std::uint64_t LogWriter::next_serial() {
 
 bool LogWriter::push(LogKind kind, Time time, std::string_view records, std::size_t count) {
   const std::lock_guard lock(mutex_);
-  std::deque<Batch>& batches = lane(kind).batches;
+  std::deque<Batch>& batches = queue_of(kind).batches;
   if (batches.empty() || batches.back().body.size() + records.size() > kBatchBytes) {
     if (batches.size() >= kMaxQueuedBatches) {
-      lane(kind).dropped += count;
+      queue_of(kind).dropped += count;
       return false;
     }
     if (!batches.empty()) changed_.notify_all();
@@ -75,16 +75,16 @@ void LogWriter::flush() {
 }
 
 void LogWriter::run() {
-  yield_to_searches();
+  threads::yield_to_searches();
   std::unique_lock lock(mutex_);
   for (bool is_last_round = false; !is_last_round;) {
     const auto must_drain = [&] { return stopping_ || flushes_wanted_ > flushes_done_; };
-    const std::deque<Batch>& searches = lane(LogKind::searches).batches;
+    const std::deque<Batch>& searches = queue_of(LogKind::searches).batches;
     const bool is_woken =
         changed_.wait_for(lock, kWriteInterval, [&] { return must_drain() || searches.size() > 1; });
     // A batch that is still filling is left to fill, unless it is time.
     const std::size_t searches_due = searches.size() - (is_woken && !must_drain() ? 1 : 0);
-    const std::size_t events_due = lane(LogKind::events).batches.size();
+    const std::size_t events_due = queue_of(LogKind::events).batches.size();
     const std::uint64_t flushes = flushes_wanted_;
     is_last_round = stopping_;
     lock.unlock();
@@ -92,7 +92,7 @@ void LogWriter::run() {
     take(LogKind::events, events_due);
     append_held(LogKind::searches);
     append_held(LogKind::events);
-    keep_house();
+    apply_retention();
     lock.lock();
     flushes_done_ = flushes;
     changed_.notify_all();
@@ -101,13 +101,13 @@ void LogWriter::run() {
 }
 
 void LogWriter::take(LogKind kind, std::size_t batches_due) {
-  Lane& from = lane(kind);
+  Queue& from = queue_of(kind);
   for (; batches_due > 0; --batches_due) {
     std::unique_lock lock(mutex_);
     Batch batch = std::move(from.batches.front());
     from.batches.pop_front();
     lock.unlock();
-    if (outlet_) outlet_({kind, batch.first, batch.last, batch.body}, batch.count);
+    if (outlet_) outlet_({kind == LogKind::searches, batch.count, batch.body});
     if (!keeps_) continue;
     if (from.held_bytes >= kMaxQueuedBatches * kBatchBytes) {
       from.dropped += batch.count;
@@ -121,7 +121,7 @@ void LogWriter::take(LogKind kind, std::size_t batches_due) {
 // What the store refuses waits for it to come back.
 void LogWriter::append_held(LogKind kind) {
   try {
-    for (Lane& from = lane(kind); !from.held.empty(); from.held.pop_front()) {
+    for (Queue& from = queue_of(kind); !from.held.empty(); from.held.pop_front()) {
       Batch& batch = from.held.front();
       append(kind, batch);
       from.held_bytes -= batch.body.size();
@@ -142,30 +142,30 @@ void LogWriter::append(LogKind kind, const Batch& batch) {
   }
   if (log_->free_bytes() >= settings_.min_free_disk_bytes)
     return log_->append({kind, batch.first, batch.last, batch.body});
-  lane(kind).dropped += batch.count;
+  queue_of(kind).dropped += batch.count;
   is_refusing_ = true;
   warn(Error("log_disk_low"));
 }
 
 void LogWriter::give_up_held() {
   const auto count = [&](LogKind kind) {
-    return std::ranges::fold_left(lane(kind).held, 0UZ,
+    return std::ranges::fold_left(queue_of(kind).held, 0UZ,
                                   [](std::size_t sum, const Batch& batch) { return sum + batch.count; });
   };
   if (count(LogKind::searches) + count(LogKind::events) == 0) return;
   warn(Error("log_incomplete", {{"searches", count(LogKind::searches)}, {"events", count(LogKind::events)}}));
 }
 
-void LogWriter::keep_house() {
+void LogWriter::apply_retention() {
   const auto now = std::chrono::steady_clock::now();
-  if (now < kept_house_at_ + 1s) return;
-  kept_house_at_ = now;
+  if (now < retention_applied_at_ + 1s) return;
+  retention_applied_at_ = now;
   try {
     settings_ = read_settings_();
     // Until there is something to append, a backup keeps its log in its one file.
     const auto existing = log_ ? nullptr : backend_.connect_log(false);
     store::Log* log = log_ ? log_.get() : existing.get();
-    is_refusing_ = std::ranges::any_of(lanes_, &Lane::held_bytes) ||
+    is_refusing_ = std::ranges::any_of(queues_, &Queue::held_bytes) ||
                    (log != nullptr && log->free_bytes() < settings_.min_free_disk_bytes);
     if (log == nullptr) return;
     if (log->size_bytes() > settings_.max_bytes / 10 * 8) warn(Error("log_nearly_full"));

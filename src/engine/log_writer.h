@@ -6,7 +6,7 @@
 #include <mutex>
 #include <thread>
 
-#include "cerca/engine.h"
+#include "cerca/log.h"
 #include "config/config.h"
 #include "store/store.h"
 
@@ -24,9 +24,8 @@ class LogWriter {
   // Returns when all that was pushed before has been written, or has failed once.
   void flush();
 
-  // Before the first push. `outlet` is given each batch and its count, on the writer's thread, and must not
-  // wait. Unless `also_keeps`, the store's own log gets nothing.
-  using Outlet = std::function<void(const store::LogBatch&, std::size_t count)>;
+  // As `forward_log` says.
+  using Outlet = std::function<void(LogBatch)>;
   void forward_to(Outlet outlet, bool also_keeps) {
     const std::lock_guard lock(mutex_);
     outlet_ = std::move(outlet);
@@ -36,7 +35,7 @@ class LogWriter {
   // Different for each search of this process, and not to be guessed.
   std::uint64_t next_serial();
 
-  std::uint64_t dropped(store::LogKind kind) const { return lane(kind).dropped; }
+  std::uint64_t dropped(store::LogKind kind) const { return queue_of(kind).dropped; }
   std::int64_t size_bytes() const { return size_bytes_; }
   // Whether what is pushed now would be dropped, because the store is out of reach or its disk full.
   bool is_refusing() const { return is_refusing_; }
@@ -50,7 +49,7 @@ class LogWriter {
   };
 
   // Each kind has room of its own, so that a flood of searches costs no hire.
-  struct Lane {
+  struct Queue {
     std::deque<Batch> batches;
     std::atomic<std::uint64_t> dropped = 0;
     // The thread's own: those that the outlet has had, and the store not yet.
@@ -58,13 +57,13 @@ class LogWriter {
     std::size_t held_bytes = 0;
   };
 
-  Lane& lane(store::LogKind kind) { return lanes_[static_cast<std::size_t>(kind) - 1]; }
-  const Lane& lane(store::LogKind kind) const { return lanes_[static_cast<std::size_t>(kind) - 1]; }
+  Queue& queue_of(store::LogKind kind) { return queues_[static_cast<std::size_t>(kind) - 1]; }
+  const Queue& queue_of(store::LogKind kind) const { return queues_[static_cast<std::size_t>(kind) - 1]; }
   void run();
   void take(store::LogKind kind, std::size_t batches_due);
   void append_held(store::LogKind kind);
   void append(store::LogKind kind, const Batch& batch);
-  void keep_house();
+  void apply_retention();
   void give_up_held();
   void warn(const Error& warning);
 
@@ -78,7 +77,7 @@ class LogWriter {
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::array<Lane, 2> lanes_;
+  std::array<Queue, 2> queues_;
   std::vector<std::string> spare_bodies_;
   std::uint64_t flushes_wanted_ = 0;
   std::uint64_t flushes_done_ = 0;
@@ -89,7 +88,7 @@ class LogWriter {
   // The thread's own.
   std::unique_ptr<store::Log> log_;
   config::Log settings_;
-  std::chrono::steady_clock::time_point kept_house_at_;
+  std::chrono::steady_clock::time_point retention_applied_at_;
   text::Map<std::chrono::steady_clock::time_point> warned_at_;
   std::jthread thread_;
 };

@@ -42,7 +42,11 @@ void StoredProvider::require_live(const std::string& field) const {
 Outcome StoredProvider::update(const ProviderUpdate& update) {
   const bool was_live = is_live();
   schema::merge(update, record.provider);
-  if (is_synced()) keep_synced_fields(codec::decode<ProviderRecord>(body_), record.provider);
+  if (is_synced()) {
+    ProviderRecord before;
+    decode_provider(update.id, body_, before);
+    keep_synced_fields(before, record.provider);
+  }
   record.deleted = false;
   if (!save()) return Outcome::unchanged;
   return was_live ? Outcome::updated : Outcome::created;
@@ -55,10 +59,7 @@ bool StoredProvider::remove() {
 }
 
 bool StoredProvider::save() {
-  std::string body;
-  body.reserve(256);
-  codec::Writer writer(body);
-  writer(record);
+  const std::string body = encode_provider(record);
   if (body == body_) return false;
   store_.put(store::Kind::provider, record.provider.id, body);
   return true;

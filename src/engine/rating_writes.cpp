@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "engine/writes.h"
-#include "schema/check.h"
 #include "text/check.h"
 #include "text/fold.h"
 
@@ -35,7 +34,7 @@ bool moves_totals(const RatingRecord& rating, const StoredProvider& stored) {
 }  // namespace
 
 Outcome apply(Session& session, const Rating& rating) {
-  schema::check(rating);
+  check_rating(rating);
   const auto earlier = load<RatingRecord>(session.store, Kind::rating, rating.id);
   if (earlier && earlier->provider_id != rating.provider_id) {
     throw Error("rating_id_taken", {{"field", "id"}, {"id", rating.id}});

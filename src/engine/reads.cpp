@@ -36,8 +36,7 @@ std::vector<ConfigVersion> config_history(store::Store& store) {
 void VersionedConfig::refresh(store::Store& store) {
   const std::int64_t stored = load_number(store, kConfigVersionKey);
   if (stored == version) return;
-  // Over the defaults, so that settings newer than the document have a value.
-  config = config::patched(*config::defaults(), load_config(store, stored).json);
+  config = config::parse(load_config(store, stored).json);
   version = stored;
 }
 
@@ -51,10 +50,8 @@ std::int64_t load_model_in_use(store::Store& store) {
   return current.config->learning.model.value_or(load_live_models(store).live());
 }
 
-bool is_simulated(store::Store& store) { return !store.get(Kind::setting, kSimulatedKey).empty(); }
-
-ModelBody load_model_body(store::Store& store, std::int64_t id) {
-  auto body = load<ModelBody>(store, Kind::model_body, numbered_key(id));
+Model load_model_body(store::Store& store, std::int64_t id) {
+  auto body = load<Model>(store, Kind::model_body, numbered_key(id));
   if (!body) throw Error("unknown_model", {{"field", "model"}, {"id", id}});
   return *std::move(body);
 }

@@ -24,8 +24,7 @@ LiveModels load_live_models(store::Store& store);
 
 // The live model, unless the configuration pins another. 0 is the formula.
 std::int64_t load_model_in_use(store::Store& store);
-bool is_simulated(store::Store& store);
-ModelBody load_model_body(store::Store& store, std::int64_t id);
+Model load_model_body(store::Store& store, std::int64_t id);
 std::optional<Experiment> load_running_experiment(store::Store& store);
 
 // In the order of their last writes, which is the quickest.

@@ -1,28 +1,100 @@
 #pragma once
 
 #include <optional>
+#include <string>
+#include <vector>
 
-#include "cerca/settings.h"
-#include "cerca/write.h"
-#include "codec/bytes.h"
-#include "forest/forest.h"
+#include "cerca/experiments.h"
+#include "cerca/keys.h"
+#include "cerca/models.h"
+#include "codec/reader.h"
+#include "codec/writer.h"
 #include "schema/merge.h"
+#include "schema/provider_record.h"
 #include "store/store.h"
 
-// What the store's records hold. Each `fields` function is a stored format: changing one needs a migration.
+// What the store's records hold. Each `fields` function is a stored format; codec/bytes.h has the rules.
 namespace cerca {
 
-void fields(auto& io, codec::Is<Place> auto& p) { io(p.lat, p.lon); }
-void fields(auto& io, codec::Is<Listing> auto& l) {
-  io(l.category, l.subcategory, l.price, l.place, l.public_place);
+// Kind::priors, by numbered step.
+void fields(auto& io, codec::Is<Priors> auto& priors) {
+  io(1, priors.mean);
+  io(2, priors.weight);
 }
-void fields(auto& io, codec::Is<Priors> auto& p) { io(p.mean, p.weight); }
-void fields(auto& io, codec::Is<PriorsStep> auto& s) { io(s.cause, s.at, s.priors); }
-void fields(auto& io, codec::Is<Neighborhood> auto& n) { io(n.name, n.rings); }
-void fields(auto& io, codec::Is<Event> auto& e) {
-  io(e.type, e.provider_id, e.search_id, e.user_id, e.at, e.category, e.stars);
+
+void fields(auto& io, codec::Is<PriorsStep> auto& step) {
+  io(1, step.cause);
+  io(2, step.at);
+  io(3, step.priors);
 }
-void fields(auto& io, codec::Is<ConfigVersion> auto& c) { io(c.version, c.saved_at, c.json); }
+
+void fields(auto& io, codec::Is<Neighborhood> auto& neighborhood) {
+  io(1, neighborhood.name);
+  io(2, neighborhood.rings);
+}
+
+// Kind::config, by numbered version.
+void fields(auto& io, codec::Is<ConfigVersion> auto& config) {
+  io(1, config.version);
+  io(2, config.saved_at);
+  io(3, config.json);
+}
+
+// Kind::key, by id.
+void fields(auto& io, codec::Is<Key> auto& key) {
+  io(1, key.sha256);
+  io(2, key.role);
+  io(3, key.name);
+  io(4, key.created_at);
+}
+
+// Kind::model, by numbered id. The Model itself is under the same key of Kind::model_body.
+void fields(auto& io, codec::Is<ModelInfo> auto& info) {
+  io(1, info.id);
+  io(2, info.created_at);
+  io(3, info.origin);
+  io(4, info.trees);
+  io(5, info.depth);
+}
+
+void fields(auto& io, codec::Is<TreeNode> auto& node) {
+  io(1, node.feature, TreeNode::kLeaf);
+  io(2, node.value);
+  io(3, node.missing_goes_left);
+  io(4, node.left);
+  io(5, node.right);
+}
+
+void fields(auto& io, codec::Is<Forest> auto& forest) {
+  io(1, forest.base);
+  io(2, forest.trees);
+}
+
+void fields(auto& io, codec::Is<Model> auto& model) {
+  io(1, model.forest);
+  io(2, model.onnx);
+  io(3, model.inputs);
+}
+
+void fields(auto& io, codec::Is<ModelChange> auto& change) {
+  io(1, change.at);
+  io(2, change.live);
+}
+
+void fields(auto& io, codec::Is<Variant> auto& variant) {
+  io(1, variant.name);
+  io(2, variant.patch);
+}
+
+// Kind::experiment, by name.
+void fields(auto& io, codec::Is<Experiment> auto& experiment) {
+  io(1, experiment.name);
+  io(2, experiment.kind);
+  io(3, experiment.metric);
+  io(4, experiment.variants);
+  io(5, experiment.started_at);
+  io(6, experiment.stopped_at);
+}
 
 namespace engine {
 
@@ -39,23 +111,17 @@ struct ProviderRecord {
 };
 
 void fields(auto& io, codec::Is<ProviderRecord> auto& record) {
-  auto& p = record.provider;
-  io(record.deleted, record.generation, p.version);
+  io(1, record.deleted);
+  io(2, record.generation);
+  io(3, record.provider.version);
   if (record.deleted) return;
-  io(p.active, p.stars, p.name, p.place, p.neighborhood, p.listings, p.last_active, p.availability, p.hours,
-     p.service_radius_km, p.response_minutes, p.completion_rate, p.tags, p.attributes);
-  schema::FieldSet from_bit_zero = record.synced_fields >> 1;
-  io(from_bit_zero);
-  if constexpr (!std::is_const_v<std::remove_reference_t<decltype(record)>>)
-    record.synced_fields = from_bit_zero << 1;
+  io(4, record.synced_fields);
+  io.nested(5, record.provider);
 }
 
 // Reuses the memory of `into`.
-inline void decode_provider(std::string_view id, std::string_view body, ProviderRecord& into) {
-  into.provider.id = id;
-  codec::Reader reader(body);
-  reader(into);
-}
+void decode_provider(std::string_view id, std::string_view body, ProviderRecord& into);
+std::string encode_provider(const ProviderRecord& record);
 
 // Kind::rating, by id.
 struct RatingRecord {
@@ -71,12 +137,19 @@ struct RatingRecord {
   std::optional<Time> imported_as_of;
 };
 
-void fields(auto& io, codec::Is<RatingRecord> auto& r) {
-  io(r.provider_id, r.generation, r.stars, r.withdrawn, r.at, r.search_id, r.user_id, r.earlier_stars,
-     r.imported_as_of);
+void fields(auto& io, codec::Is<RatingRecord> auto& rating) {
+  io(1, rating.provider_id);
+  io(2, rating.generation);
+  io(3, rating.stars);
+  io(4, rating.withdrawn);
+  io(5, rating.at);
+  io(6, rating.search_id);
+  io(7, rating.user_id);
+  io(8, rating.earlier_stars);
+  io(9, rating.imported_as_of);
 }
 
-// Kind::setting, under these keys. Kind::config holds each ConfigVersion, and Kind::priors each PriorsStep.
+// The keys of Kind::setting.
 inline constexpr std::string_view kConfigVersionKey = "config";
 inline constexpr std::string_view kPriorsKey = "priors";
 inline constexpr std::string_view kSecretKey = "secret";
@@ -93,47 +166,12 @@ struct PriorsRecord {
   std::int64_t steps = 0;
 };
 
-void fields(auto& io, codec::Is<PriorsRecord> auto& p) {
-  io(p.learned, p.stepped_at, p.set_by_load, p.steps);
+void fields(auto& io, codec::Is<PriorsRecord> auto& priors) {
+  io(1, priors.learned);
+  io(2, priors.stepped_at);
+  io(3, priors.set_by_load);
+  io(4, priors.steps);
 }
-
-// The numbers are stored, and a higher role may do all that a lower one may.
-enum class Role { search = 1, write = 2, admin = 3 };
-
-// Kind::key, by the start of the hash.
-struct KeyRecord {
-  std::string sha256;
-  Role role = Role::search;
-  std::string name;
-  Time created_at;
-};
-
-void fields(auto& io, codec::Is<KeyRecord> auto& k) { io(k.sha256, k.role, k.name, k.created_at); }
-
-// Kind::model, by numbered id; what it computes is a ModelBody, under the same key of Kind::model_body.
-struct ModelRecord {
-  std::int64_t id = 0;
-  Time created_at;
-  std::string origin;
-  std::size_t trees = 0;
-  int depth = 0;
-};
-
-void fields(auto& io, codec::Is<ModelRecord> auto& m) { io(m.id, m.created_at, m.origin, m.trees, m.depth); }
-
-struct ModelBody {
-  std::optional<forest::Forest> forest;  // Absent if only ONNX Runtime can run it.
-  std::string onnx;
-};
-
-void fields(auto& io, codec::Is<ModelBody> auto& m) { io(m.forest, m.onnx); }
-
-struct ModelChange {
-  Time at;
-  std::int64_t live = 0;
-};
-
-void fields(auto& io, codec::Is<ModelChange> auto& c) { io(c.at, c.live); }
 
 struct LiveModels {
   std::vector<std::int64_t> promoted;  // The last is live, and a rollback drops it.
@@ -141,33 +179,57 @@ struct LiveModels {
   bool retraining_is_paused = false;
   std::optional<Time> retrained_at;
 
-  std::int64_t live() const { return promoted.empty() ? 0 : promoted.back(); }
+  std::int64_t live() const { return promoted.empty() ? kFormula : promoted.back(); }
 };
 
-void fields(auto& io, codec::Is<LiveModels> auto& l) {
-  io(l.promoted, l.history, l.retraining_is_paused, l.retrained_at);
+void fields(auto& io, codec::Is<LiveModels> auto& models) {
+  io(1, models.promoted);
+  io(2, models.history);
+  io(3, models.retraining_is_paused);
+  io(4, models.retrained_at);
 }
 
-struct Variant {
-  std::string name;
-  std::string patch;
+// The keys of Kind::sync. Under a bad document's key is its cause, as plain text.
+inline constexpr std::string_view kSyncedSettingsKey = "settings";
+inline constexpr std::string_view kProvidersPositionKey = "providers_position";
+inline constexpr std::string_view kWeightsPositionKey = "weights_position";
+inline constexpr std::string_view kBadWeightsKey = "bad";
+inline constexpr std::string_view kBadProviderPrefix = "bad/";
+
+struct SyncedSettings {
+  std::string patch = "{}";
+  std::string undo = "{}";  // What the patch covers, which comes back if it stops covering it.
 };
 
-void fields(auto& io, codec::Is<Variant> auto& v) { io(v.name, v.patch); }
+void fields(auto& io, codec::Is<SyncedSettings> auto& settings) {
+  io(1, settings.patch);
+  io(2, settings.undo);
+}
 
-// Kind::experiment, by name. The numbers of its enumerations are stored.
-struct Experiment {
-  enum class Kind { split, interleave };
-  std::string name;
-  Kind kind = Kind::split;
-  Event::Type metric = Event::Type::contact;
-  std::array<Variant, 2> variants;  // The control first.
-  Time started_at;
-  std::optional<Time> stopped_at;
+// How far the store has followed one target. Replicas share it.
+struct SyncPosition {
+  std::string rules;   // The target, and how its documents are read.
+  std::string market;  // The settings that they were read under.
+  // Drawn anew when either changes, and all is then read again. A stream of another epoch applies nothing.
+  std::string epoch;
+  std::int64_t read_time_us = 0;  // 0 until the epoch's first full set.
+  std::string resume_token;
+  Time stored_at;
+  std::size_t documents = 0;  // Good and bad.
+  bool was_ever_full = false;
+  bool supplies_ratings = false;
 };
 
-void fields(auto& io, codec::Is<Experiment> auto& e) {
-  io(e.name, e.kind, e.metric, e.variants, e.started_at, e.stopped_at);
+void fields(auto& io, codec::Is<SyncPosition> auto& position) {
+  io(1, position.rules);
+  io(2, position.market);
+  io(3, position.epoch);
+  io(4, position.read_time_us);
+  io(5, position.resume_token);
+  io(6, position.stored_at);
+  io(7, position.documents);
+  io(8, position.was_ever_full);
+  io(9, position.supplies_ratings);
 }
 
 // A key that sorts as its number does.

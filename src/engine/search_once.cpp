@@ -1,10 +1,11 @@
-#include "engine/search_once.h"
-
+#include "engine/core.h"
 #include "search/search.h"
 #include "text/fold.h"
 
-namespace cerca::engine {
+namespace cerca {
 namespace {
+
+using engine::State;
 
 // Whole categories, so that each trade's mean price is the marketplace's.
 index::Index index_of_category(store::Store& store, const State& state, const OpenOptions& options,
@@ -20,7 +21,7 @@ index::Index index_of_category(store::Store& store, const State& state, const Op
     return spelling->second;
   };
   index::Writer writer(state.index_settings(config, options.untrusted_callers));
-  for_each_live_provider(store, [&](const Provider& provider) {
+  engine::for_each_live_provider(store, [&](const Provider& provider) {
     if (std::ranges::any_of(provider.listings, is_wanted)) writer.load(provider);
   });
   writer.finish_loading();
@@ -29,23 +30,25 @@ index::Index index_of_category(store::Store& store, const State& state, const Op
 
 }  // namespace
 
-SearchResponse search_once(const Engine& engine, const SearchRequest& request) {
+SearchResponse Engine::search_once(const SearchRequest& request) const {
+  const auto search_everything = [&] {
+    SearchRequest unlogged = request;
+    unlogged.log = false;
+    return search(unlogged);
+  };
   if (request.category.empty() || !request.text.empty() || !request.preview.empty() || request.facets)
-    return engine.search(request);
-  search::check_request(request);
-  Core& core = engine.core();
-  SearchResponse response = core.read([&](store::Store& store) {
+    return search_everything();
+  check_request(request);
+  SearchResponse response = core_->read([&](store::Store& store) {
     State state;
-    state.refresh(store, core.options());
+    state.refresh(store, core_->options());
     search::View view =
-        state.view(state.arms[0], index_of_category(store, state, core.options(), request.category));
-    view.mean_prices.edit().resize(view.index.trades().all().size());
-    for (index::Id trade = 0; trade < view.mean_prices->size(); ++trade)
-      search::refresh_mean_price(view, trade);
-    return search::search(view, request, {.now = core.now(), .secret = state.secret});
+        state.view(state.arms[0], index_of_category(store, state, core_->options(), request.category));
+    search::fill_mean_prices(view);
+    return search::search(view, request, {.now = now(), .secret = state.secret});
   });
   // A notice speaks of the whole marketplace.
-  return response.notice ? engine.search(request) : response;
+  return response.notice ? search_everything() : response;
 }
 
-}  // namespace cerca::engine
+}  // namespace cerca

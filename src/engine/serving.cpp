@@ -1,32 +1,36 @@
 // A search from the engine's side: which arm answers, and what goes to the log.
 
 #include "engine/core.h"
-#include "engine/search_id.h"
 #include "engine/writes.h"
 #include "search/search.h"
+#include "search_log/batch.h"
+#include "search_log/search_id.h"
 
 namespace cerca {
 namespace {
 
-using engine::Experiment;
 using store::LogKind;
 
 // Those with no user get the control, as does the home side of an interleaved page.
-std::uint8_t variant_of(const std::optional<Experiment>& experiment, std::string_view user_id) {
-  if (!experiment || experiment->kind != Experiment::Kind::split || user_id.empty()) return 0;
+std::uint8_t variant_of(const Experiment* experiment, std::string_view user_id) {
+  if (experiment == nullptr || experiment->kind != Experiment::Kind::split || user_id.empty()) return 0;
   return text::stable_hash(user_id, text::stable_hash(experiment->name)) >> 63;
 }
 
 const search::View& view_for(const engine::Snapshot& snapshot, const SearchRequest& request) {
-  const std::optional<Experiment>& experiment = snapshot.state->experiment;
-  return snapshot.views[experiment && request.log ? 1 + variant_of(experiment, request.user_id) : 0];
+  const Experiment* experiment = snapshot.experiment();
+  return snapshot
+      .views[experiment != nullptr && request.log ? 1 + variant_of(experiment, request.user_id) : 0];
 }
 
 search::View previewed(const engine::Snapshot& snapshot, const std::string& patch,
                        const OpenOptions& options) {
   search::View view = snapshot.view();
   view.config = config::varied(*view.config, patch);
-  if (snapshot.state->index_settings(*view.config, options.untrusted_callers) != view.index.settings) {
+  const auto index_settings = [&](const search::View& of) {
+    return snapshot.state->index_settings(*of.config, options.untrusted_callers);
+  };
+  if (index_settings(view) != index_settings(snapshot.view())) {
     throw Error("preview_needs_index", {{"field", "preview"}});
   }
   if (view.config->catalog != snapshot.view().config->catalog)
@@ -52,21 +56,20 @@ SearchResponse Engine::search(const SearchRequest& request) const {
     return search::search(previewed(*snapshot, request.preview, core_->options()), request, context);
   if (!logs) return search::search(snapshot->view(), request, context);
 
-  const Experiment* experiment = state.experiment && !request.user_id.empty() ? &*state.experiment : nullptr;
+  const Experiment* experiment = request.user_id.empty() ? nullptr : snapshot->experiment();
   if (experiment != nullptr && experiment->kind == Experiment::Kind::interleave)
     context.rival = &snapshot->views[2];
 
   engine::LogWriter& log = core_->log();
-  const engine::SearchId id{context.now, log.next_serial()};
-  const auto keep = [&](search::Impression& impression) {
+  const search_log::SearchId id{context.now, log.next_serial()};
+  const auto keep = [&](Impression& impression) {
     impression.serial = id.serial;
     impression.config_version = state.current.version;
     if (experiment != nullptr) impression.experiment = experiment->name;
-    impression.variant = variant_of(state.experiment, request.user_id);
+    impression.variant = variant_of(experiment, request.user_id);
     thread_local std::string bytes;
     bytes.clear();
-    codec::Writer writer(bytes);
-    writer(request, impression);
+    search_log::append_search(bytes, request, impression);
     log.push(LogKind::searches, id.time, bytes, 1);
   };
   context.on_served = std::cref(keep);

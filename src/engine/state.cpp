@@ -3,20 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "forest/model.h"
+
 namespace cerca::engine {
 
 using store::Kind;
-
-std::unique_ptr<forest::Scorer> scorer_for(const ModelBody& body, bool prefers_onnx_runtime,
-                                           const OpenOptions& options) {
-  auto scorer = body.forest ? forest::vector_scorer(*body.forest) : nullptr;
-  try {
-    if (options.onnx_runtime && (!scorer || prefers_onnx_runtime)) return options.onnx_runtime(body.onnx);
-  } catch (const Error& error) {
-    if (options.on_trouble) options.on_trouble(error);
-  }
-  return scorer || !body.forest ? std::move(scorer) : forest::plain_scorer(*body.forest);
-}
 
 void State::refresh(store::Store& store, const OpenOptions& options) {
   const bool preferred_onnx_runtime = current.config->learning.prefers_onnx_runtime;
@@ -25,10 +16,10 @@ void State::refresh(store::Store& store, const OpenOptions& options) {
   auto loaded = std::exchange(models, {});
   if (prefers_onnx_runtime != preferred_onnx_runtime) loaded.clear();
   const auto model = [&](std::int64_t id) -> search::ModelPtr {
-    if (id == config::Learning::kFormula) return nullptr;
+    if (id == kFormula) return nullptr;
     if (!loaded[id])
-      loaded[id] = std::make_shared<search::Model>(
-          id, scorer_for(load_model_body(store, id), prefers_onnx_runtime, options));
+      loaded[id] = std::make_shared<search::LoadedModel>(
+          id, forest::scorer_for(load_model_body(store, id), feature_table(), options, prefers_onnx_runtime));
     return models[id] = loaded[id];
   };
   const LiveModels live = load_live_models(store);
@@ -41,7 +32,7 @@ void State::refresh(store::Store& store, const OpenOptions& options) {
 
   learned_priors = load<PriorsRecord>(store, Kind::setting, kPriorsKey).value_or(PriorsRecord()).learned;
   secret = store.get(Kind::setting, kSecretKey);
-  keys = load_all<KeyRecord>(store, Kind::key);
+  keys = load_all<Key>(store, Kind::key);
   if (const std::int64_t version = load_number(store, kNeighborhoodsVersionKey);
       version != neighborhoods_version) {
     std::vector<Neighborhood> shapes = load_neighborhoods(store);
@@ -53,7 +44,7 @@ void State::refresh(store::Store& store, const OpenOptions& options) {
 index::Settings State::index_settings(const config::Config& config, bool untrusted_callers) const {
   using Places = config::Privacy::Places;
   const bool has_lesser_key =
-      std::ranges::any_of(keys, [](const KeyRecord& key) { return key.role != Role::admin; });
+      std::ranges::any_of(keys, [](const Key& key) { return key.role != Role::admin; });
   const bool is_coarse =
       config.privacy.places == Places::coarse ||
       (config.privacy.places == Places::automatic && (untrusted_callers || has_lesser_key));

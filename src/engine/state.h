@@ -9,11 +9,7 @@
 
 namespace cerca::engine {
 
-// The quickest way that this program has to run the model. Null if it has none.
-std::unique_ptr<forest::Scorer> scorer_for(const ModelBody& body, bool prefers_onnx_runtime,
-                                           const OpenOptions& options);
-
-// One way of ranking.
+// One way of ranking: the configuration's own, or that of a variant of the running experiment.
 struct Arm {
   config::ConfigPtr config;
   search::ModelPtr model;
@@ -24,7 +20,7 @@ struct State {
   VersionedConfig current;
   std::optional<Priors> learned_priors;
   std::string secret;
-  std::vector<KeyRecord> keys;
+  std::vector<Key> keys;
   std::int64_t neighborhoods_version = 0;
   std::shared_ptr<const geo::NeighborhoodMap> neighborhoods;
 

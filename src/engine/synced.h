@@ -5,16 +5,6 @@
 // Firestore's own writes. What they supply, no other write may change.
 namespace cerca::engine {
 
-// Kind::sync, under kSyncedSettingsKey.
-struct SyncedSettings {
-  std::string patch = "{}";
-  std::string undo = "{}";  // What the patch covers, which comes back if it stops covering it.
-};
-
-void fields(auto& io, codec::Is<SyncedSettings> auto& s) { io(s.patch, s.undo); }
-
-inline constexpr std::string_view kSyncedSettingsKey = "settings";
-
 inline SyncedSettings load_synced_settings(store::Store& store) {
   return load<SyncedSettings>(store, store::Kind::sync, kSyncedSettingsKey).value_or(SyncedSettings());
 }

@@ -19,6 +19,9 @@ ConfigVersion configure(Session& session, const ConfigChange& change);
 // Returns what whoever changes weights should know, if anything.
 std::string check_ranking(Session& session, const config::Config& changed);
 
+// Promotes it. kFormula is no model.
+void make_live(Session& session, std::int64_t model);
+
 // A provider's record, read for changing.
 class StoredProvider {
  public:

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "cerca/files.h"
 #include "schema/fields.h"
 
 namespace cerca::files {
@@ -22,24 +23,8 @@ inline auto column_fields() {
 // By its name or one of its aliases. Null if the header is none of these.
 const Field* field_for_header(std::string_view header);
 
-// FIELD=TEXT, where the field may also be "attributes.NAME".
-struct Assignment {
-  std::string field;
-  std::string text;
-};
-
-Assignment parse_assignment(std::string_view given, const std::string& option);
-
 // What headers are compared by: "Número de reseñas" and numero_resenas have the same.
 std::string header_key(std::string_view header);
-
-struct Choices {
-  std::vector<Assignment> columns;    // An empty column leaves the field out.
-  std::vector<Assignment> constants;  // The same value for every row.
-};
-
-// Throws if a field does not exist.
-void check_choices(const Choices& choices);
 
 // Which column holds each field: as chosen, or else by the usual English and Spanish headers.
 class Columns {

@@ -1,4 +1,4 @@
-#include "files/export.h"
+#include "cerca/files.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -120,14 +120,6 @@ void write_json(const Providers& providers, bool as_features, std::ostream& out)
 }
 
 }  // namespace
-
-std::string delimited_cell(std::string_view text) {
-  std::string cell = needs_apostrophe(text) ? "'" : "";
-  cell += text;
-  if (cell.find_first_of(",;\t\"\r\n") == std::string::npos) return cell;
-  for (std::size_t at = 0; (at = cell.find('"', at)) != std::string::npos; at += 2) cell.insert(at, 1, '"');
-  return '"' + cell + '"';
-}
 
 std::size_t export_providers(const Engine& engine, ExportFormat format, std::ostream& out) {
   std::size_t count = 0;

@@ -1,11 +1,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "engine/core.h"
-#include "engine/current_config.h"
-#include "engine/events.h"
-#include "files/log_files.h"
+#include "cerca/files.h"
+#include "config/config.h"
 #include "files/row_reader.h"
+#include "search_log/events.h"
 #include "text/fold.h"
 
 namespace cerca::files {
@@ -49,7 +48,7 @@ std::size_t import_hires(Engine& engine, std::string bytes) {
   const auto cell = [&](std::size_t row, Column column) {
     return std::string(places[column] ? table.cell(row, *places[column]).value_or("") : "");
   };
-  schema::DateStyle dates(engine::current_config(engine)->market, table.day_zero);
+  schema::DateStyle dates(config::parse(engine.config().json)->market, table.day_zero);
   for (std::size_t row = 0; row < table.size(); ++row) dates.observe(cell(row, kDate));
   std::vector<Event> hires;
   for (std::size_t row = 0; row < table.size(); ++row) {
@@ -67,17 +66,13 @@ std::size_t import_hires(Engine& engine, std::string bytes) {
       hire.category = cell(row, kCategory);
       if (!schema::is_blank_text(cell(row, kStars))) hire.stars = reading(kStars, schema::read_measure);
       if (hire.user_id.empty()) throw Error("empty", {{"field", "user_id"}});
-      engine::check_event(hire, engine.core().now());
+      search_log::check_event(hire, engine.now());
     } catch (const Error& error) {
       throw error.within("in_row", {{"row", table.number(row)}}).within("so_nothing_stored");
     }
   }
 
-  std::string batch;
-  for (const Event& hire : hires) batch += codec::encode(hire);
-  // One batch, so that it is all or nothing; dated today, so that it is kept as long as today's searches.
-  engine.core().backend().connect_log(true)->append(
-      {store::LogKind::events, engine.core().now(), engine.core().now(), batch});
+  record_past_hires(engine, hires);
   return hires.size();
 }
 

@@ -1,4 +1,4 @@
-#include "files/neighborhoods.h"
+#include "cerca/files.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -73,29 +73,6 @@ std::vector<Neighborhood> read_neighborhoods(std::string bytes, const std::strin
     }
   });
   return neighborhoods;
-}
-
-void write_neighborhoods(json::Writer& out, const std::vector<Neighborhood>& neighborhoods) {
-  const auto write_ring = [&](const std::vector<Place>& ring) {
-    out.array([&] {
-      for (const Place corner : ring)
-        out.value(std::array{json::Rounded{corner.lon, 5}, json::Rounded{corner.lat, 5}});
-    });
-  };
-  const auto write_feature = [&](const Neighborhood& neighborhood) {
-    out.object([&] {
-      out.field("type", "Feature");
-      out.key("properties").object([&] { out.field("name", neighborhood.name); });
-      out.key("geometry").object([&] {
-        out.field("type", "Polygon");
-        out.key("coordinates").array([&] { std::ranges::for_each(neighborhood.rings, write_ring); });
-      });
-    });
-  };
-  out.object([&] {
-    out.field("type", "FeatureCollection");
-    out.key("features").array([&] { std::ranges::for_each(neighborhoods, write_feature); });
-  });
 }
 
 }  // namespace cerca::files

@@ -1,13 +1,11 @@
-#include "files/provider_file.h"
+#include "cerca/files.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "api/responses.h"
-#include "engine/core.h"
-#include "engine/current_config.h"
+#include "config/config.h"
 #include "files/provider_rows.h"
 #include "schema/check.h"
 #include "text/fold.h"
@@ -116,9 +114,9 @@ void store_rows(Engine& engine, ProviderRows& rows, const FileImportOptions& opt
 }  // namespace
 
 FileReport import_file(Engine& engine, std::string bytes, const FileImportOptions& options) {
-  const config::ConfigPtr config = engine::current_config(engine);
+  const config::ConfigPtr config = config::parse(engine.config().json);
   const config::Market& market = config->market;
-  const Time now = engine.core().now();
+  const Time now = engine.now();
   const Table table =
       read_table(std::move(bytes), [&](auto cells) { return count_known_headers(cells, options.choices); });
   FileReport report{.format = table.description,
@@ -147,35 +145,6 @@ FileReport import_file(Engine& engine, std::string bytes, const FileImportOption
   rows.add_notices();
   std::ranges::stable_sort(report.bad_rows, {}, &BadRow::row);
   return report;
-}
-
-void write(json::Writer& out, const BadRow& row) {
-  out.object([&] {
-    out.field("row", row.row);
-    out.text_or_null("column", row.column);
-    out.field("value", row.value);
-    out.field("cause", row.cause.what());
-    out.field("code", row.cause.code());
-  });
-}
-
-void write(json::Writer& out, const FileReport& report) {
-  out.object([&] {
-    out.field("format", report.format);
-    out.field("locale", report.locale);
-    out.field("time_zone", report.time_zone);
-    out.field("rows", report.rows);
-    out.field("header", report.header);
-    out.key("columns").object([&] {
-      for (const auto& [field, column] : report.columns) out.escaped_key(field).value(column);
-    });
-    out.field("unused_columns", report.unused_columns);
-    out.field("notices", report.notices);
-    out.field("bad_row_count", report.bad_row_count);
-    out.field("bad_rows", report.bad_rows);
-    out.text_or_null("refusal", report.refusal ? report.refusal->what() : "");
-    if (report.summary) write_fields(out, *report.summary);
-  });
 }
 
 }  // namespace cerca::files

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "files/provider_file.h"
+#include "cerca/files.h"
 #include "files/row_reader.h"
 
 namespace cerca::files {

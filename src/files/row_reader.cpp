@@ -42,6 +42,14 @@ bool needs_apostrophe(std::string_view text) {
          (std::string_view("=+-@").contains(text[first]) || is_null_marker(text.substr(first)));
 }
 
+std::string delimited_cell(std::string_view text) {
+  std::string cell = needs_apostrophe(text) ? "'" : "";
+  cell += text;
+  if (cell.find_first_of(",;\t\"\r\n") == std::string::npos) return cell;
+  for (std::size_t at = 0; (at = cell.find('"', at)) != std::string::npos; at += 2) cell.insert(at, 1, '"');
+  return '"' + cell + '"';
+}
+
 RowReader::RowReader(const Table& table, const Columns& columns, const config::Market& market)
     : table_(table),
       columns_(columns),

@@ -42,4 +42,7 @@ class RowReader {
 // keeps either as text, and is dropped here.
 bool needs_apostrophe(std::string_view text);
 
+// Text as a cell of a CSV or TSV file: quoted if need be, and never a formula.
+std::string delimited_cell(std::string_view text);
+
 }  // namespace cerca::files

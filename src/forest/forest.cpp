@@ -11,20 +11,20 @@ class PlainScorer final : public Scorer {
  public:
   explicit PlainScorer(Forest forest) : forest_(std::move(forest)) {}
 
-  void score(std::span<const Features> rows, std::span<float> scores) const override {
-    std::ranges::transform(rows, scores.begin(), [&](const Features& row) {
+  void score(Rows rows, std::span<float> scores) const override {
+    for (std::size_t row = 0; row < rows.size(); ++row) {
       float sum = 0;
       for (const Tree& tree : forest_.trees) {
-        const Node* node = tree.data();
-        while (node->feature != Node::kLeaf) {
-          const float x = row[node->feature];
+        const TreeNode* node = tree.data();
+        while (node->feature != TreeNode::kLeaf) {
+          const float x = rows[row][node->feature];
           node =
               &tree[(std::isnan(x) ? node->missing_goes_left : x <= node->value) ? node->left : node->right];
         }
         sum += node->value;
       }
-      return sum + forest_.base;
-    });
+      scores[row] = sum + forest_.base;
+    }
   }
 
  private:
@@ -36,9 +36,20 @@ class PlainScorer final : public Scorer {
 int depth_of(const Tree& tree) {
   std::vector<int> depths(tree.size());
   for (std::size_t i = 0; i < tree.size(); ++i) {
-    if (tree[i].feature != Node::kLeaf) depths[tree[i].left] = depths[tree[i].right] = depths[i] + 1;
+    if (tree[i].feature != TreeNode::kLeaf) depths[tree[i].left] = depths[tree[i].right] = depths[i] + 1;
   }
   return std::ranges::max(depths);
+}
+
+bool is_well_formed(const Forest& forest, std::size_t inputs) {
+  return std::ranges::all_of(forest.trees, [&](const Tree& tree) {
+    return !tree.empty() && std::ranges::all_of(tree, [&](const TreeNode& node) {
+      if (node.feature == TreeNode::kLeaf) return true;
+      return static_cast<std::size_t>(node.feature) < inputs && !std::isnan(node.value) &&
+             std::min(node.left, node.right) > &node - tree.data() &&
+             std::max(node.left, node.right) < tree.size();
+    });
+  });
 }
 
 float round_down(double threshold) {

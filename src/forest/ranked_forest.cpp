@@ -8,14 +8,14 @@ namespace cerca::forest {
 namespace {
 
 // A leaf above the bottom becomes a subtree whose leaves are all the same.
-void lay_out(const Tree& tree, const Node& node, std::size_t position, const RankedForest& forest,
+void lay_out(const Tree& tree, const TreeNode& node, std::size_t position, const RankedForest& forest,
              RankedTree& out) {
   const std::size_t first_leaf = 1UZ << out.depth;
   if (position >= first_leaf) {
     out.leaves[position - first_leaf] = node.value;
     return;
   }
-  const bool splits = node.feature != Node::kLeaf;
+  const bool splits = node.feature != TreeNode::kLeaf;
   if (splits) {
     const std::vector<float>& thresholds = forest.thresholds[node.feature];
     const auto rank =
@@ -28,7 +28,7 @@ void lay_out(const Tree& tree, const Node& node, std::size_t position, const Ran
 }
 
 struct VectorScorer final : Scorer {
-  void score(std::span<const Features> rows, std::span<float> scores) const override {
+  void score(Rows rows, std::span<float> scores) const override {
     for (std::size_t first = 0; first < rows.size(); first += kRowsAtOnce) {
       const std::size_t count = std::min(kRowsAtOnce, rows.size() - first);
       score_ranked(forest, rows.subspan(first, count), scores.subspan(first, count));
@@ -45,8 +45,12 @@ std::unique_ptr<Scorer> vector_scorer(const Forest& forest) {
   RankedForest& ranked = scorer->forest;
   for (const Tree& tree : forest.trees) {
     if (depth_of(tree) > kMaxVectorDepth) return nullptr;
-    for (const Node& node : tree) {
-      if (node.feature != Node::kLeaf) ranked.thresholds[node.feature].push_back(node.value);
+    for (const TreeNode& node : tree) {
+      if (node.feature == TreeNode::kLeaf) continue;
+      const auto feature = static_cast<std::size_t>(node.feature);
+      if (feature >= kMaxVectorInputs) return nullptr;
+      ranked.thresholds.resize(std::max(ranked.thresholds.size(), feature + 1));
+      ranked.thresholds[feature].push_back(node.value);
     }
   }
   for (std::vector<float>& thresholds : ranked.thresholds) {

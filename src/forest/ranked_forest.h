@@ -12,7 +12,7 @@ inline constexpr std::size_t kRowsAtOnce = 128;
 
 // Ranks are stored less 128, since older processors compare only signed bytes. Each feature has two columns
 // of them: a missing value is the lowest rank in the first, and the highest in the second.
-inline constexpr std::size_t kRankColumns = 2 * kFeatureNames.size();
+inline constexpr std::size_t kRankColumns = 2 * kMaxVectorInputs;
 
 struct RankedNode {
   std::uint32_t column_offset;  // In bytes.
@@ -27,12 +27,12 @@ struct alignas(64) RankedTree {
 
 struct RankedForest {
   // Sorted, and padded with infinity to one less than a power of two.
-  std::array<std::vector<float>, kFeatureNames.size()> thresholds;
+  std::vector<std::vector<float>> thresholds;  // By feature.
   std::vector<RankedTree> trees;
   float base;
 };
 
 // At most kRowsAtOnce rows.
-void score_ranked(const RankedForest& forest, std::span<const Features> rows, std::span<float> scores);
+void score_ranked(const RankedForest& forest, Rows rows, std::span<float> scores);
 
 }  // namespace cerca::forest

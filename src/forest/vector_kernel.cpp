@@ -25,7 +25,7 @@ struct Pair {
   hn::Vec<Bytes> second;
 };
 
-HWY_INLINE void rank_rows(const RankedForest& forest, std::span<const Features> rows, std::int8_t* ranks) {
+HWY_INLINE void rank_rows(const RankedForest& forest, Rows rows, std::int8_t* ranks) {
   for (std::size_t feature = 0; feature < forest.thresholds.size(); ++feature) {
     const std::vector<float>& thresholds = forest.thresholds[feature];
     if (thresholds.empty()) continue;
@@ -104,8 +104,10 @@ HWY_INLINE void add_tree(const RankedTree& tree, const std::int8_t* ranks, float
   }
 }
 
-void score_rows(const RankedForest& forest, std::span<const Features> rows, std::span<float> scores) {
-  alignas(64) std::int8_t ranks[kRankColumns * kRowsAtOnce] = {};
+void score_rows(const RankedForest& forest, Rows rows, std::span<float> scores) {
+  alignas(64) std::int8_t ranks[kRankColumns * kRowsAtOnce];
+  // A tree that is only a leaf still reads the first column.
+  std::fill_n(ranks, 2 * std::max(1UZ, forest.thresholds.size()) * kRowsAtOnce, 0);
   rank_rows(forest, rows, ranks);
   for (std::size_t first = 0; first < rows.size(); first += 2 * kBytes) {
     alignas(64) float sums[2 * kBytes] = {};
@@ -133,7 +135,7 @@ namespace cerca::forest {
 
 HWY_EXPORT(score_rows);
 
-void score_ranked(const RankedForest& forest, std::span<const Features> rows, std::span<float> scores) {
+void score_ranked(const RankedForest& forest, Rows rows, std::span<float> scores) {
   HWY_DYNAMIC_DISPATCH(score_rows)(forest, rows, scores);
 }
 

@@ -33,23 +33,6 @@ Cell cell_at(Place place, int resolution) {
   return Cell{cell};
 }
 
-Place center_of(Cell cell) {
-  LatLng radians{};
-  check(cellToLatLng(raw(cell), &radians));
-  return {radsToDegs(radians.lat), radsToDegs(radians.lng)};
-}
-
-std::vector<Place> boundary_of(Cell cell) {
-  CellBoundary boundary{};
-  check(cellToBoundary(raw(cell), &boundary));
-  std::vector<Place> corners;
-  for (const LatLng& corner : std::span(boundary.verts, boundary.numVerts))
-    corners.push_back({radsToDegs(corner.lat), radsToDegs(corner.lng)});
-  return corners;
-}
-
-std::string name_of(Cell cell) { return fmt::format("{:x}", raw(cell)); }
-
 std::vector<Cell> cover(Place center, double radius_km, int resolution) {
   constexpr int kMostRings = 20;
   const auto rings = [&] {
@@ -96,3 +79,24 @@ std::optional<int> grid_distance(Cell a, Cell b) {
 }
 
 }  // namespace cerca::geo
+
+namespace cerca {
+
+Place center_of(Cell cell) {
+  LatLng radians{};
+  geo::check(cellToLatLng(geo::raw(cell), &radians));
+  return {radsToDegs(radians.lat), radsToDegs(radians.lng)};
+}
+
+std::vector<Place> boundary_of(Cell cell) {
+  CellBoundary boundary{};
+  geo::check(cellToBoundary(geo::raw(cell), &boundary));
+  std::vector<Place> corners;
+  for (const LatLng& corner : std::span(boundary.verts, boundary.numVerts))
+    corners.push_back({radsToDegs(corner.lat), radsToDegs(corner.lng)});
+  return corners;
+}
+
+std::string name_of(Cell cell) { return fmt::format("{:x}", geo::raw(cell)); }
+
+}  // namespace cerca

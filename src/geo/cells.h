@@ -5,19 +5,14 @@
 #include <string>
 #include <vector>
 
-#include "cerca/provider.h"
+#include "cerca/cells.h"
 
 // The only caller of H3.
 namespace cerca::geo {
 
-enum class Cell : std::uint64_t {};
-
 inline constexpr int kMaxResolution = 15;
 
 Cell cell_at(Place place, int resolution);
-Place center_of(Cell cell);
-std::vector<Place> boundary_of(Cell cell);
-std::string name_of(Cell cell);
 
 // The cells that a circle touches, near enough to draw; coarser than `resolution` if they would be thousands.
 std::vector<Cell> cover(Place center, double radius_km, int resolution);

@@ -12,7 +12,7 @@
 namespace cerca::google {
 namespace {
 
-std::shared_ptr<grpc::Channel> connect(const Endpoint& endpoint) {
+std::shared_ptr<grpc::Channel> connect(const GoogleEndpoint& endpoint) {
   const auto credentials =
       endpoint.is_emulator ? grpc::InsecureChannelCredentials() : grpc::GoogleDefaultCredentials();
   if (!credentials) {
@@ -118,7 +118,7 @@ struct Channel::Stub {
   grpc::GenericStub generic;
 };
 
-Channel::Channel(Endpoint endpoint)
+Channel::Channel(GoogleEndpoint endpoint)
     : endpoint_(std::move(endpoint)), stub_(std::make_unique<Stub>(grpc::GenericStub(connect(endpoint_)))) {}
 
 Channel::~Channel() = default;

@@ -8,17 +8,10 @@
 #include <string_view>
 
 #include "cerca/error.h"
+#include "cerca/google.h"
 
 // Firestore and Pub/Sub, over gRPC.
 namespace cerca::google {
-
-// For the process log.
-using Notify = std::function<void(std::string_view level, std::string_view event, std::string_view message)>;
-
-struct Endpoint {
-  std::string address;
-  bool is_emulator = false;  // Plain text and no credentials; otherwise TLS and Google's default credentials.
-};
 
 struct Status {
   // The numbers are gRPC's.
@@ -49,7 +42,7 @@ struct Status {
 class Channel {
  public:
   // Connects at the first call. Throws if credentials are needed and there are none.
-  explicit Channel(Endpoint endpoint);
+  explicit Channel(GoogleEndpoint endpoint);
   ~Channel();
 
   struct Call {
@@ -66,7 +59,7 @@ class Channel {
 
  private:
   struct Stub;
-  Endpoint endpoint_;
+  GoogleEndpoint endpoint_;
   std::unique_ptr<Stub> stub_;
 };
 

@@ -2,43 +2,38 @@
 
 #include <utility>
 
-#include "codec/secrets.h"
-#include "engine/background.h"
-#include "engine/core.h"
+#include "config/config.h"
 #include "google/backoff.h"
+#include "threads/scheduling.h"
 
 namespace cerca::google {
 
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
-using engine::Session;
-using store::Kind;
 
 namespace {
 
 // With nothing changing, the position is still stored this often: a fresh token resumes cheaply, and other
 // servers can tell that it is being followed.
 constexpr auto kQuietStoreInterval = 1min;
-constexpr auto kAbandonedAfter = 5min;
 
 }  // namespace
 
 struct Listener::Stream {
-  std::string epoch;
-  std::string resume_token;
+  SyncStream sync;
+  std::optional<schema::ValueReader> values;
   Watch watch;
   std::optional<Clock::time_point> applied_at;
-  std::int64_t stored_up_to_us = 0;  // The store has had all that it sent before this read time.
 };
 
-Listener::Listener(Engine engine, const Channel& channel, Target target, std::unique_ptr<Mirror> mirror,
-                   std::chrono::seconds longest_silence, Notify notify)
+Listener::Listener(Engine engine, const Channel& channel, const FirestoreOptions& options, SyncTarget kind)
     : engine_(std::move(engine)),
       channel_(channel),
-      target_(std::move(target)),
-      mirror_(std::move(mirror)),
-      longest_silence_(longest_silence),
-      notify_(std::move(notify)) {}
+      options_(options),
+      kind_(kind),
+      target_(kind == SyncTarget::providers ? Target{options.database, options.collection, true}
+                                            : Target{options.database, options.weights_document}),
+      mapping_(options.mapping) {}
 
 void Listener::run(const std::stop_token& stop) {
   Backoff backoff;
@@ -51,46 +46,24 @@ void Listener::run(const std::stop_token& stop) {
     }
     // Not at each snapshot: full sets are billed, and a stream may fail after every one.
     if (Clock::now() > began + 30s) backoff = {};
-  } while (engine::sleep_for(backoff.next(), stop));
+  } while (threads::sleep_for(backoff.next(), stop));
 }
 
 bool Listener::join(Stream& stream) {
-  const std::string rules = target_.name() + "\n" + mirror_->rules();
-  const Position joined = engine_.core().commit([&](Session& session) {
-    Position position = load_position(session.store, mirror_->position_key());
-    // In a rolling deployment, the server that started last sets the rules.
-    if (position.rules != rules && has_joined_ && session.now < position.stored_at + kAbandonedAfter)
-      return position;
-    const std::string market = mirror_->market(session.config);
-    if (position.rules == rules && position.market == market) return position;
-    position = {.rules = rules,
-                .market = market,
-                .epoch = codec::random_bytes(8),
-                .stored_at = session.now,
-                .documents = position.documents,
-                .was_ever_full = position.was_ever_full};
-    engine::save(session.store, Kind::sync, mirror_->position_key(), position);
-    return position;
-  });
+  const std::string rules = target_.name() + "\n" + (kind_ == SyncTarget::providers ? mapping_.text() : "");
+  stream.sync =
+      join_sync(engine_, kind_, {.rules = rules, .gives_way = has_joined_, .may_resume = !distrusts_token_});
   has_joined_ = true;
-  if (joined.rules != rules) {
-    if (joined.read_time_us > 0) has_caught_up_ = true;
+  if (!stream.sync.is_ours) {
+    if (stream.sync.was_ever_read) has_caught_up_ = true;
     set_trouble(
         target_.name() +
         ": a server that started later follows Firestore with other options, so this one leaves it to "
         "that one");
     return false;
   }
-  stream.epoch = joined.epoch;
-  engine_.core().read([&](store::Store& store) {
-    const Position position = load_position(store, mirror_->position_key());
-    if (distrusts_token_ || position.resume_token.empty() || position.epoch != stream.epoch) return;
-    if (auto ids = mirror_->stored_ids(store)) {
-      stream.resume_token = position.resume_token;
-      stream.stored_up_to_us = position.read_time_us;
-      stream.watch = {.ids = *std::move(ids), .is_full_set = false};
-    }
-  });
+  stream.values.emplace(config::parse(stream.sync.config_json)->market);
+  stream.watch.staged = {.ids = std::move(stream.sync.ids), .is_full_set = stream.sync.resume_token.empty()};
   return true;
 }
 
@@ -102,12 +75,13 @@ void Listener::follow(Stream& stream, const std::stop_token& stop) {
     if (message.kind == ListenMessage::Kind::refused) refusal = message.cause;
     const Watch::Step step = stream.watch.take(message);
     distrusts_token_ |= step == Watch::Step::start_again;
-    is_left = step == Watch::Step::start_again || (step == Watch::Step::apply && !apply(stream, message));
+    is_left = step == Watch::Step::start_again || (step == Watch::Step::apply && !apply(stream));
     return !is_left && !refusal;
   };
-  const Status ending = channel_.run({"/google.firestore.v1.Firestore/Listen", "database", target_.database,
-                                      listen_request(target_, stream.resume_token), longest_silence_, take},
-                                     stop);
+  const Status ending =
+      channel_.run({"/google.firestore.v1.Firestore/Listen", "database", target_.database,
+                    listen_request(target_, stream.sync.resume_token), options_.longest_silence, take},
+                   stop);
   if (is_left || stop.stop_requested()) return;
   const Status status = refusal.value_or(ending);
   const bool is_routine =
@@ -118,39 +92,41 @@ void Listener::follow(Stream& stream, const std::stop_token& stop) {
     set_trouble(status.explain(target_.name(), "roles/datastore.viewer").text());
 }
 
-bool Listener::apply(Stream& stream, const ListenMessage& snapshot) {
-  Watch& watch = stream.watch;
-  const bool is_stored_lately = stream.applied_at && Clock::now() < *stream.applied_at + kQuietStoreInterval;
-  if (is_stored_lately && watch.changes.empty() && !watch.is_full_set) return true;
-  const auto store_snapshot = [&](Session& session) {
-    Position position = load_position(session.store, mirror_->position_key());
-    if (position.epoch != stream.epoch || position.market != mirror_->market(session.config)) return false;
-    // The database has gone back to a backup, and this stream will not send again what that lacks.
-    if (position.read_time_us < stream.stored_up_to_us) return false;
-    if (snapshot.read_time_us < position.read_time_us) return true;
-    mirror_->apply(session, watch, position);
-    position.read_time_us = snapshot.read_time_us;
-    position.resume_token = snapshot.resume_token;
-    position.stored_at = session.now;
-    position.was_ever_full = true;
-    engine::save(session.store, Kind::sync, mirror_->position_key(), position);
-    return true;
+DocumentReader Listener::reader_for(const schema::ValueReader& values) const {
+  const auto read = [&](std::string_view json) {
+    if (options_.on_unread_field) {
+      json::Value::parse_json(json).for_each_field([&](const json::Value& field) {
+        if (!mapping_.reads(field.name())) options_.on_unread_field(field.name());
+      });
+    }
+    return mapping_.read(json, values);
   };
+  return {read, [&](std::string_view json) { return mapping_.says_inactive(json, values); },
+          [&](const Error& error) { return mapping_.with_path(error); }};
+}
+
+bool Listener::apply(Stream& stream) {
+  const SyncSnapshot& staged = stream.watch.staged;
+  const bool is_stored_lately = stream.applied_at && Clock::now() < *stream.applied_at + kQuietStoreInterval;
+  if (is_stored_lately && staged.changes.empty() && !staged.is_full_set) return true;
   try {
-    if (!engine_.core().commit(store_snapshot)) return false;
+    if (!apply_snapshot(engine_, stream.sync, staged, reader_for(*stream.values))) return false;
   } catch (const Error& error) {
     if (error.kind() != Error::Kind::conflict) throw;
     // It stays staged: a new stream would read every document again, only to be refused again.
     set_trouble(target_.name() + ": " + error.what());
     return true;
   }
-  watch.unstage();
-  stream.stored_up_to_us = snapshot.read_time_us;
+  stream.watch.unstage();
   stream.applied_at = Clock::now();
   distrusts_token_ = false;
   set_trouble("");
-  if (!has_caught_up_.exchange(true)) notify_("info", "firestore", "following " + target_.name());
+  if (!has_caught_up_.exchange(true)) notify("info", "following " + target_.name());
   return true;
+}
+
+void Listener::notify(std::string_view level, const std::string& message) const {
+  if (options_.notify) options_.notify(level, "firestore", message);
 }
 
 std::string Listener::trouble() const {
@@ -161,8 +137,8 @@ std::string Listener::trouble() const {
 void Listener::set_trouble(const std::string& trouble) {
   const std::lock_guard lock(mutex_);
   if (std::exchange(trouble_, trouble) == trouble) return;
-  if (!trouble.empty()) return notify_("error", "firestore", trouble);
-  if (has_caught_up_) notify_("info", "firestore", "following " + target_.name() + " again");
+  if (!trouble.empty()) return notify("error", trouble);
+  if (has_caught_up_) notify("info", "following " + target_.name() + " again");
 }
 
 }  // namespace cerca::google

@@ -3,8 +3,9 @@
 #include <atomic>
 #include <mutex>
 
-#include "cerca/engine.h"
-#include "google/mirror.h"
+#include "cerca/firestore.h"
+#include "google/mapping.h"
+#include "google/watch.h"
 
 namespace cerca::google {
 
@@ -12,8 +13,8 @@ namespace cerca::google {
 // is applied only if the store has none later, so it does not matter which gets there first.
 class Listener {
  public:
-  Listener(Engine engine, const Channel& channel, Target target, std::unique_ptr<Mirror> mirror,
-           std::chrono::seconds longest_silence, Notify notify);
+  // `options` outlasts it.
+  Listener(Engine engine, const Channel& channel, const FirestoreOptions& options, SyncTarget kind);
 
   void run(const std::stop_token& stop);
 
@@ -30,15 +31,17 @@ class Listener {
   bool join(Stream& stream);
   void follow(Stream& stream, const std::stop_token& stop);
   // False if the stream's epoch is over.
-  bool apply(Stream& stream, const ListenMessage& snapshot);
+  bool apply(Stream& stream);
+  DocumentReader reader_for(const schema::ValueReader& values) const;
+  void notify(std::string_view level, const std::string& message) const;
   void set_trouble(const std::string& trouble);
 
   Engine engine_;
   const Channel& channel_;
+  const FirestoreOptions& options_;
+  const SyncTarget kind_;
   const Target target_;
-  const std::unique_ptr<Mirror> mirror_;
-  const std::chrono::seconds longest_silence_;
-  const Notify notify_;
+  const Mapping mapping_;
 
   bool has_joined_ = false;
   bool distrusts_token_ = false;

@@ -1,15 +1,15 @@
 #include "google/publisher.h"
 
 #include "cerca/error.h"
-#include "engine/background.h"
 #include "google/backoff.h"
 #include "google/wire.h"
+#include "threads/scheduling.h"
 
 namespace cerca::google {
 namespace {
 
 using namespace std::chrono_literals;
-using api::LogMessage;
+using search_log::LogMessage;
 
 // Pub/Sub takes 1,000 messages and 10 MB in a request.
 constexpr std::size_t kMaxRequestMessages = 1000;
@@ -27,41 +27,43 @@ std::size_t count_that_fits(std::span<const LogMessage> messages) {
 
 }  // namespace
 
-Publisher::Publisher(Endpoint endpoint, std::string topic, Notify notify)
+Publisher::Publisher(GoogleEndpoint endpoint, std::string topic, Notify notify)
     : channel_(std::move(endpoint)),
       topic_(std::move(topic)),
       notify_(std::move(notify)),
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
-void Publisher::push(const store::LogBatch& batch, std::size_t count) {
-  push(batch.kind == store::LogKind::searches ? searches_ : deeds_, count,
-       {batch.body.size(), [kind = batch.kind, body = std::string(batch.body)](std::vector<LogMessage>& all) {
-          api::add_messages(kind, body, all);
-        }});
+void Publisher::push(LogBatch batch) {
+  Queue& queue = batch.has_searches ? searches_ : interactions_;
+  const std::size_t count = batch.count;
+  const std::size_t bytes = batch.bytes.size();
+  push(queue, count, {bytes, [batch = std::move(batch)](std::vector<LogMessage>& all) {
+                        search_log::add_messages(batch, all);
+                      }});
 }
 
-void Publisher::push(const api::LoggedRating& rating) {
-  LogMessage message = api::message_of(rating);
+void Publisher::push(const LoggedRating& rating) {
+  LogMessage message = search_log::message_of(rating);
   const std::size_t bytes = message.json.size();
-  push(deeds_, 1,
+  push(interactions_, 1,
        {bytes, [message = std::move(message)](std::vector<LogMessage>& all) { all.push_back(message); }});
 }
 
-void Publisher::push(Lane& lane, std::size_t count, Item item) {
+void Publisher::push(Queue& queue, std::size_t count, Item item) {
   std::unique_lock lock(mutex_);
-  if (lane.bytes + item.bytes > lane.max_bytes) {
-    lane.dropped += count;
+  if (queue.bytes + item.bytes > queue.max_bytes) {
+    queue.dropped += count;
     lock.unlock();
     return warn("messages are being dropped, as their queue is full", topic_);
   }
-  lane.bytes += item.bytes;
-  lane.items.push_back(std::move(item));
+  queue.bytes += item.bytes;
+  queue.items.push_back(std::move(item));
   waiting_ += count;
   changed_.notify_all();
 }
 
-void Publisher::publish_now(const api::LoggedRating& rating) {
-  const Status status = publish(std::array{api::message_of(rating)}, 3s, {});
+void Publisher::publish_now(const LoggedRating& rating) {
+  const Status status = publish(std::array{search_log::message_of(rating)}, 3s, {});
   if (status.is_ok()) return;
   throw Error("pubsub_refused", {{"cause", status.explain(topic_, kRole)}});
 }
@@ -79,11 +81,11 @@ std::uint64_t Publisher::finish(Clock::time_point deadline) {
 bool Publisher::is_refusing() const {
   // The log's own queue holds more that is on its way here.
   const std::lock_guard lock(mutex_);
-  return deeds_.bytes > deeds_.max_bytes / 2 || Clock::now() < refuses_until_;
+  return interactions_.bytes > interactions_.max_bytes / 2 || Clock::now() < refuses_until_;
 }
 
 void Publisher::run(const std::stop_token& stop) {
-  engine::yield_to_searches();
+  threads::yield_to_searches();
   std::vector<LogMessage> messages;
   while (!stop.stop_requested()) {
     while (messages.size() < kMaxRequestMessages) {
@@ -106,11 +108,11 @@ void Publisher::run(const std::stop_token& stop) {
 
 std::optional<Publisher::Item> Publisher::pop() {
   const std::lock_guard lock(mutex_);
-  Lane& lane = deeds_.items.empty() ? searches_ : deeds_;
-  if (lane.items.empty()) return std::nullopt;
-  Item item = std::move(lane.items.front());
-  lane.items.pop_front();
-  lane.bytes -= item.bytes;
+  Queue& queue = interactions_.items.empty() ? searches_ : interactions_;
+  if (queue.items.empty()) return std::nullopt;
+  Item item = std::move(queue.items.front());
+  queue.items.pop_front();
+  queue.bytes -= item.bytes;
   return item;
 }
 
@@ -122,11 +124,11 @@ void Publisher::deliver(std::span<const LogMessage> messages, const std::stop_to
     std::unique_lock lock(mutex_);
     const bool is_finishing = changed_.wait_for(lock, stop, backoff.next(), [&] { return is_finishing_; });
     lock.unlock();
-    if (is_finishing) engine::sleep_for(100ms, stop);
+    if (is_finishing) threads::sleep_for(100ms, stop);
   }
   if (!status.is_ok()) {
     for (const LogMessage& message : messages)
-      ++(message.type == api::MessageType::search ? searches_ : deeds_).dropped;
+      ++(message.type == search_log::MessageType::search ? searches_ : interactions_).dropped;
     warn("messages are being dropped", status.explain(topic_, kRole).text());
   }
   const std::lock_guard lock(mutex_);
@@ -148,7 +150,12 @@ void Publisher::warn(const std::string& effect, const std::string& cause) {
   Clock::time_point& quiet_until = quiet_until_[effect];
   if (Clock::now() < quiet_until) return;
   quiet_until = Clock::now() + 1min;
-  notify_("error", "pubsub", effect + ": " + cause);
+  if (notify_) notify_("error", "pubsub", effect + ": " + cause);
 }
 
 }  // namespace cerca::google
+
+std::unique_ptr<cerca::PubSub> cerca::PubSub::open(GoogleEndpoint endpoint, std::string topic,
+                                                   Notify notify) {
+  return std::make_unique<google::Publisher>(std::move(endpoint), std::move(topic), std::move(notify));
+}

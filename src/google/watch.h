@@ -1,47 +1,42 @@
 #pragma once
 
-#include <map>
-#include <optional>
-#include <unordered_set>
-
+#include "cerca/sync.h"
 #include "google/wire.h"
 
 namespace cerca::google {
-
-using Ids = std::unordered_set<std::string>;
 
 // What one Listen stream has said so far: a function of its messages alone.
 struct Watch {
   enum class Step { wait, apply, start_again };
 
-  Ids ids;  // Of all the documents, the staged ones included.
-  // Staged since the last snapshot: each document's JSON, or nothing if it is gone.
-  std::map<std::string, std::optional<std::string>> changes;
-  bool is_full_set = true;  // The changes are all that there is.
+  SyncSnapshot staged;
   bool is_current = false;
 
   Step take(ListenMessage& message) {
     using enum ListenMessage::Kind;
     switch (message.kind) {
       case changed:
-        ids.insert(message.id);
-        changes[message.id] = std::move(message.json);
+        staged.ids.insert(message.id);
+        staged.changes[message.id] = std::move(message.json);
         return Step::wait;
       case removed:
-        ids.erase(message.id);
-        changes[message.id] = std::nullopt;
+        staged.ids.erase(message.id);
+        staged.changes[message.id] = std::nullopt;
         return Step::wait;
       case reset: *this = {}; return Step::wait;
       case current: is_current = true; return Step::wait;
-      case count: return message.count == ids.size() ? Step::wait : Step::start_again;
-      case consistent: return is_current ? Step::apply : Step::wait;
+      case count: return message.count == staged.ids.size() ? Step::wait : Step::start_again;
+      case consistent:
+        staged.read_time_us = message.read_time_us;
+        staged.resume_token = std::move(message.resume_token);
+        return is_current ? Step::apply : Step::wait;
       default: return Step::wait;
     }
   }
 
   void unstage() {
-    changes.clear();
-    is_full_set = false;
+    staged.changes.clear();
+    staged.is_full_set = false;
   }
 };
 

@@ -115,14 +115,14 @@ ListenMessage read_listen_response(const std::string& bytes) {
   }
 }
 
-std::string publish_request(const std::string& topic, std::span<const api::LogMessage> messages) {
+std::string publish_request(const std::string& topic, std::span<const search_log::LogMessage> messages) {
   proto::PublishRequest request;
   request.set_topic(topic);
-  for (const api::LogMessage& message : messages) {
+  for (const search_log::LogMessage& message : messages) {
     proto::PublishRequest::Message& added = *request.add_messages();
     added.set_data(message.json);
     for (const auto& [name, value] :
-         {std::pair<std::string_view, std::string_view>{"type", api::kMessageTypeNames[message.type]},
+         {std::pair<std::string_view, std::string_view>{"type", search_log::kMessageTypeNames[message.type]},
           {"id", message.id}}) {
       proto::PublishRequest::Attribute& attribute = *added.add_attributes();
       attribute.set_name(name);

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <span>
 
-#include "api/log_messages.h"
 #include "google/channel.h"
+#include "search_log/messages.h"
 
 // Google's messages to and from plain types, so that one file alone pays for protobuf's headers.
 namespace cerca::google {
@@ -43,6 +43,6 @@ struct ListenMessage {
 
 ListenMessage read_listen_response(const std::string& bytes);
 
-std::string publish_request(const std::string& topic, std::span<const api::LogMessage> messages);
+std::string publish_request(const std::string& topic, std::span<const search_log::LogMessage> messages);
 
 }  // namespace cerca::google

@@ -33,7 +33,7 @@ struct Reputation : Counted<Reputation> {
 struct IndexedListing {
   geo::Point point;
   double price;  // Infinite when unpriced, which sorts last.
-  geo::Cell cell;
+  Cell cell;
   Id spelling;  // Its category and subcategory, as it writes them.
   Id neighborhood;
 };

@@ -30,8 +30,8 @@ struct Query {
   std::optional<hours::Moment> moment;  // Needed if any provider has opening hours.
   double opens_soon_availability = 0;
   bool respects_service_radius = true;
-  std::vector<geo::Cell> sorted_cells;  // If there are any, candidates are in one of them,
-  double cells_reach_km = kInfinity;    // and so no farther than this.
+  std::vector<Cell> sorted_cells;     // If there are any, candidates are in one of them,
+  double cells_reach_km = kInfinity;  // and so no farther than this.
 };
 
 // A candidate listing with its exact score.

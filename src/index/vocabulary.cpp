@@ -1,14 +1,7 @@
 #include "index/vocabulary.h"
 
-#include "text/fold.h"
-
 namespace cerca::index {
 namespace {
-
-Id look_up(const text::Map<Id>& ids, std::string_view name) {
-  const auto found = ids.find(name);
-  return found == ids.end() ? kNoId : found->second;
-}
 
 std::string joined(std::string_view category, std::string_view subcategory) {
   return std::string(category).append(1, '\0').append(subcategory);
@@ -16,27 +9,9 @@ std::string joined(std::string_view category, std::string_view subcategory) {
 
 }  // namespace
 
-Id Names::find_spelling(std::string_view name) const { return look_up(ids_, name); }
-
-Id Names::find(std::string_view name) const {
-  const Id id = find_spelling(name);
-  return id != kNoId ? id : find_spelling(text::fold(name));
-}
-
-Id Names::add(std::string_view name) {
-  const auto [entry, is_new] = ids_.emplace(text::fold(name), static_cast<Id>(names_.size()));
-  const Id id = entry->second;
-  if (is_new) {
-    names_.emplace_back(name);
-    folded_.push_back(entry->first);
-  }
-  if (name > names_[id]) names_[id] = name;
-  ids_.emplace(name, id);
-  return id;
-}
-
 Id Trades::find_spelling(std::string_view category, std::string_view subcategory) const {
-  return look_up(spelling_ids_, joined(category, subcategory));
+  const auto found = spelling_ids_.find(joined(category, subcategory));
+  return found == spelling_ids_.end() ? kNoId : found->second;
 }
 
 Id Trades::add_spelling(std::string_view category, std::string_view subcategory) {

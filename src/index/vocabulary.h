@@ -10,34 +10,14 @@
 #include "hours/schedule.h"
 #include "index/counted.h"
 #include "index/slots.h"
-#include "text/hash.h"
+#include "text/name_table.h"
 
 // Names as small numbers. Tables only grow, so a name may outlive its last listing until the next rebuild.
 namespace cerca::index {
 
-using Id = std::uint32_t;
-inline constexpr Id kNoId = ~Id{0};
-
-// Names that match whatever their case and accents.
-class Names {
- public:
-  // kNoId if it was never added.
-  Id find(std::string_view name) const;
-  // Like find, but only for spellings that were added: it folds nothing.
-  Id find_spelling(std::string_view name) const;
-  Id add(std::string_view name);
-
-  // Of its spellings, the last by bytes: that favours accents and lower case, and is the same in every
-  // process.
-  const std::string& operator[](Id id) const { return names_[id]; }
-  const std::string& folded(Id id) const { return folded_[id]; }
-  std::size_t size() const { return names_.size(); }
-
- private:
-  text::Map<Id> ids_;  // By folded name, and by each spelling seen.
-  std::vector<std::string> names_;
-  std::vector<std::string> folded_;
-};
+using Id = text::NameId;
+inline constexpr Id kNoId = text::kNoName;
+using Names = text::NameTable;
 
 // A category with one of its subcategories, or with none.
 struct Trade {

@@ -192,7 +192,7 @@ IndexedListing Writer::make_listing(const Provider& source, const Listing& listi
   Place place = listing.place.value_or(source.place);
   // First, so that nothing below can depend on where in its cell the listing is.
   if (settings.coarse_resolution && !listing.public_place) {
-    place = geo::center_of(geo::cell_at(place, *settings.coarse_resolution));
+    place = center_of(geo::cell_at(place, *settings.coarse_resolution));
   }
   std::string_view neighborhood = settings.neighborhoods ? settings.neighborhoods->name_at(place) : "";
   if (neighborhood.empty()) neighborhood = source.neighborhood;

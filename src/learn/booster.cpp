@@ -2,9 +2,11 @@
 
 #include <LightGBM/c_api.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <map>
+#include <ranges>
 #include <thread>
 
 #include "stats/moments.h"
@@ -14,7 +16,12 @@
 namespace cerca::learn {
 namespace {
 
-constexpr int kFeatureCount = kFeatureNames.size();
+int feature_count() { return static_cast<int>(feature_table().size()); }
+
+std::string monotone_constraints() {
+  const auto direction_of = [](const FeatureInfo& feature) { return static_cast<int>(feature.direction); };
+  return fmt::to_string(fmt::join(feature_table() | std::views::transform(direction_of), ","));
+}
 
 void check(int status) {
   if (status != 0) throw Error("lightgbm_failed", {{"detail", text::trim(LGBM_GetLastError())}});
@@ -27,10 +34,8 @@ std::string parameters_for(const BoostOptions& options, std::size_t rows) {
       options.threads > 0
           ? static_cast<std::size_t>(options.threads)
           : std::min<std::size_t>(1 + rows / kRowsForAThread, std::thread::hardware_concurrency());
-  // Nearer, better rated, more active, quicker, more reliable, better matched, cheaper and more available are
-  // never worse.
   std::map<std::string, std::string> values{{"objective", "lambdarank"},
-                                            {"monotone_constraints", "-1,-1,1,1,0,1,0,1,-1,1,1,-1,0,0,1"},
+                                            {"monotone_constraints", monotone_constraints()},
                                             {"max_depth", std::to_string(options.depth)},
                                             {"num_leaves", std::to_string(1 << std::min(options.depth, 10))},
                                             {"learning_rate", "0.1"},
@@ -62,10 +67,10 @@ std::string parameters_for(const BoostOptions& options, std::size_t rows) {
 
 // People click what is on top. Starting each row from its position's log click rate leaves the trees only
 // what position does not explain.
-std::vector<double> position_bias(std::span<const Group> groups) {
+std::vector<double> position_bias(std::span<const ExampleGroup> groups) {
   constexpr std::size_t kPositions = 30;
   std::vector<stats::Moments> clicks(kPositions);
-  for (const Group& group : groups) {
+  for (const ExampleGroup& group : groups) {
     for (const Example& example : group.examples)
       clicks[std::min<std::size_t>(example.position, kPositions) - 1].add(example.label > 0 ? 1 : 0);
   }
@@ -89,7 +94,7 @@ std::vector<double> numbers_in(std::string_view tree, std::string_view key) {
   return numbers;
 }
 
-forest::Tree read_tree(std::string_view text) {
+Tree read_tree(std::string_view text) {
   constexpr float kZero = 1e-35F;  // LightGBM reads anything this small as 0.
   const std::vector<double> features = numbers_in(text, "split_feature");
   const std::vector<double> thresholds = numbers_in(text, "threshold");
@@ -99,7 +104,7 @@ forest::Tree read_tree(std::string_view text) {
   const auto place = [&](double child) {
     return static_cast<std::uint32_t>(child >= 0 ? child : static_cast<double>(features.size()) - child - 1);
   };
-  forest::Tree tree;
+  Tree tree;
   for (std::size_t i = 0; i < features.size(); ++i) {
     const auto decision = static_cast<unsigned>(decisions[i]);
     if ((decision & 1) != 0 || (decision >> 2) == 1 || text.contains("is_linear=1")) {
@@ -119,26 +124,26 @@ forest::Tree read_tree(std::string_view text) {
 
 }  // namespace
 
-Booster::Booster(std::span<const Group> groups, const BoostOptions& options)
+Booster::Booster(std::span<const ExampleGroup> groups, const BoostOptions& options)
     : dataset_(nullptr, LGBM_DatasetFree), handle_(nullptr, LGBM_BoosterFree) {
   const std::vector<double> bias = position_bias(groups);
-  std::vector<Features> rows;
+  std::vector<float> rows;
   std::vector<float> labels;
   std::vector<double> starts;
   std::vector<std::int32_t> sizes;
-  for (const Group& group : groups) {
+  for (const ExampleGroup& group : groups) {
     // It would give no pair to compare.
     if (!group.has_positive()) continue;
     sizes.push_back(static_cast<std::int32_t>(group.examples.size()));
     for (const Example& example : group.examples) {
-      rows.push_back(example.shown.features);
+      rows.append_range(group.features(example));
       labels.push_back(example.label);
       starts.push_back(bias[std::min<std::size_t>(example.position, bias.size()) - 1]);
     }
   }
-  const std::string parameters = parameters_for(options, rows.size());
-  const auto count = static_cast<int>(rows.size());
-  check(LGBM_DatasetCreateFromMat(rows.data(), C_API_DTYPE_FLOAT32, count, kFeatureCount, 1,
+  const std::string parameters = parameters_for(options, labels.size());
+  const auto count = static_cast<int>(labels.size());
+  check(LGBM_DatasetCreateFromMat(rows.data(), C_API_DTYPE_FLOAT32, count, feature_count(), 1,
                                   parameters.c_str(), nullptr, std::out_ptr(dataset_)));
   check(LGBM_DatasetSetField(dataset_.get(), "label", labels.data(), count, C_API_DTYPE_FLOAT32));
   check(LGBM_DatasetSetField(dataset_.get(), "init_score", starts.data(), count, C_API_DTYPE_FLOAT64));
@@ -153,14 +158,14 @@ Booster::Booster(std::span<const Group> groups, const BoostOptions& options)
   }
 }
 
-forest::Forest Booster::forest() const {
+Forest Booster::forest() const {
   std::string model;
   std::int64_t size = 0;
   for (int pass = 0; pass < 2; ++pass) {
     model.resize(static_cast<std::size_t>(size));
     check(LGBM_BoosterSaveModelToString(handle_.get(), 0, -1, 0, size, &size, model.data()));
   }
-  forest::Forest forest;
+  Forest forest;
   for (std::size_t start = 0; (start = model.find("\nTree=", start + 1)) != std::string::npos;) {
     forest.trees.push_back(
         read_tree(std::string_view(model).substr(start, model.find("\nshrinkage=", start) + 1 - start)));
@@ -169,21 +174,21 @@ forest::Forest Booster::forest() const {
 }
 
 Features Booster::importance() const {
-  std::array<double, kFeatureCount> gains{};
+  std::vector<double> gains(feature_table().size());
   check(LGBM_BoosterFeatureImportance(handle_.get(), 0, C_API_FEATURE_IMPORTANCE_GAIN, gains.data()));
   const double total = std::ranges::fold_left(gains, 1e-300, std::plus());
-  Features shares;
+  Features shares(gains.size());
   std::ranges::transform(gains, shares.begin(),
                          [&](double gain) { return static_cast<float>(gain / total); });
   return shares;
 }
 
-std::vector<double> Booster::predict(std::span<const Features> rows) const {
+std::vector<double> Booster::predict(forest::Rows rows) const {
   std::vector<double> scores(rows.size());
   std::int64_t count = 0;
-  check(LGBM_BoosterPredictForMat(handle_.get(), rows.data(), C_API_DTYPE_FLOAT32,
-                                  static_cast<int>(rows.size()), kFeatureCount, 1, C_API_PREDICT_RAW_SCORE, 0,
-                                  -1, "", &count, scores.data()));
+  check(LGBM_BoosterPredictForMat(handle_.get(), rows.values.data(), C_API_DTYPE_FLOAT32,
+                                  static_cast<int>(rows.size()), feature_count(), 1, C_API_PREDICT_RAW_SCORE,
+                                  0, -1, "", &count, scores.data()));
   return scores;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "cerca/dataset.h"
 #include "forest/forest.h"
-#include "learn/dataset.h"
 
 // The only caller of LightGBM.
 namespace cerca::learn {
@@ -17,12 +17,12 @@ struct BoostOptions {
 class Booster {
  public:
   // LambdaMART.
-  Booster(std::span<const Group> groups, const BoostOptions& options);
+  Booster(std::span<const ExampleGroup> groups, const BoostOptions& options);
 
-  forest::Forest forest() const;
+  Forest forest() const;
   Features importance() const;
   // LightGBM's own scores, to check the conversion by.
-  std::vector<double> predict(std::span<const Features> rows) const;
+  std::vector<double> predict(forest::Rows rows) const;
 
  private:
   std::unique_ptr<void, int (*)(void*)> dataset_;

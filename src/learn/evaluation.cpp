@@ -9,15 +9,15 @@ namespace cerca::learn {
 namespace {
 
 // Calls `visit(group, offset)`, where `offset` is that of the group's first example among all.
-void for_each_group(std::span<const Group> groups, auto&& visit) {
-  for (std::size_t offset = 0; const Group& group : groups) {
+void for_each_group(std::span<const ExampleGroup> groups, auto&& visit) {
+  for (std::size_t offset = 0; const ExampleGroup& group : groups) {
     visit(group, offset);
     offset += group.examples.size();
   }
 }
 
-Scores centered(std::span<const Group> groups, Scores scores) {
-  for_each_group(groups, [&](const Group& group, std::size_t offset) {
+Scores centered(std::span<const ExampleGroup> groups, Scores scores) {
+  for_each_group(groups, [&](const ExampleGroup& group, std::size_t offset) {
     const std::span own = std::span(scores).subspan(offset, group.examples.size());
     const float mean = std::ranges::fold_left(own, 0.0F, std::plus()) / static_cast<float>(own.size());
     for (float& score : own) score -= mean;
@@ -25,13 +25,13 @@ Scores centered(std::span<const Group> groups, Scores scores) {
   return scores;
 }
 
-double lead(std::span<const Group> groups, const Scores& challenger, const Scores& holder) {
+double lead(std::span<const ExampleGroup> groups, const Scores& challenger, const Scores& holder) {
   struct Position {
     std::vector<std::size_t> searches;
     std::vector<double> labels, challenger, holder;
   };
   std::map<std::uint32_t, Position> positions;
-  for_each_group(groups, [&](const Group& group, std::size_t offset) {
+  for_each_group(groups, [&](const ExampleGroup& group, std::size_t offset) {
     for (const Example& example : group.examples) {
       Position& position = positions[example.position];
       position.searches.push_back(static_cast<std::size_t>(&group - groups.data()));
@@ -56,24 +56,25 @@ double lead(std::span<const Group> groups, const Scores& challenger, const Score
 
 }  // namespace
 
-Scores score_examples(std::span<const Group> groups, const forest::Scorer* scorer) {
+Scores score_examples(std::span<const ExampleGroup> groups, const forest::Scorer* scorer) {
   Scores scores;
-  std::vector<Features> rows;
-  for (const Group& group : groups) {
+  std::vector<float> rows;
+  for (const ExampleGroup& group : groups) {
     for (const Example& example : group.examples) {
-      scores.push_back(example.shown.score);
-      rows.push_back(example.shown.features);
+      scores.push_back(example.score);
+      rows.append_range(group.features(example));
     }
   }
-  if (scorer != nullptr) scorer->score(rows, scores);
+  if (scorer != nullptr) scorer->score({rows, feature_table().size()}, scores);
   // Sorting needs an order, and a broken live model deserves to lose.
   std::ranges::replace_if(scores, [](float score) { return !std::isfinite(score); }, 0.0F);
   return scores;
 }
 
-std::array<Estimate, kNdcgDepths.size()> measure_ndcg(std::span<const Group> groups, const Scores& scores) {
+std::array<Estimate, kNdcgDepths.size()> measure_ndcg(std::span<const ExampleGroup> groups,
+                                                      const Scores& scores) {
   std::array<stats::Moments, kNdcgDepths.size()> moments;
-  for_each_group(groups, [&](const Group& group, std::size_t offset) {
+  for_each_group(groups, [&](const ExampleGroup& group, std::size_t offset) {
     std::vector<std::uint8_t> labels(group.examples.size());
     std::ranges::transform(group.examples, labels.begin(), &Example::label);
     labels = stats::in_order_of(std::span(scores).subspan(offset, labels.size()), labels);
@@ -88,7 +89,8 @@ std::array<Estimate, kNdcgDepths.size()> measure_ndcg(std::span<const Group> gro
   return estimates;
 }
 
-Lead lead_at_equal_positions(std::span<const Group> groups, const Scores& challenger, const Scores& holder) {
+Lead lead_at_equal_positions(std::span<const ExampleGroup> groups, const Scores& challenger,
+                             const Scores& holder) {
   return {lead(groups, challenger, holder),
           lead(groups, centered(groups, challenger), centered(groups, holder))};
 }

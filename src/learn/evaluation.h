@@ -1,8 +1,8 @@
 #pragma once
 
+#include "cerca/dataset.h"
 #include "cerca/learning.h"
 #include "forest/forest.h"
-#include "learn/dataset.h"
 
 namespace cerca::learn {
 
@@ -10,9 +10,10 @@ namespace cerca::learn {
 using Scores = std::vector<float>;
 
 // With no scorer, the formula's as they were logged.
-Scores score_examples(std::span<const Group> groups, const forest::Scorer* scorer);
+Scores score_examples(std::span<const ExampleGroup> groups, const forest::Scorer* scorer);
 
-std::array<Estimate, kNdcgDepths.size()> measure_ndcg(std::span<const Group> groups, const Scores& scores);
+std::array<Estimate, kNdcgDepths.size()> measure_ndcg(std::span<const ExampleGroup> groups,
+                                                      const Scores& scores);
 
 // Logged clicks favour the order that was shown, so NDCG flatters whatever is live. Among results shown at
 // the same position nothing is favoured: there, does the challenger rate the chosen ones higher than the
@@ -24,6 +25,7 @@ struct Lead {
   double least() const { return std::min(raw, centered); }
 };
 
-Lead lead_at_equal_positions(std::span<const Group> groups, const Scores& challenger, const Scores& holder);
+Lead lead_at_equal_positions(std::span<const ExampleGroup> groups, const Scores& challenger,
+                             const Scores& holder);
 
 }  // namespace cerca::learn

@@ -1,4 +1,5 @@
 // Forests to and from ONNX's messages.
+#include <fmt/ranges.h>
 #include <onnx/onnx_pb.h>
 
 #include <algorithm>
@@ -7,11 +8,13 @@
 #include <ranges>
 
 #include "learn/onnx.h"
+#include "text/fold.h"
 
 namespace cerca::learn {
 namespace {
 
-using forest::Node;
+constexpr const char* kInputsKey = "cerca.inputs";
+
 using onnx::AttributeProto;
 
 void describe(onnx::ValueInfoProto& value, const char* name, std::int64_t columns) {
@@ -27,7 +30,8 @@ struct NotPlain {};
 // Reads the operator's parallel lists into trees whose children follow their parents.
 class EnsembleReader {
  public:
-  explicit EnsembleReader(const onnx::NodeProto& ensemble) {
+  EnsembleReader(const onnx::NodeProto& ensemble, std::size_t inputs)
+      : inputs_(static_cast<std::int64_t>(inputs)) {
     for (const AttributeProto& attribute : ensemble.attribute()) {
       if (attribute.name().ends_with("_as_tensor")) throw NotPlain();
       attributes_[attribute.name()] = &attribute;
@@ -39,7 +43,7 @@ class EnsembleReader {
       throw NotPlain();
   }
 
-  forest::Forest read() {
+  Forest read() {
     std::map<std::int64_t, std::int64_t> roots;
     for (int i = 0; i < get("nodes_treeids").ints_size(); ++i) {
       unread_[{integer("nodes_treeids", i), integer("nodes_nodeids", i)}] = i;
@@ -47,7 +51,7 @@ class EnsembleReader {
     }
     for (int i = 0; i < get("target_treeids").ints_size(); ++i)
       leaves_[{integer("target_treeids", i), integer("target_nodeids", i)}] += real("target_weights", i);
-    forest::Forest forest{get("base_values").floats_size() > 0 ? real("base_values", 0) : 0};
+    Forest forest{get("base_values").floats_size() > 0 ? real("base_values", 0) : 0};
     for (const auto& [tree, root] : roots) add({tree, root}, 0, forest.trees.emplace_back());
     return forest;
   }
@@ -66,7 +70,7 @@ class EnsembleReader {
   std::int64_t integer(const std::string& name, int i) const { return at(get(name).ints(), i); }
   float real(const std::string& name, int i) const { return at(get(name).floats(), i); }
 
-  std::uint32_t add(Key key, int depth, forest::Tree& tree) {
+  std::uint32_t add(Key key, int depth, Tree& tree) {
     const auto entry = unread_.extract(key);
     if (!entry || depth > 200) throw NotPlain();
     const int i = entry.mapped();
@@ -78,8 +82,8 @@ class EnsembleReader {
     const bool true_is_left = mode == "BRANCH_LEQ" || mode == "BRANCH_LT";
     const std::int64_t feature = integer("nodes_featureids", i);
     float threshold = real("nodes_values", i);
-    if ((!true_is_left && mode != "BRANCH_GT" && mode != "BRANCH_GTE") || feature < 0 ||
-        feature >= std::ssize(kFeatureNames) || std::isnan(threshold))
+    if ((!true_is_left && mode != "BRANCH_GT" && mode != "BRANCH_GTE") || feature < 0 || feature >= inputs_ ||
+        std::isnan(threshold))
       throw NotPlain();
     if (mode == "BRANCH_LT" || mode == "BRANCH_GTE") threshold = std::nextafter(threshold, -INFINITY);
     const bool missing_is_true = get("nodes_missing_value_tracks_true").ints_size() > 0 &&
@@ -93,12 +97,13 @@ class EnsembleReader {
     return place;
   }
 
+  std::int64_t inputs_;
   std::map<std::string, const AttributeProto*> attributes_;
   std::map<Key, int> unread_;
   std::map<Key, float> leaves_;
 };
 
-void write_ensemble(const forest::Forest& forest, onnx::NodeProto& ensemble) {
+void write_ensemble(const Forest& forest, onnx::NodeProto& ensemble) {
   std::map<std::string, AttributeProto*> attributes;
   const auto attribute = [&](const char* name, AttributeProto::AttributeType type) -> AttributeProto& {
     AttributeProto*& found = attributes[name];
@@ -114,9 +119,9 @@ void write_ensemble(const forest::Forest& forest, onnx::NodeProto& ensemble) {
   };
   attribute("n_targets", AttributeProto::INT).set_i(1);
   attribute("base_values", AttributeProto::FLOATS).add_floats(forest.base);
-  for (std::int64_t number = 0; const forest::Tree& tree : forest.trees) {
-    for (std::int64_t place = 0; const Node& node : tree) {
-      const bool is_leaf = node.feature == Node::kLeaf;
+  for (std::int64_t number = 0; const Tree& tree : forest.trees) {
+    for (std::int64_t place = 0; const TreeNode& node : tree) {
+      const bool is_leaf = node.feature == TreeNode::kLeaf;
       add_integer("nodes_treeids", number);
       add_integer("nodes_nodeids", place);
       add_integer("nodes_featureids", is_leaf ? 0 : node.feature);
@@ -153,14 +158,28 @@ bool holds_external_tensor(const google::protobuf::Message& message) {
   });
 }
 
+std::vector<std::string> inputs_named_in(const onnx::ModelProto& model) {
+  for (const auto& entry : model.metadata_props()) {
+    if (entry.key() != kInputsKey) continue;
+    const std::vector<std::string_view> names = text::split(entry.value(), ",");
+    return {names.begin(), names.end()};
+  }
+  return Model().inputs;
+}
+
 }  // namespace
+
+std::vector<std::string> inputs_of(std::string_view onnx) {
+  onnx::ModelProto model;
+  return model.ParseFromString(onnx) ? inputs_named_in(model) : Model().inputs;
+}
 
 bool has_external_data(std::string_view onnx) {
   onnx::ModelProto model;
   return model.ParseFromString(onnx) && holds_external_tensor(model);
 }
 
-std::string to_onnx(const forest::Forest& forest) {
+std::string to_onnx(const Model& source) {
   onnx::ModelProto model;
   model.set_ir_version(8);
   model.set_producer_name("cerca");
@@ -171,19 +190,21 @@ std::string to_onnx(const forest::Forest& forest) {
   }
   onnx::GraphProto& graph = *model.mutable_graph();
   graph.set_name("ranker");
-  describe(*graph.add_input(), "features", kFeatureNames.size());
+  describe(*graph.add_input(), "features", std::ssize(source.inputs));
   describe(*graph.add_output(), "score", 1);
-  for (const std::string_view name : kFeatureNames) model.mutable_doc_string()->append(name).append(" ");
+  onnx::StringStringEntryProto& inputs = *model.add_metadata_props();
+  inputs.set_key(kInputsKey);
+  inputs.set_value(fmt::to_string(fmt::join(source.inputs, ",")));
   onnx::NodeProto& ensemble = *graph.add_node();
   ensemble.set_op_type("TreeEnsembleRegressor");
   ensemble.set_domain("ai.onnx.ml");
   ensemble.add_input("features");
   ensemble.add_output("score");
-  write_ensemble(forest, ensemble);
+  write_ensemble(source.forest.value(), ensemble);
   return model.SerializeAsString();
 }
 
-std::optional<forest::Forest> forest_in(std::string_view onnx) {
+std::optional<Forest> forest_in(std::string_view onnx) {
   onnx::ModelProto model;
   if (!model.ParseFromString(onnx)) return std::nullopt;
   std::vector<const onnx::NodeProto*> working;
@@ -192,7 +213,7 @@ std::optional<forest::Forest> forest_in(std::string_view onnx) {
   }
   try {
     if (working.size() == 1 && working[0]->op_type() == "TreeEnsembleRegressor")
-      return EnsembleReader(*working[0]).read();
+      return EnsembleReader(*working[0], inputs_named_in(model).size()).read();
     return std::nullopt;
   } catch (const NotPlain&) {
     return std::nullopt;

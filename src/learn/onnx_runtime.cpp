@@ -10,8 +10,6 @@
 namespace cerca::learn {
 namespace {
 
-constexpr std::int64_t kColumns = kFeatureNames.size();
-
 Ort::Session open_session(std::string_view onnx) {
   // Never destroyed: a session may outlive main.
   static const Ort::Env& environment =
@@ -25,22 +23,23 @@ Ort::Session open_session(std::string_view onnx) {
 
 class RuntimeScorer final : public forest::Scorer {
  public:
-  explicit RuntimeScorer(std::string_view onnx) : session_(open_session(onnx)) {
+  explicit RuntimeScorer(std::string_view onnx)
+      : session_(open_session(onnx)), columns_(std::ssize(inputs_of(onnx))) {
     if (session_.GetInputCount() != 1 || session_.GetOutputCount() != 1) throw Error("model_ports");
     const Ort::TypeInfo type = session_.GetInputTypeInfo(0);
     const std::vector<std::int64_t> shape = type.GetTensorTypeAndShapeInfo().GetShape();
     if (type.GetTensorTypeAndShapeInfo().GetElementType() != ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT ||
-        shape.size() != 2 || shape[0] > 0 || shape[1] != kColumns) {
-      throw Error("model_input_shape");
+        shape.size() != 2 || shape[0] > 0 || shape[1] != columns_ || columns_ == 0) {
+      throw Error("model_input_shape", {{"inputs", columns_}});
     }
     input_ = session_.GetInputNames()[0];
     output_ = session_.GetOutputNames()[0];
   }
 
-  void score(std::span<const Features> rows, std::span<float> scores) const override {
-    const std::int64_t shape[] = {std::ssize(rows), kColumns};
+  void score(forest::Rows rows, std::span<float> scores) const override {
+    const std::int64_t shape[] = {std::ssize(rows), columns_};
     const Ort::Value features = Ort::Value::CreateTensor<float>(
-        memory_, const_cast<float*>(rows.data()->data()), rows.size() * kColumns, shape, 2);
+        memory_, const_cast<float*>(rows.values.data()), rows.values.size(), shape, 2);
     const char* input = input_.c_str();
     const char* output = output_.c_str();
     const auto results = session_.Run(Ort::RunOptions(nullptr), &input, &features, 1, &output, 1);
@@ -52,22 +51,22 @@ class RuntimeScorer final : public forest::Scorer {
 
  private:
   mutable Ort::Session session_;  // Run is safe from many threads, but not const.
+  std::int64_t columns_;
   Ort::MemoryInfo memory_ = Ort::MemoryInfo::CreateCpu(OrtArenaAllocator, OrtMemTypeDefault);
   std::string input_;
   std::string output_;
 };
 
 // Values of each feature's usual size, missing wherever it can be.
-std::vector<Features> probe_rows() {
-  constexpr Features kLargest{8, 4, 1, 5, 200, 1, 0.05F, 1, 120, 1, 1, 3, 23, 6, 1};
-  constexpr std::size_t kMayBeMissing[] = {1, 2, 8, 9, 11};
+std::vector<float> probe_rows(std::span<const std::string> inputs) {
+  constexpr std::size_t kRows = 500;
   std::mt19937 random(1);
-  std::vector<Features> rows(500);
-  for (Features& row : rows) {
-    std::ranges::transform(kLargest, row.begin(), [&](float largest) {
-      return std::uniform_real_distribution(0.0F, largest)(random);
-    });
-    for (const std::size_t feature : kMayBeMissing) row[feature] = random() % 5 == 0 ? NAN : row[feature];
+  std::vector<float> rows(kRows * inputs.size());
+  for (std::size_t column = 0; column < inputs.size(); ++column) {
+    const FeatureInfo& feature = feature_named(inputs[column]);
+    std::uniform_real_distribution usual(0.0F, feature.usual_most);
+    for (std::size_t row = 0; row < kRows; ++row)
+      rows[row * inputs.size() + column] = feature.may_be_missing && random() % 5 == 0 ? NAN : usual(random);
   }
   return rows;
 }
@@ -82,26 +81,30 @@ std::unique_ptr<forest::Scorer> runtime_scorer(std::string_view onnx) {
   }
 }
 
-std::optional<forest::Forest> check_onnx(std::string_view onnx) {
+Model read_onnx(std::string onnx) {
   if (onnx.size() > kMaxModelBytes) throw Error("model_too_large");
   if (has_external_data(onnx)) throw Error("model_external_data");
-  const std::vector<Features> rows = probe_rows();
+  const auto runtime = runtime_scorer(onnx);
+  Model model{forest_in(onnx), {}, inputs_of(onnx)};
+  model.onnx = std::move(onnx);
+  const std::vector<float> values = probe_rows(model.inputs);
+  const forest::Rows rows{values, model.inputs.size()};
   std::vector<float> scores(rows.size());
   try {
-    runtime_scorer(onnx)->score(rows, scores);
+    runtime->score(rows, scores);
   } catch (const Ort::Exception& error) {
     throw Error("model_fails", {{"detail", error.what()}});
   }
   if (!std::ranges::all_of(scores, [](float score) { return std::isfinite(score); }))
     throw Error("model_gives_nan");
 
-  auto forest = forest_in(onnx);
-  if (!forest) return std::nullopt;
+  if (!model.forest) return model;
   std::vector<float> ours(rows.size());
-  forest::plain_scorer(*forest)->score(rows, ours);
+  forest::plain_scorer(*model.forest)->score(rows, ours);
   const bool agrees = std::ranges::equal(
       ours, scores, [](float a, float b) { return std::abs(a - b) <= 1e-5F * std::max(1.0F, std::abs(b)); });
-  return agrees ? forest : std::nullopt;
+  if (!agrees) model.forest.reset();
+  return model;
 }
 
 }  // namespace cerca::learn

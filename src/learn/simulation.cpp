@@ -1,26 +1,34 @@
-#include "learn/simulation.h"
+#include "cerca/simulation.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "cerca/learning.h"
-#include "config/patches.h"
-#include "engine/core.h"
-#include "engine/current_config.h"
-#include "search/features.h"
-#include "store/location.h"
+#include "cerca/log.h"
+#include "cerca/marketplace.h"
+#include "cerca/store.h"
 #include "synthetic/marketplace.h"
 
-namespace cerca::learn {
+namespace cerca {
 namespace {
 
-using namespace search;
+constexpr std::size_t kDistanceKm = feature_position("distance_km");
+constexpr std::size_t kSameNeighborhood = feature_position("same_neighborhood");
+constexpr std::size_t kBayes = feature_position("bayes");
+constexpr std::size_t kRatingCount = feature_position("rating_count");
+constexpr std::size_t kActivity = feature_position("activity");
+constexpr std::size_t kResponseMinutes = feature_position("response_minutes");
+constexpr std::size_t kCompletionRate = feature_position("completion_rate");
+constexpr std::size_t kCategoryFit = feature_position("category_fit");
+constexpr std::size_t kPriceRatio = feature_position("price_ratio");
+constexpr std::size_t kHour = feature_position("hour");
+constexpr std::size_t kAvailability = feature_position("availability");
 
 // The log-odds that a customer who looks at a result likes it.
 double utility(Taste taste, const SearchResult& result) {
   const Features& x = result.explanation->features;
-  const auto known = [&](Feature feature, double otherwise) {
+  const auto known = [&](std::size_t feature, double otherwise) {
     return std::isnan(x[feature]) ? otherwise : x[feature];
   };
   const double dearness = std::log(known(kPriceRatio, 1));
@@ -64,19 +72,16 @@ double expected_hires(Taste taste, std::span<const SearchResult> page) {
 }
 
 Engine open_simulated(const std::string& db, const std::atomic<Time>& clock) {
-  const bool is_new = !store::exists(db);
-  if (!is_new && !Engine::open(db, {.load_index = false}).core().read(engine::is_simulated)) {
-    throw Error("store_is_real", {{"store", store::without_passwords(db)}});
+  const bool is_new = !store_exists(db);
+  if (!is_new && !is_simulated(Engine::open(db, {.load_index = false}))) {
+    throw Error("store_is_real", {{"store", without_passwords(db)}});
   }
   Engine engine = Engine::open(db, {.create = true,
                                     .load_index = false,
                                     .log = true,
                                     .clock = [&] { return clock.load(); },
                                     .onnx_runtime = onnx_runtime()});
-  if (is_new)
-    engine.core().commit([](engine::Session& session) {
-      session.store.put(store::Kind::setting, engine::kSimulatedKey, "yes");
-    });
+  if (is_new) mark_as_simulated(engine);
   return engine;
 }
 
@@ -85,7 +90,7 @@ Engine open_simulated(const std::string& db, const std::atomic<Time>& clock) {
 Simulation::Simulation(const std::string& db, std::uint64_t seed, Taste taste, Time start, Time end,
                        const Engine* original, std::size_t providers)
     : taste_(taste), end_(end), random_(seed), clock_(end), engine_(open_simulated(db, clock_)) {
-  if (engine_.core().snapshot()->view().index.provider_count == 0) populate(original, providers, seed);
+  if (status_of(engine_).providers == 0) populate(original, providers, seed);
   clock_ = start;
   // Demand is where supply is, and for what it offers.
   engine_.for_each_provider([&](const Provider& p) {
@@ -98,8 +103,7 @@ Simulation::Simulation(const std::string& db, std::uint64_t seed, Taste taste, T
 void Simulation::populate(const Engine* original, std::size_t providers, std::uint64_t seed) {
   std::vector<Provider> all;
   if (original != nullptr) {
-    const config::ConfigPtr theirs = engine::current_config(*original);
-    engine_.configure({config::patched(*theirs, config::kUseLiveModel)->json});
+    copy_configuration(*original, engine_);
     engine_.set_neighborhoods(original->neighborhoods());
     original->for_each_provider([&](const Provider& provider) { all.push_back(provider); });
   } else {
@@ -170,7 +174,7 @@ Traffic Simulation::run(std::size_t searches, std::chrono::milliseconds duration
     SearchRequest request = next_request(random_);
     request.user_id = fmt::format("simulated-{}", random_() % users);
     act(request, traffic);
-    if (i % 20'000 == 0 || i == searches) engine_.core().flush_log();
+    if (i % 20'000 == 0 || i == searches) flush_log(engine_);
   }
   return traffic;
 }
@@ -194,4 +198,4 @@ Forecast Simulation::forecast(std::size_t searches) const {
   return forecast;
 }
 
-}  // namespace cerca::learn
+}  // namespace cerca

@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
+#include "cerca/marketplace.h"
+#include "config/config.h"
+#include "forest/model.h"
 #include "learn/booster.h"
 #include "learn/evaluation.h"
-#include "learn/models.h"
 #include "learn/onnx.h"
 #include "text/check.h"
 
@@ -23,19 +25,31 @@ struct Size {
 constexpr Size kSizes[] = {{300, 1}, {150, 5}, {500, 6}};
 constexpr double kDeeperZ = 1.28;  // In standard errors: nine chances in ten.
 
+// Of every feature.
+Model model_of(Forest forest) {
+  Model model{std::move(forest)};
+  model.inputs.clear();
+  for (const FeatureInfo& feature : feature_table()) model.inputs.emplace_back(feature.name);
+  return model;
+}
+
+Scores scores_by(const Model& model, std::span<const ExampleGroup> groups, const OpenOptions& options = {}) {
+  return score_examples(groups, forest::scorer_for(model, feature_table(), options).get());
+}
+
 struct Trial {
   Size size;
-  forest::Forest forest;
+  Model model;
   Features importance;
   Scores scores;
 };
 
 class Trainer {
  public:
-  Trainer(const TrainOptions& options, std::span<const Group> held_out)
+  Trainer(const TrainOptions& options, std::span<const ExampleGroup> held_out)
       : options_(options), held_out_(held_out) {}
 
-  Trial fit(std::span<const Group> groups, Size size) {
+  Trial fit(std::span<const ExampleGroup> groups, Size size) {
     // How many fits there will be is not known ahead, so each takes a third of what is left.
     const double step = (1 - done_) / 3 / size.trees;
     const auto advance = [&] {
@@ -43,12 +57,12 @@ class Trainer {
       if (options_.on_progress && !options_.on_progress(done_)) throw Error("training_stopped");
     };
     const Booster booster(groups, {size.trees, size.depth, options_.threads, options_.parameters, advance});
-    Trial trial{size, booster.forest(), booster.importance()};
-    trial.scores = score_examples(held_out_, engine::scorer_for({trial.forest}, false, {}).get());
+    Trial trial{size, model_of(booster.forest()), booster.importance()};
+    trial.scores = scores_by(trial.model, held_out_);
     return trial;
   }
 
-  Trial choose(std::span<const Group> groups) {
+  Trial choose(std::span<const ExampleGroup> groups) {
     if (options_.trees || options_.depth)
       return fit(groups,
                  {options_.trees.value_or(kSizes[0].trees), options_.depth.value_or(kSizes[0].depth)});
@@ -66,26 +80,17 @@ class Trainer {
 
  private:
   const TrainOptions& options_;
-  std::span<const Group> held_out_;
+  std::span<const ExampleGroup> held_out_;
   double done_ = 0;
 };
 
-config::Exclusions exclusions_for(const config::Config& config, const TrainOptions& options) {
-  config::Exclusions exclusions = config.learning.exclusions;
-  exclusions.providers.append_range(options.exclude_providers);
-  exclusions.users.append_range(options.exclude_users);
-  for (const std::string& dates : options.exclude_dates)
-    exclusions.periods.push_back(parse_period(dates, config.market, "exclude_dates"));
-  return exclusions;
-}
-
-std::size_t count_positive(std::span<const Group> groups) {
-  return static_cast<std::size_t>(std::ranges::count_if(groups, &Group::has_positive));
+std::size_t count_positive(std::span<const ExampleGroup> groups) {
+  return static_cast<std::size_t>(std::ranges::count_if(groups, &ExampleGroup::has_positive));
 }
 
 // Empty if there is enough.
-std::string what_is_missing(const TrainReport& report, std::span<const Group> training,
-                            std::span<const Group> held_out) {
+std::string what_is_missing(const TrainReport& report, std::span<const ExampleGroup> training,
+                            std::span<const ExampleGroup> held_out) {
   if (report.results < report.results_needed) {
     return fmt::format("there are {} shown results, and training needs {}: {} more", report.results,
                        report.results_needed, report.results_needed - report.results);
@@ -98,40 +103,38 @@ std::string what_is_missing(const TrainReport& report, std::span<const Group> tr
 }
 
 // The log, split by time. The verdict of `counts` is empty if there is enough.
-struct Material {
-  Material(const Engine& engine, const TrainOptions& options)
-      : history(engine),
-        groups(collect_examples(history, exclusions_for(history.config(), options))),
+struct TrainingData {
+  TrainingData(const Engine& engine, const TrainOptions& options)
+      : config(config::parse(engine.config().json)),
+        groups(collect_examples(engine, SearchHistory(engine),
+                                {options.exclude_providers, options.exclude_users, options.exclude_dates})),
         training(std::span(groups).first(
             static_cast<std::size_t>(kTrainingShare * static_cast<double>(groups.size())))),
-        counts{.simulated = history.is_simulated(),
+        counts{.simulated = is_simulated(engine),
                .searches = groups.size(),
-               .results_needed = history.config().learning.min_results} {
-    for (const Group& group : groups) {
+               .results_needed = config->learning.min_results} {
+    for (const ExampleGroup& group : groups) {
       counts.results += group.examples.size();
       counts.positives += static_cast<std::size_t>(std::ranges::count_if(group.examples, &Example::label));
     }
     std::ranges::copy_if(std::span(groups).subspan(training.size()), std::back_inserter(held_out),
-                         [](const Group& group) { return group.sort == Sort::relevance; });
+                         [](const ExampleGroup& group) { return group.sort == Sort::relevance; });
     counts.verdict = what_is_missing(counts, training, held_out);
   }
 
-  History history;
-  std::vector<Group> groups;
-  std::span<const Group> training;
-  std::vector<Group> held_out;
+  config::ConfigPtr config;
+  std::vector<ExampleGroup> groups;
+  std::span<const ExampleGroup> training;
+  std::vector<ExampleGroup> held_out;
   TrainReport counts;
 };
 
-void judge(const Engine& engine, std::int64_t live, std::span<const Group> held_out, const Trial& trial,
-           TrainReport& report) {
+void judge(const Engine& engine, std::int64_t live, std::span<const ExampleGroup> held_out,
+           const Trial& trial, TrainReport& report) {
   Scores holder = score_examples(held_out, nullptr);
   report.quality.push_back({"formula", measure_ndcg(held_out, holder)});
-  if (live != config::Learning::kFormula) {
-    const auto body =
-        engine.core().read([&](store::Store& store) { return engine::load_model_body(store, live); });
-    holder =
-        score_examples(held_out, engine::scorer_for(body, false, {.onnx_runtime = onnx_runtime()}).get());
+  if (live != kFormula) {
+    holder = scores_by(load_model(engine, live), held_out, {.onnx_runtime = onnx_runtime()});
     report.quality.push_back({"live", measure_ndcg(held_out, holder)});
   }
   report.quality.push_back({"new", measure_ndcg(held_out, trial.scores)});
@@ -145,10 +148,29 @@ void judge(const Engine& engine, std::int64_t live, std::span<const Group> held_
       live == 0 ? "the formula" : fmt::format("model {}", live), lead.least(), report.z_needed);
 }
 
+// It was judged against `live`, and may be no better than another.
+void promote_if_still_due(Engine& engine, std::int64_t live, TrainReport& report) {
+  try {
+    promote_model(engine, *report.model, live);
+    report.promoted = true;
+  } catch (const Error& error) {
+    if (error.kind() != Error::Kind::conflict) throw;
+    report.verdict += error.code() == "model_is_pinned" ? "; but the configuration pins learning.model"
+                                                        : "; but what is live changed meanwhile";
+  }
+}
+
 }  // namespace
 
+std::optional<TrainReport> retrain_if_due(Engine& engine, TrainOptions options) {
+  if (!claim_retraining(engine)) return std::nullopt;
+  options.promote = true;
+  options.keep_losers = false;
+  return train(engine, options);
+}
+
 TrainReport count_training_data(const Engine& engine) {
-  TrainReport report = Material(engine, {}).counts;
+  TrainReport report = TrainingData(engine, {}).counts;
   if (report.verdict.empty()) report.verdict = "there is enough to train on";
   return report;
 }
@@ -156,38 +178,31 @@ TrainReport count_training_data(const Engine& engine) {
 TrainReport train(Engine& engine, const TrainOptions& options) {
   if (options.trees) text::check_range("trees", *options.trees, 1, 5000);
   if (options.depth) text::check_range("depth", *options.depth, 1, 12);
-  const std::int64_t live = engine.core().read(engine::load_model_in_use);
-  const Material material(engine, options);
-  const auto& [history, groups, training, held_out, counts] = material;
-  const config::Learning& settings = history.config().learning;
+  const std::int64_t live = live_model(engine);
+  const TrainingData data(engine, options);
+  const auto& [config, groups, training, held_out, counts] = data;
   TrainReport report = counts;
   if (!report.verdict.empty()) return report;
 
   Trainer trainer(options, held_out);
   Trial trial = trainer.choose(training);
   // The same searches chose the depth, so a deeper model has had a second chance, and faces a higher bar.
-  report.z_needed = settings.promotion_z + (trainer.went_deeper ? 0.4 : 0);
+  report.z_needed = config->learning.promotion_z + (trainer.went_deeper ? 0.4 : 0);
   judge(engine, live, held_out, trial, report);
   if (report.passed) trial = trainer.fit(groups, trial.size);
   report.trained = true;
-  report.trees = static_cast<int>(trial.forest.trees.size());
+  report.trees = static_cast<int>(trial.model.forest->trees.size());
   report.depth = trial.size.depth;
   report.importance = trial.importance;
   report.held_out_searches = held_out.size();
   report.held_out_without_positive = held_out.size() - count_positive(held_out);
   if (!report.passed && !options.keep_losers) return report;
 
-  const engine::ModelBody body{trial.forest, to_onnx(trial.forest)};
-  engine.core().commit([&](engine::Session& session) {
-    report.model = store_model(
-        session, body,
-        fmt::format("trained on {} {}results", report.results, report.simulated ? "simulated " : ""));
-    if (!options.promote || !report.passed) return;
-    report.promoted = !session.config.learning.model && engine::load_model_in_use(session.store) == live;
-    if (report.promoted) return make_live(session, *report.model);
-    report.verdict += session.config.learning.model ? "; but the configuration pins learning.model"
-                                                    : "; but what is live changed meanwhile";
-  });
+  trial.model.onnx = to_onnx(trial.model);
+  report.model = store_model(
+      engine, trial.model,
+      fmt::format("trained on {} {}results", report.results, report.simulated ? "simulated " : ""));
+  if (options.promote && report.passed) promote_if_still_due(engine, live, report);
   return report;
 }
 

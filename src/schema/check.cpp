@@ -77,12 +77,12 @@ void check(const ProviderUpdate& update, const config::Market& market, Time now)
   if (update.version && *update.version < 0) throw Error("negative", {{"field", "version"}});
 }
 
-void check(const Rating& rating) {
+}  // namespace cerca::schema
+
+void cerca::check_rating(const Rating& rating) {
   text::check_id("id", rating.id);
   text::check_id("provider_id", rating.provider_id);
   text::check_range("stars", rating.stars, 1, 5);
   text::check_text("search_id", rating.search_id, text::kMaxNameBytes);
   text::check_text("user_id", rating.user_id, text::kMaxNameBytes);
 }
-
-}  // namespace cerca::schema

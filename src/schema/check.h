@@ -4,13 +4,11 @@
 #include "config/config.h"
 #include "schema/field.h"
 
-// Each check throws, naming the field, if a value is not allowed.
+// Each of these throws, naming the field, if a value is not allowed.
 namespace cerca::schema {
 
 // Only the values that the update gives.
 void check(const ProviderUpdate& update, const config::Market& market, Time now);
-
-void check(const Rating& rating);
 
 void check_count(const Field& list, std::size_t items);
 

@@ -12,6 +12,9 @@
 namespace cerca::schema {
 
 inline constexpr text::Names<Sort, 5> kSortNames{"relevance", "rating", "distance", "nearest", "cheapest"};
+inline constexpr text::Names<Notice::Code, 6> kNoticeNames{"no_providers",        "unknown_category",
+                                                           "unknown_subcategory", "words_not_understood",
+                                                           "filtered_out",        "nobody_within_radius"};
 
 // Calls `visit(tag, name, member)` for each field that decides which providers are listed, but for the user's
 // place. The log keeps these under their tags, and a cursor is signed with them. Tags only ever rise.

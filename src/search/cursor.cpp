@@ -1,8 +1,9 @@
 #include "search/cursor.h"
 
-#include "codec/bytes.h"
+#include "codec/reader.h"
 #include "codec/secrets.h"
-#include "search/impression.h"
+#include "codec/writer.h"
+#include "schema/search_fields.h"
 
 namespace cerca::search {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 constexpr std::size_t kSignatureBytes = sizeof(std::uint64_t);
 constexpr std::size_t kMaxCursorCharacters = 8000;
 
-void pinned_fields(auto& io, codec::Is<Cursor> auto& cursor) {
+void pinned_fields(auto&& io, codec::Is<Cursor> auto& cursor) {
   auto& [distance, reputation, activity, category, availability] = cursor.weights;
   io(cursor.at, cursor.radius_km, distance, reputation, activity, category, availability, cursor.model,
      cursor.seed);
@@ -19,8 +20,13 @@ void pinned_fields(auto& io, codec::Is<Cursor> auto& cursor) {
 // Over the cursor and all of the request that decides the list. Page size and what is displayed may vary.
 std::uint64_t sign(std::string& payload, const SearchRequest& r, std::string_view secret) {
   const std::size_t size = payload.size();
-  codec::Writer writer(payload);
-  writer(r.near.lat, r.near.lon, r, size);
+  {
+    codec::Writer writer(payload);
+    writer(r.near.lat, r.near.lon);
+    schema::for_each_deciding_field(
+        r, [&](int /*tag*/, std::string_view /*name*/, const auto& value) { writer(value); });
+    writer(size);
+  }
   const std::uint64_t signature = codec::signature(secret, payload);
   payload.resize(size);
   return signature;
@@ -31,9 +37,8 @@ std::uint64_t sign(std::string& payload, const SearchRequest& r, std::string_vie
 std::string encode_cursor(const Cursor& cursor, const SearchRequest& request, std::string_view secret) {
   std::string payload;
   payload.reserve(256 + cursor.shown.size() * sizeof(index::Fingerprint));
-  codec::Writer writer(payload);
-  pinned_fields(writer, cursor);
-  writer(cursor.shown.size());
+  pinned_fields([&](const auto&... values) { codec::append(payload, values..., cursor.shown.size()); },
+                cursor);
   const std::size_t first = payload.size();
   payload.resize(first + cursor.shown.size() * index::kFingerprintBytes);
   for (std::size_t i = 0; i < cursor.shown.size(); ++i) {

@@ -4,42 +4,18 @@
 
 namespace cerca::search {
 
-// Positions in Features.
-enum Feature : std::uint8_t {
-  kDistanceKm,
-  kRing,
-  kSameNeighborhood,
-  kBayes,
-  kRatingCount,
-  kBetaQuantile,
-  kBetaVariance,
-  kActivity,
-  kResponseMinutes,
-  kCompletionRate,
-  kCategoryFit,
-  kPriceRatio,
-  kHour,
-  kWeekday,
-  kAvailability,
+// What the features of all of one search's results have in common.
+struct FeatureContext {
+  FeatureContext(const View& of_view, const SearchRequest& request, Time at);
+
+  const View& view;
+  Cell user_cell;
+  // Absent if it is not known. kNoId if no provider is there.
+  std::optional<index::Id> user_neighborhood;
+  hours::HourOfWeek when;
 };
 
-// The one source of features, for the model, the log and explanations.
-class FeatureMaker {
- public:
-  FeatureMaker(const View& view, const SearchRequest& request, Time at);
-
-  Features of(const index::Hit& hit) const;
-  geo::Cell user_cell() const { return user_cell_; }
-
- private:
-  float ring_of(const index::IndexedListing& listing) const;
-
-  const View& view_;
-  geo::Cell user_cell_;
-  bool knows_neighborhood_;
-  index::Id neighborhood_;
-  float hour_;
-  float weekday_;
-};
+// The one source of features, for the model, the log and explanations. Appends a row of the feature table.
+void append_features(const FeatureContext& context, const index::Hit& hit, std::vector<float>& rows);
 
 }  // namespace cerca::search

@@ -1,16 +1,14 @@
-#include "search/overview.h"
 
 #include <algorithm>
 
-#include "search/impression.h"
-#include "search/plan.h"
+#include "search/search.h"
 
 namespace cerca::search {
 
 Overview overview(const View& view) {
   const index::Trades& trades = view.index.trades();
   std::vector<std::size_t> by_trade(trades.all().size());
-  std::unordered_map<geo::Cell, std::size_t> by_cell;
+  std::unordered_map<Cell, std::size_t> by_cell;
   // A sample finds a busy cell as well as a count would.
   const std::size_t sampling = view.index.provider_count / 5000 + 1;
   std::size_t seen = 0;
@@ -44,9 +42,9 @@ Overview overview(const View& view) {
       return std::tie(b.second, a.first) < std::tie(a.second, b.first);
     });
   if (!by_cell.empty())
-    result.center = geo::center_of(std::ranges::max_element(by_cell, {}, [](const auto& entry) {
-                                     return std::pair(entry.second, entry.first);
-                                   })->first);
+    result.center = center_of(std::ranges::max_element(by_cell, {}, [](const auto& entry) {
+                                return std::pair(entry.second, entry.first);
+                              })->first);
   return result;
 }
 

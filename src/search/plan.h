@@ -5,9 +5,6 @@
 
 namespace cerca::search {
 
-// Throws, naming the field, if the request is outside the limits.
-void check_request(const SearchRequest& request);
-
 // A request, resolved against a view.
 struct Plan {
   index::Query query;

@@ -75,6 +75,11 @@ std::size_t refresh_mean_price(View& view, index::Id trade) {
   return price.count + 1;
 }
 
+void fill_mean_prices(View& view) {
+  view.mean_prices.edit().resize(view.index.price_stamps->size());
+  for (index::Id trade = 0; trade < view.mean_prices->size(); ++trade) refresh_mean_price(view, trade);
+}
+
 ReferencePrice reference_price(const View& view, const PriceRequest& request) {
   check_request({.near = request.near.value_or(Place()),
                  .category = request.category,

@@ -2,13 +2,26 @@
 
 #include <algorithm>
 
+#include "json/value.h"
+#include "json/writer.h"
+
 namespace cerca::search {
 namespace {
 
-const Model* model_named(const View& view, std::int64_t id) {
+const LoadedModel* model_named(const View& view, std::int64_t id) {
   if (id == 0) return nullptr;
-  const auto other = std::ranges::find(view.other_models, id, &Model::id);
+  const auto other = std::ranges::find(view.other_models, id, &LoadedModel::id);
   return other != view.other_models.end() ? other->get() : view.model.get();
+}
+
+std::string public_part_of(std::string_view attributes, const config::Privacy& privacy) {
+  if (privacy.public_attributes.empty()) return {};
+  return json::to_json([&](json::Writer& out) {
+    json::Value::parse_json(attributes).for_each_field([&](const json::Value& attribute) {
+      if (std::ranges::contains(privacy.public_attributes, attribute.name()))
+        out.escaped_key(attribute.name()).value(json::Raw{attribute.json()});
+    });
+  });
 }
 
 }  // namespace
@@ -17,9 +30,9 @@ Ranking::Ranking(const View& of_view, const SearchRequest& of_request, Time at, 
                  const Cursor* cursor, bool is_pinned)
     : view(of_view), request(of_request) {
   const config::Config& config = *view.config;
-  const Model* by = request.sort != Sort::relevance ? nullptr
-                    : is_pinned                     ? model_named(view, cursor->model)
-                                                    : view.model.get();
+  const LoadedModel* by = request.sort != Sort::relevance ? nullptr
+                          : is_pinned                     ? model_named(view, cursor->model)
+                                                          : view.model.get();
   if (cursor != nullptr) depth += cursor->shown.size();
   if (by != nullptr) depth = std::max(depth, config.learning.window);
 
@@ -49,20 +62,20 @@ void Ranking::retrieve(Time at, double radius_km, std::size_t depth, const Signa
 }
 
 // A gated provider keeps its place: no model may lift one whom customers have rated badly.
-void Ranking::rerank(const Model& by) {
+void Ranking::rerank(const LoadedModel& by) {
   std::vector<std::uint32_t> places;
-  std::vector<Features> rows;
+  std::vector<float> rows;
   const std::size_t window = std::min(hits.size(), view.config->learning.window);
   places.reserve(window);
-  rows.reserve(window);
+  rows.reserve(window * feature_table().size());
   for (std::uint32_t place = 0; place < window; ++place) {
     if (hits[place].provider->reputation->estimate.gate < 1) continue;
     places.push_back(place);
-    rows.push_back(features().of(hits[place]));
+    append_features(feature_context(), hits[place], rows);
   }
-  std::vector<float> scores(rows.size(), NAN);
+  std::vector<float> scores(places.size(), NAN);
   try {
-    if (by.scorer && !rows.empty()) by.scorer->score(rows, scores);
+    if (by.scorer && !rows.empty()) by.scorer->score({rows, feature_table().size()}, scores);
   } catch (const std::exception&) {
     std::ranges::fill(scores, NAN);
   }
@@ -80,8 +93,8 @@ void Ranking::rerank(const Model& by) {
   }
 }
 
-const FeatureMaker& Ranking::features() const {
-  return features_ ? *features_ : features_.emplace(view, request, plan.query.at);
+const FeatureContext& Ranking::feature_context() const {
+  return feature_context_ ? *feature_context_ : feature_context_.emplace(view, request, plan.query.at);
 }
 
 void Ranking::describe(const index::Hit& hit, bool explain, SearchResult& result) const {
@@ -99,11 +112,13 @@ void Ranking::describe(const index::Hit& hit, bool explain, SearchResult& result
   if (hit.listing->price != index::kInfinity) result.price = hit.listing->price;
   if (history.count > 0) result.rating = history.mean;
   result.rating_count = history.count;
-  if (!provider.attributes().empty()) result.attributes = provider.attributes();
+  if (!provider.attributes().empty())
+    result.attributes = request.public_only ? public_part_of(provider.attributes(), view.config->privacy)
+                                            : provider.attributes();
   if (request.coordinates) result.place = geo::to_place(hit.listing->point);
-  if (explain)
-    result.explanation = {hit.signals, plan.query.formula.weights, provider.reputation->estimate.gate,
-                          features().of(hit)};
+  if (!explain) return;
+  result.explanation = {hit.signals, plan.query.formula.weights, provider.reputation->estimate.gate};
+  append_features(feature_context(), hit, result.explanation->features);
 }
 
 }  // namespace cerca::search

@@ -13,7 +13,7 @@ class Ranking {
   Ranking(const View& view, const SearchRequest& request, Time at, std::size_t depth,
           const Cursor* cursor = nullptr, bool is_pinned = false);
 
-  const FeatureMaker& features() const;
+  const FeatureContext& feature_context() const;
   void describe(const index::Hit& hit, bool explain, SearchResult& result) const;
 
   // A newcomer for the exploration slot, by a Thompson draw; never one of `shown`.
@@ -29,9 +29,9 @@ class Ranking {
 
  private:
   void retrieve(Time at, double radius_km, std::size_t depth, const Signals* weights);
-  void rerank(const Model& by);
+  void rerank(const LoadedModel& by);
 
-  mutable std::optional<FeatureMaker> features_;
+  mutable std::optional<FeatureContext> feature_context_;
 };
 
 }  // namespace cerca::search

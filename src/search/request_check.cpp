@@ -1,8 +1,8 @@
 #include "cerca/error.h"
-#include "search/plan.h"
+#include "cerca/search.h"
 #include "text/check.h"
 
-namespace cerca::search {
+namespace cerca {
 namespace {
 
 void check_list(const std::string& field, const std::vector<std::string>& values, std::size_t most) {
@@ -36,4 +36,4 @@ void check_request(const SearchRequest& request) {
   }
 }
 
-}  // namespace cerca::search
+}  // namespace cerca

@@ -59,7 +59,7 @@ void report_served(const Ranking& ranking, const Page& page, std::size_t shown_b
                    const SearchResponse& response, const Context& context) {
   const auto [category, subcategory] = ranking.plan.trade(ranking.request);
   Impression impression{.time = context.now,
-                        .cell = ranking.features().user_cell(),
+                        .cell = ranking.feature_context().user_cell,
                         .model = ranking.model,
                         .category = category,
                         .subcategory = subcategory,
@@ -67,12 +67,13 @@ void report_served(const Ranking& ranking, const Page& page, std::size_t shown_b
                         .notice = response.notice.transform([](const Notice& notice) { return notice.code; }),
                         .first_position = static_cast<std::uint32_t>(shown_before + 1)};
   impression.shown.reserve(page.size());
+  impression.feature_values.reserve(page.size() * feature_table().size());
   for (const auto& [side, hit, explored] : page) {
     impression.shown.push_back(
         {hit->provider->id(), side != &ranking, explored, static_cast<float>(hit->score), hit->model_score,
          hit->idle_hours == index::kInfinity ? NAN : static_cast<float>(hit->idle_hours),
-         static_cast<float>(hit->signals.distance), static_cast<float>(hit->signals.reputation),
-         side->features().of(*hit)});
+         static_cast<float>(hit->signals.distance), static_cast<float>(hit->signals.reputation)});
+    append_features(side->feature_context(), *hit, impression.feature_values);
   }
   context.on_served(impression);
 }

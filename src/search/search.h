@@ -2,7 +2,8 @@
 
 #include <atomic>
 
-#include "search/impression.h"
+#include "cerca/log.h"
+#include "cerca/marketplace.h"
 #include "search/plan.h"
 
 namespace cerca::search {
@@ -28,6 +29,11 @@ Diagnosis diagnose(const View& view, const index::IndexedProvider& provider, con
 ReferencePrice reference_price(const View& view, const PriceRequest& request);
 // Returns how many prices it took, as a measure of the work.
 std::size_t refresh_mean_price(View& view, index::Id trade);
+
+// All of them, for a view that has none.
+void fill_mean_prices(View& view);
+
+Overview overview(const View& view);
 
 Facets count_facets(const View& view, const Plan& plan);
 // What the user should know of a first page: why it is empty, or that it is not of the trade asked for.

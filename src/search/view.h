@@ -29,12 +29,12 @@ class ViewCache {
   std::unordered_map<index::Id, std::pair<std::uint64_t, ReferencePrice>> prices_;
 };
 
-struct Model {
+struct LoadedModel {
   std::int64_t id = 0;
   std::unique_ptr<const forest::Scorer> scorer;  // Null if this program cannot run it.
 };
 
-using ModelPtr = std::shared_ptr<const Model>;
+using ModelPtr = std::shared_ptr<const LoadedModel>;
 
 // A trade's marketplace-wide mean price, as of one of its price stamps.
 struct MeanPrice {

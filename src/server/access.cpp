@@ -5,7 +5,6 @@
 
 #include <algorithm>
 
-#include "codec/secrets.h"
 #include "server/problem.h"
 #include "text/fold.h"
 #include "text/hash.h"
@@ -40,7 +39,7 @@ bool Access::allows_origin(std::string_view origin) const {
          std::ranges::contains(options_.cors_origins, std::string_view("*"));
 }
 
-bool Access::has_keys(const std::vector<engine::KeyRecord>& stored) const {
+bool Access::has_keys(const std::vector<Key>& stored) const {
   if (!saw_key_ && !stored.empty()) saw_key_ = true;
   return saw_key_;
 }
@@ -58,19 +57,21 @@ Role Access::trust_local_caller(const Request& request) const {
   return Role::admin;
 }
 
-void Access::admit_anonymous(const Request& request, const std::vector<engine::KeyRecord>& stored) const {
+void Access::admit_anonymous(const Request& request, const std::vector<Key>& stored) const {
   if (!has_keys(stored)) trust_local_caller(request);
 }
 
-Role Access::identify(const Request& request, const std::vector<engine::KeyRecord>& stored) const {
+Role Access::identify(const Request& request, const std::vector<Key>& stored) const {
   if (!has_keys(stored)) return trust_local_caller(request);
   const std::string_view header = request.authorization;
   if (text::fold(header.substr(0, 7)) != "bearer") throw Problem{401, Error("key_required")};
   // Hashes are compared, so the time that it takes says nothing of a key.
-  const std::string hash = codec::sha256_hex(text::trim(header.substr(6)));
+  const std::string hash = hash_key(text::trim(header.substr(6)));
   for (const auto* keys : {&stored, &options_.keys}) {
-    if (const auto key = std::ranges::find(*keys, hash, &engine::KeyRecord::sha256); key != keys->end())
-      return key->role;
+    const auto key = std::ranges::find(*keys, hash, &Key::sha256);
+    if (key == keys->end()) continue;
+    if (key->is_waiting) throw Error("key_is_waiting");
+    return key->role;
   }
   throw Problem{401, Error("unknown_key")};
 }

@@ -3,15 +3,13 @@
 #include <atomic>
 #include <vector>
 
-#include "engine/records.h"
+#include "cerca/keys.h"
 #include "server/http.h"
 
 namespace cerca::server {
 
-using engine::Role;
-
 struct AccessOptions {
-  std::vector<engine::KeyRecord> keys;    // From the environment, besides the store's.
+  std::vector<Key> keys;                  // From the environment, besides the store's.
   std::vector<std::string> cors_origins;  // "*" is any.
   double searches_per_second = 50;        // For each client address with a search key; 0 is no limit.
   bool is_on_loopback = true;
@@ -23,15 +21,15 @@ class Access {
  public:
   explicit Access(AccessOptions options) : options_(std::move(options)) {}
 
-  Role identify(const Request& request, const std::vector<engine::KeyRecord>& stored) const;
+  Role identify(const Request& request, const std::vector<Key>& stored) const;
   // For what needs no key: still, a server with no keys answers only this machine.
-  void admit_anonymous(const Request& request, const std::vector<engine::KeyRecord>& stored) const;
+  void admit_anonymous(const Request& request, const std::vector<Key>& stored) const;
   bool allows_origin(std::string_view origin) const;
   void limit_rate(const Request& request, std::chrono::steady_clock::time_point now);
 
  private:
   // Once true, always true: revoking the last key must not open a running server.
-  bool has_keys(const std::vector<engine::KeyRecord>& stored) const;
+  bool has_keys(const std::vector<Key>& stored) const;
   Role trust_local_caller(const Request& request) const;
 
   AccessOptions options_;

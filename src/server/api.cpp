@@ -6,8 +6,7 @@
 #include <boost/asio/post.hpp>
 #include <boost/asio/thread_pool.hpp>
 
-#include "engine/core.h"
-#include "google/firestore.h"
+#include "cerca/firestore.h"
 #include "server/process_log.h"
 
 namespace cerca::server {
@@ -60,7 +59,7 @@ Api::~Api() {
   workers_->lengthy.join();
   // So that no write calls back later.
 
-  engine_.core().finish_queued_jobs();
+  engine_.wait_for_writes();
 }
 
 std::size_t Api::find_route(const Request& request, std::string_view& parameter) const {
@@ -79,10 +78,12 @@ std::size_t Api::body_limit(const Request& request) {
   if (route == routes_.size() || routes_[route].body_limit == Route::kSmallBody) return Route::kSmallBody;
   // Only those who may use a route can make the server hold a large body.
   try {
-    const bool may = access_.identify(request, engine_.core().snapshot()->state->keys) >= routes_[route].role;
+    const bool may = access_.identify(request, *keys_in_force(engine_)) >= routes_[route].role;
     return may ? routes_[route].body_limit : Route::kSmallBody;
   } catch (const Problem&) {
     return Route::kSmallBody;
+  } catch (const Error&) {
+    return routes_[route].body_limit;  // A true key that must wait, which is to be told so.
   }
 }
 
@@ -98,16 +99,16 @@ void Api::answer(Call& call) {
   call.route = find_route(request, parameter);
   if (call.route == routes_.size()) return answer_unrouted(call);
   const Route& route = routes_[call.route];
-  const engine::SnapshotPtr snapshot = engine_.core().snapshot();
+  const auto keys = keys_in_force(engine_);
   if (route.role) {
-    call.role = access_.identify(request, snapshot->state->keys);
+    call.role = access_.identify(request, *keys);
     call.require(*route.role, "");
     if (call.role == Role::search) access_.limit_rate(request, call.exchange.started);
     check_deployment(route);
     if (!route.reads_query)
       call.query().for_each_field([](const json::Value& field) { field.refuse_as_unknown(""); });
   } else {
-    access_.admit_anonymous(request, snapshot->state->keys);
+    access_.admit_anonymous(request, *keys);
   }
   if (!parameter.empty()) call.parameter = json::decode_url_part(parameter, false);
   route.runs == Route::Runs::at_once ? route.answer(call)

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "api/names.h"
-#include "engine/keys.h"
+#include "cerca/keys.h"
 #include "server/api.h"
 
 namespace cerca::server {

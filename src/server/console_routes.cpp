@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "engine/core.h"
+#include "cerca/marketplace.h"
 #include "server/route.h"
 
 namespace cerca::server {
@@ -30,12 +30,12 @@ void send_file(Call& call, std::string_view content_type, std::span<const unsign
 }
 
 void page(Call& call) {
-  const config::ConfigPtr config = call.engine.core().snapshot()->view().config;
+  const std::string tiles_origin = status_of(call.engine).tiles_origin;
   call.response().add_header(
       "Content-Security-Policy",
       fmt::format("default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
                   "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; img-src data:{}{}",
-                  config->tiles_origin.empty() ? "" : " ", config->tiles_origin));
+                  tiles_origin.empty() ? "" : " ", tiles_origin));
   send_file(call, "text/html; charset=utf-8", kPage);
 }
 

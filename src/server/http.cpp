@@ -8,8 +8,8 @@
 #include <thread>
 
 #include "cerca/error.h"
-#include "engine/background.h"
 #include "server/http_connection.h"
+#include "threads/scheduling.h"
 
 namespace cerca::server {
 
@@ -51,7 +51,7 @@ class HttpServer::Listener {
     for (Loop& loop : loops_) {
       sweep(loop, std::make_shared<asio::steady_timer>(loop.io));
       threads.emplace_back([&loop] {
-        engine::wake_promptly();
+        threads::wake_promptly();
         loop.io.run();
       });
     }

@@ -1,7 +1,7 @@
 #include <mutex>
 
 #include "api/learning.h"
-#include "google/publisher.h"
+#include "cerca/pubsub.h"
 #include "json/fields.h"
 #include "server/api.h"
 
@@ -64,34 +64,34 @@ void roll_back(Call& call) {
   get_models(call);
 }
 
-void get_experiments(Call& call) { call.answer_field("experiments", learn::list_experiments(call.engine)); }
+void get_experiments(Call& call) { call.answer_field("experiments", list_experiments(call.engine)); }
 
 void start_experiment(Call& call) {
-  const learn::Experiment experiment = api::read_experiment(call.input());
-  const std::vector<std::string> warnings = learn::start_experiment(call.engine, experiment);
+  const Experiment experiment = api::read_experiment(call.input());
+  const std::vector<std::string> warnings = start_experiment(call.engine, experiment);
   call.response().status = 201;
-  call.out().value(learn::ExperimentResult{.experiment = learn::find_experiment(call.engine, experiment.name),
-                                           .verdict = "undecided",
-                                           .warnings = warnings});
+  call.out().value(ExperimentResult{.experiment = find_experiment(call.engine, experiment.name),
+                                    .verdict = "undecided",
+                                    .warnings = warnings});
 }
 
-void get_experiment(Call& call) { call.out().value(learn::evaluate_experiment(call.engine, call.parameter)); }
+void get_experiment(Call& call) { call.out().value(evaluate_experiment(call.engine, call.parameter)); }
 
 void stop_experiment(Call& call) {
-  learn::stop_experiment(call.engine, call.parameter);
+  stop_experiment(call.engine, call.parameter);
   get_experiment(call);
 }
 
 void adopt(Call& call) {
   std::string variant;
   if (!call.request().body.empty()) read_object(call.input(), Field{"variant", variant});
-  call.answer_field("adopted", learn::adopt_variant(call.engine, call.parameter, variant));
+  call.answer_field("adopted", adopt_variant(call.engine, call.parameter, variant));
 }
 
-void get_calibration(Call& call) { call.out().value(learn::calibrate(call.engine)); }
+void get_calibration(Call& call) { call.out().value(calibrate(call.engine)); }
 
 void get_report(Call& call) {
-  call.out().value(learn::make_report(call.engine, api::read_report_request(call.input())));
+  call.out().value(make_report(call.engine, api::read_report_request(call.input())));
 }
 
 }  // namespace

@@ -1,12 +1,11 @@
 // What a tool such as the console needs besides searches: what is on offer, the grid, and importing a file.
 #include "api/learning.h"
-#include "engine/core.h"
-#include "files/provider_file.h"
-#include "google/firestore.h"
+#include "api/responses.h"
+#include "cerca/files.h"
+#include "cerca/firestore.h"
+#include "cerca/marketplace.h"
 #include "json/fields.h"
-#include "search/overview.h"
 #include "server/api.h"
-#include "text/check.h"
 
 namespace cerca::server {
 namespace {
@@ -14,21 +13,20 @@ namespace {
 using json::Field;
 
 void get_marketplace(Call& call) {
-  const engine::SnapshotPtr snapshot = call.engine.core().snapshot();
-  const search::View& view = snapshot->view();
-  const search::Overview overview = search::overview(view);
+  const Status status = status_of(call.engine);
+  const Overview overview = overview_of(call.engine);
   json::Writer& out = call.out();
   out.object([&] {
-    out.field("providers", view.index.provider_count);
+    out.field("providers", status.providers);
     out.field("center", overview.center.transform([](Place place) {
       return std::array{json::Rounded{place.lat, 5}, json::Rounded{place.lon, 5}};
     }));
-    out.field("coarse_places", view.index.settings.coarse_resolution.has_value());
-    out.field("live_model", view.model ? std::optional(view.model->id) : std::nullopt);
-    out.field("simulated", call.engine.core().read(engine::is_simulated));
+    out.field("coarse_places", status.has_coarse_places);
+    out.field("live_model", status.live_model != kFormula ? std::optional(status.live_model) : std::nullopt);
+    out.field("simulated", is_simulated(call.engine));
     out.field("firestore", call.api.deployment().firestore != nullptr);
     out.field("stateless", call.api.deployment().is_stateless);
-    out.objects("categories", overview.categories, [&](const search::CategoryOverview& category) {
+    out.objects("categories", overview.categories, [&](const CategoryOverview& category) {
       out.field("name", category.name);
       out.field("listings", category.listings);
       out.objects("subcategories", category.subcategories, [&](const auto& subcategory) {
@@ -40,21 +38,18 @@ void get_marketplace(Call& call) {
 }
 
 void get_firestore(Call& call) {
-  const google::Firestore* firestore = call.api.deployment().firestore;
+  const Firestore* firestore = call.api.deployment().firestore;
   if (firestore == nullptr) throw Error("no_firestore");
   call.out().object([&] { write_fields(call.out(), firestore->report()); });
 }
 
 void get_cells(Call& call) {
-  const config::ConfigPtr config = call.engine.core().snapshot()->view().config;
   json::PlaceFields place;
-  double radius_km = config->radius_km;
+  std::optional<double> radius_km;
   read_object(call.input(), Field{"lat", place.lat}, Field{"lon", place.lon}, Field{"radius_km", radius_km});
-  text::check_place(place.required());
-  text::check_range("radius_km", radius_km, kMinRadiusKm, kMaxRadiusKm);
   call.out().object([&] {
-    call.out().objects("cells", geo::cover(place.required(), radius_km, config->cell_resolution),
-                       [&](geo::Cell cell) { write_cell_fields(call.out(), cell); });
+    call.out().objects("cells", cells_around(call.engine, place.required(), radius_km),
+                       [&](Cell cell) { write_cell_fields(call.out(), cell); });
   });
 }
 

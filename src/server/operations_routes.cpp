@@ -1,8 +1,8 @@
 #include <cmath>
 
-#include "engine/core.h"
-#include "google/firestore.h"
-#include "google/publisher.h"
+#include "cerca/firestore.h"
+#include "cerca/marketplace.h"
+#include "cerca/pubsub.h"
 #include "server/api.h"
 
 namespace cerca::server {
@@ -16,14 +16,14 @@ void say_ok(Call& call) { call.answer_field("status", "ok"); }
 
 // The server listens only once its index is built, and stops listening before it stops.
 void say_if_ready(Call& call) {
-  const google::Firestore* firestore = call.api.deployment().firestore;
+  const Firestore* firestore = call.api.deployment().firestore;
   if (firestore == nullptr || firestore->has_caught_up()) return say_ok(call);
   // Not thrown, as that would log each probe of an ordinary start as an error.
   write_problem(call.response(), {503, Error("waiting_for_firestore")});
 }
 
 // The other metrics matter most while the store is out of reach.
-double bad_documents_of(const google::Firestore& firestore) {
+double bad_documents_of(const Firestore& firestore) {
   try {
     return static_cast<double>(firestore.report().bad_document_count);
   } catch (const Error&) {
@@ -35,43 +35,43 @@ void add_google_readings(const Deployment& deployment, std::vector<Reading>& rea
   const auto add = [&](const char* name, const char* help, auto value) {
     readings.emplace_back(name, help, static_cast<double>(value));
   };
-  if (const google::Firestore* firestore = deployment.firestore) {
+  if (const Firestore* firestore = deployment.firestore) {
     add("cerca_firestore_following", "1 if Firestore's changes are arriving.",
         firestore->has_caught_up() && firestore->trouble().empty());
     add("cerca_firestore_bad_documents", "Documents that could not be read.", bad_documents_of(*firestore));
   }
-  if (const google::Publisher* pubsub = deployment.pubsub) {
-    add("cerca_pubsub_published_total", "Messages that Pub/Sub has taken.", pubsub->published());
+  if (const PubSub* pubsub = deployment.pubsub) {
+    const PubSub::Counts counts = pubsub->counts();
+    add("cerca_pubsub_published_total", "Messages that Pub/Sub has taken.", counts.published);
     add("cerca_pubsub_dropped_total", "Messages that Pub/Sub refused, or that did not fit in its queue.",
-        pubsub->dropped_searches() + pubsub->dropped_deeds());
-    add("cerca_pubsub_waiting", "Messages in its queue.", pubsub->waiting());
+        counts.dropped_searches + counts.dropped_interactions);
+    add("cerca_pubsub_waiting", "Messages in its queue.", counts.waiting);
   }
 }
 
 void openapi(Call& call) { call.out().value(json::Raw{kOpenApi}); }
 
 void metrics(Call& call) {
-  const engine::SnapshotPtr snapshot = call.engine.core().snapshot();
-  const index::Index& index = snapshot->view().index;
-  const engine::LogWriter& log = call.engine.core().log();
+  const Status status = status_of(call.engine);
+  const LogStatus log = log_status(call.engine);
   const Deployment& deployment = call.api.deployment();
-  const google::Publisher* only_log = deployment.is_stateless ? deployment.pubsub : nullptr;
+  // A stateless server's only log is Pub/Sub.
+  const auto unpublished = deployment.is_stateless && deployment.pubsub != nullptr
+                               ? deployment.pubsub->counts()
+                               : PubSub::Counts();
   std::vector<Reading> readings = {
       {"cerca_log_dropped_total", "Searches that the log could not keep.",
-       static_cast<double>(log.dropped(store::LogKind::searches) +
-                           (only_log ? only_log->dropped_searches() : 0))},
+       static_cast<double>(log.dropped_searches + unpublished.dropped_searches)},
       {"cerca_events_dropped_total", "Events that the log could not keep.",
-       static_cast<double>(log.dropped(store::LogKind::events) + (only_log ? only_log->dropped_deeds() : 0))},
-      {"cerca_log_bytes", "The log's size.", static_cast<double>(log.size_bytes())},
-      {"cerca_live_model", "The live model; 0 is the formula.",
-       snapshot->view().model ? static_cast<double>(snapshot->view().model->id) : 0},
+       static_cast<double>(log.dropped_events + unpublished.dropped_interactions)},
+      {"cerca_log_bytes", "The log's size.", static_cast<double>(log.size_bytes)},
+      {"cerca_live_model", "The live model; 0 is the formula.", static_cast<double>(status.live_model)},
       {"cerca_model_failures_total", "Searches that the formula answered because the model failed.",
-       static_cast<double>(call.engine.core().model_failures)},
-      {"cerca_providers", "Active providers in the index.", static_cast<double>(index.provider_count)},
-      {"cerca_config_version", "The configuration in use.",
-       static_cast<double>(snapshot->state->current.version)},
-      {"cerca_prior_mean", "C, in stars.", index.settings.priors.mean},
-      {"cerca_prior_weight", "m, in ratings.", index.settings.priors.weight}};
+       static_cast<double>(status.model_failures)},
+      {"cerca_providers", "Active providers in the index.", static_cast<double>(status.providers)},
+      {"cerca_config_version", "The configuration in use.", static_cast<double>(status.config_version)},
+      {"cerca_prior_mean", "C, in stars.", status.priors.mean},
+      {"cerca_prior_weight", "m, in ratings.", status.priors.weight}};
   add_google_readings(deployment, readings);
   call.response().content_type = "text/plain; version=0.0.4";
   call.response().other_body = call.api.metrics().expose(readings);

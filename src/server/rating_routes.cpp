@@ -1,29 +1,24 @@
 #include "api/requests.h"
-#include "engine/core.h"
-#include "engine/writes.h"
-#include "google/firestore.h"
-#include "google/publisher.h"
-#include "schema/check.h"
+#include "cerca/firestore.h"
+#include "cerca/pubsub.h"
+#include "cerca/sync.h"
 #include "server/api.h"
 #include "text/check.h"
 
 namespace cerca::server {
 namespace {
 
-using api::LoggedRating;
-
 // With no store to keep it, Pub/Sub must have it before it is acknowledged.
 void publish_only(Call& call, const LoggedRating& logged) {
   const Deployment& deployment = call.api.deployment();
   if (deployment.pubsub == nullptr) throw Error("stateless_rating");
-  if (!deployment.firestore->supplies_ratings()) {
+  if (!sync_status(call.engine).supplies_ratings) {
     throw Error("stateless_cannot_count");
   }
   if (!logged.withdrawn) {
-    schema::check(logged.rating);
-    call.engine.core().read([&](store::Store& store) {
-      engine::StoredProvider(store, logged.rating.provider_id).require_live("provider_id");
-    });
+    check_rating(logged.rating);
+    if (!call.engine.provider(logged.rating.provider_id))
+      text::refuse_unknown_provider("provider_id", logged.rating.provider_id);
   }
   call.refuse_if_kept_waiting();
   deployment.pubsub->publish_now(logged);
@@ -31,10 +26,10 @@ void publish_only(Call& call, const LoggedRating& logged) {
 }
 
 void write(Call& call, Write change, LoggedRating logged) {
-  logged.at = call.engine.core().now();
+  logged.at = call.engine.now();
   if (call.api.deployment().is_stateless)
     return call.on_worker([logged](Call& later) { publish_only(later, logged); }, true);
-  google::Publisher* pubsub = call.api.deployment().pubsub;
+  PubSub* pubsub = call.api.deployment().pubsub;
   call.write(std::move(change), logged.rating.id, [pubsub, logged] {
     if (pubsub != nullptr) pubsub->push(logged);
   });

@@ -3,7 +3,6 @@
 
 #include "api/requests.h"
 #include "api/responses.h"
-#include "engine/core.h"
 #include "server/route.h"
 
 namespace cerca::server {
@@ -15,29 +14,12 @@ SearchRequest read_allowed_search(const Call& call) {
   if (request.at) call.require(Role::write, "at");
   if (request.coordinates) call.require(Role::admin, "coordinates");
   if (!request.preview.empty()) call.require(Role::admin, "preview");
+  request.public_only = call.role == Role::search;
   return request;
 }
 
-void keep_public_attributes(const Call& call, SearchResponse& response) {
-  if (std::ranges::all_of(response.results, &std::string::empty, &SearchResult::attributes)) return;
-  const config::ConfigPtr config = call.engine.core().snapshot()->state->current.config;
-  const std::vector<std::string>& names = config->privacy.public_attributes;
-  for (SearchResult& result : response.results) {
-    const std::string all = std::exchange(result.attributes, {});
-    if (all.empty() || names.empty()) continue;
-    result.attributes = json::to_json([&](json::Writer& out) {
-      json::Value::parse_json(all).for_each_field([&](const json::Value& attribute) {
-        if (std::ranges::contains(names, attribute.name()))
-          out.escaped_key(attribute.name()).value(json::Raw{attribute.json()});
-      });
-    });
-  }
-}
-
 void answer_search(Call& call, const SearchRequest& request) {
-  SearchResponse response = call.engine.search(request);
-  if (call.role == Role::search) keep_public_attributes(call, response);
-  call.out().value(response);
+  call.out().value(call.engine.search(request));
 }
 
 void search(Call& call) {

@@ -1,8 +1,7 @@
 #include <fmt/format.h>
 
 #include "api/responses.h"
-#include "config/config.h"
-#include "files/neighborhoods.h"
+#include "cerca/files.h"
 #include "json/fields.h"
 #include "server/route.h"
 #include "text/fold.h"
@@ -48,7 +47,7 @@ void list_versions(Call& call) { call.answer_field("versions", call.engine.confi
 
 void get_priors(Call& call) { call.out().value(call.engine.priors()); }
 
-void get_neighborhoods(Call& call) { files::write_neighborhoods(call.out(), call.engine.neighborhoods()); }
+void get_neighborhoods(Call& call) { write_neighborhoods(call.out(), call.engine.neighborhoods()); }
 
 void put_neighborhoods(Call& call) {
   std::string name_property;
@@ -63,8 +62,8 @@ void put_neighborhoods(Call& call) {
 Routes settings_routes() {
   using enum Route::Runs;
   return {{"GET", "/v1/config", Role::admin, get_config, on_worker},
-          {"PUT", "/v1/config", Role::admin, put_config, at_length, config::kMaxDocumentBytes},
-          {"PATCH", "/v1/config", Role::admin, patch_config, at_length, config::kMaxDocumentBytes},
+          {"PUT", "/v1/config", Role::admin, put_config, at_length, kMaxConfigBytes},
+          {"PATCH", "/v1/config", Role::admin, patch_config, at_length, kMaxConfigBytes},
           {"GET", "/v1/config/versions", Role::admin, list_versions, on_worker},
           {"GET", "/v1/config/versions/{version}", Role::admin, get_version, on_worker},
           {"POST", "/v1/config/versions/{version}/restore", Role::admin, restore_version, at_length},

@@ -4,10 +4,26 @@ namespace cerca::store {
 
 void Log::for_each(LogKind kind, Time since, const Visitor& visit) {
   const Id last = last_id();
-  for (Id seen = 0, before = -1; seen != before;) {
-    before = seen;
-    read_some(kind, since, seen, last, [&](Id id, const LogBatch& batch) { visit(seen = id, batch); });
+  for (int format = 1; format <= kStoreFormat; ++format) {
+    for (Id seen = 0, before = -1; seen != before;) {
+      before = seen;
+      read_some(kind, format, since, seen, last,
+                [&](Id id, const LogBatch& batch) { visit(seen = id, batch); });
+    }
   }
+}
+
+std::int64_t Log::bytes_of(LogKind kind) {
+  std::int64_t bytes = 0;
+  for (int format = 1; format <= kStoreFormat; ++format) bytes += bytes_in(stream_of(kind, format));
+  return bytes;
+}
+
+bool Log::drop_oldest(LogKind kind) {
+  for (int format = 1; format <= kStoreFormat; ++format) {
+    if (drop_oldest_in(stream_of(kind, format))) return true;
+  }
+  return false;
 }
 
 void Log::scan(LogKind kind, Time since, const std::function<void(const LogBatch&)>& visit) {

@@ -13,7 +13,7 @@ class PostgresLog final : public Log {
   // An append whose answer was lost may have been stored, so the digest tells a repeat.
   void append(const LogBatch& batch) override {
     connection_.start("INSERT INTO cerca_log VALUES (DEFAULT, $1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
-                      {number_of(batch.kind), ms_of(batch.first), ms_of(batch.last),
+                      {stream_of(batch.kind, batch.format), ms_of(batch.first), ms_of(batch.last),
                        static_cast<std::int64_t>(text::stable_hash(batch.body)), batch.body});
   }
 
@@ -23,13 +23,13 @@ class PostgresLog final : public Log {
  private:
   Id last_id() override { return connection_.start("SELECT max(id) FROM cerca_log"); }
 
-  void read_some(LogKind kind, Time since, Id after, Id last, const Visitor& visit) override {
+  void read_some(LogKind kind, int format, Time since, Id after, Id last, const Visitor& visit) override {
     connection_.start(
         "SELECT id, first_ms, last_ms, body FROM cerca_log "
         "WHERE kind = $1 AND id > $2 AND id <= $3 AND last_ms >= $4 ORDER BY id LIMIT 32",
-        {number_of(kind), after, last, ms_of(since)}, [&](const postgres::Row& row) {
+        {stream_of(kind, format), after, last, ms_of(since)}, [&](const postgres::Row& row) {
           visit(row.integer(0),
-                {kind, time_of(row.integer(1)), time_of(row.integer(2)), row.bytes(3, body_)});
+                {kind, time_of(row.integer(1)), time_of(row.integer(2)), row.bytes(3, body_), format});
         });
   }
 
@@ -39,8 +39,8 @@ class PostgresLog final : public Log {
 
   void purge() override { connection_.start("VACUUM cerca_log"); }
 
-  std::int64_t bytes_of(LogKind kind) override {
-    return connection_.start("SELECT bytes FROM cerca_log_sizes WHERE kind = $1", {number_of(kind)});
+  std::int64_t bytes_in(std::int64_t stream) override {
+    return connection_.start("SELECT bytes FROM cerca_log_sizes WHERE kind = $1", {stream});
   }
 
   // The lock leaves the work to one replica.
@@ -53,11 +53,11 @@ class PostgresLog final : public Log {
                     {ms_of(cutoff)});
   }
 
-  bool drop_oldest(LogKind kind) override {
+  bool drop_oldest_in(std::int64_t stream) override {
     return 0 != connection_.start(
                     "DELETE FROM cerca_log WHERE id = (SELECT min(id) FROM cerca_log WHERE kind = $1) "
                     "RETURNING id",
-                    {number_of(kind)});
+                    {stream});
   }
 
   postgres::Connection connection_;

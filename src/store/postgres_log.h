@@ -13,7 +13,6 @@ inline constexpr const char* kPostgresLogSchema = R"(
   ALTER TABLE cerca_log ALTER body SET STORAGE EXTERNAL;
   CREATE INDEX ON cerca_log (kind, id, last_ms);
   CREATE TABLE cerca_log_sizes (kind smallint PRIMARY KEY, bytes bigint NOT NULL);
-  INSERT INTO cerca_log_sizes VALUES (1, 0), (2, 0);
   CREATE OR REPLACE FUNCTION cerca_count_log() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
     UPDATE cerca_log_sizes SET bytes = bytes + coalesce(length(new.body), 0) - coalesce(length(old.body), 0)
     WHERE kind = coalesce(new.kind, old.kind);

@@ -1,5 +1,7 @@
 #include "store/postgres_store.h"
 
+#include <fmt/format.h>
+
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <utility>
 
@@ -16,26 +18,46 @@ using postgres::Row;
 
 constexpr const char* kSchema = R"(
   CREATE TABLE cerca_store (format integer NOT NULL, seq bigint NOT NULL);
-  CREATE TABLE cerca_records (kind smallint, key bytea, seq bigint NOT NULL, body bytea NOT NULL, PRIMARY KEY (kind, key));
-  CREATE INDEX ON cerca_records (seq);
+  CREATE TABLE cerca_records_v2 (kind smallint, key bytea, seq bigint NOT NULL, body bytea NOT NULL, PRIMARY KEY (kind, key));
+  CREATE INDEX ON cerca_records_v2 (seq);
 )";
+
+// The log's trigger counts only the streams that have a row.
+std::string add_log_sizes() {
+  std::string sql;
+  for (int format = 1; format <= kStoreFormat; ++format) {
+    sql += fmt::format("INSERT INTO cerca_log_sizes VALUES ({}, 0), ({}, 0) ON CONFLICT DO NOTHING;",
+                       stream_of(LogKind::searches, format), stream_of(LogKind::events, format));
+  }
+  return sql;
+}
 
 // Writers take turns at cerca_store's one row, so sequence numbers become visible in order. One that freezes
 // there is cut off.
 constexpr const char* kBeginWriting =
     "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = '60s'; "
-    "SET LOCAL idle_in_transaction_session_timeout = '60s'; SELECT seq FROM cerca_store FOR UPDATE";
+    "SET LOCAL idle_in_transaction_session_timeout = '60s'; SELECT seq, format FROM cerca_store FOR UPDATE";
 constexpr const char* kBeginReading =
-    "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SELECT seq FROM cerca_store";
+    "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SELECT seq, format FROM cerca_store";
 
 // Each statement is a round trip, so puts are sent together, and many gets become one scan.
 class PostgresStore final : public Store {
  public:
-  explicit PostgresStore(const std::string& url) : connection_(url) {}
+  PostgresStore(const std::string& url, int format)
+      : connection_(url),
+        name_(without_passwords(url)),
+        format_(format),
+        table_("cerca_" + records_table(format)) {}
 
   void begin(Access access) override {
-    seq_ = seq_at_start_ = connection_.start(access == Access::write ? kBeginWriting : kBeginReading);
+    std::int64_t format = 0;
+    connection_.start(access == Access::write ? kBeginWriting : kBeginReading, {}, [&](const Row& row) {
+      seq_ = seq_at_start_ = row.integer(0);
+      format = row.integer(1);
+    });
     is_open_ = true;
+    if (format != format_) rollback();
+    check_same_format(name_, format, format_);
   }
 
   void commit() override {
@@ -54,8 +76,7 @@ class PostgresStore final : public Store {
     try {
       if (std::exchange(is_open_, false)) connection_.query("ROLLBACK");
     } catch (const std::exception&) {
-      // The link is gone, and the transaction with it.
-      is_open_ = false;
+      return;  // The link is gone, and the transaction with it.
     }
   }
 
@@ -65,7 +86,7 @@ class PostgresStore final : public Store {
       return body_ = found->second.body;
     body_.clear();
     if (kind == Kind::provider && knows_all_providers_) return body_;
-    connection_.query("SELECT body FROM cerca_records WHERE kind = $1 AND key = $2", {number_of(kind), key},
+    connection_.query("SELECT body FROM " + table_ + " WHERE kind = $1 AND key = $2", {number_of(kind), key},
                       [&](const Row& row) { row.bytes(0, body_); });
     return body_;
   }
@@ -86,6 +107,13 @@ class PostgresStore final : public Store {
 
   void scan_kind(Kind kind, const Visitor& visit) override {
     scan(fmt::format("kind = {} AND length(body) > 0 ORDER BY key", number_of(kind)), visit);
+  }
+
+  void raise_format() override {
+    send_puts();
+    if (format_ == 1)
+      connection_.query("ALTER TABLE " + table_ + " RENAME TO cerca_" + records_table(kStoreFormat));
+    connection_.query(fmt::format("{} UPDATE cerca_store SET format = {}", add_log_sizes(), kStoreFormat));
   }
 
  private:
@@ -109,11 +137,11 @@ class PostgresStore final : public Store {
       seqs.push_back(std::exchange(entry.unsent_seq, 0));
       bodies.emplace_back(entry.body);
     }
-    connection_.query(
-        "INSERT INTO cerca_records SELECT * FROM unnest($1::smallint[], $2::bytea[], $3::bigint[], "
-        "$4::bytea[]) "
-        "ON CONFLICT (kind, key) DO UPDATE SET seq = excluded.seq, body = excluded.body",
-        {kinds, keys, seqs, bodies});
+    connection_.query("INSERT INTO " + table_ +
+                          " SELECT * FROM unnest($1::smallint[], $2::bytea[], $3::bigint[], "
+                          "$4::bytea[]) "
+                          "ON CONFLICT (kind, key) DO UPDATE SET seq = excluded.seq, body = excluded.body",
+                      {kinds, keys, seqs, bodies});
     if (!knows_all_providers_) known_.clear();
     unsent_.clear();
   }
@@ -123,7 +151,7 @@ class PostgresStore final : public Store {
     std::string key;
     std::string body;
     connection_.stream(
-        "SELECT kind, key, seq, body FROM cerca_records WHERE " + condition, [&](const Row& row) {
+        "SELECT kind, key, seq, body FROM " + table_ + " WHERE " + condition, [&](const Row& row) {
           visit({static_cast<Kind>(row.integer(0)), row.bytes(1, key), row.integer(2), row.bytes(3, body)});
         });
   }
@@ -134,8 +162,8 @@ class PostgresStore final : public Store {
     ++provider_gets_;
     return provider_gets_ % 1000 == 0 &&
            provider_gets_ * kRowsPerGet >
-               connection_.query(
-                   "SELECT reltuples::bigint FROM pg_class WHERE oid = 'cerca_records'::regclass");
+               connection_.query("SELECT reltuples::bigint FROM pg_class WHERE oid = '" + table_ +
+                                 "'::regclass");
   }
 
   void learn_all_providers() {
@@ -145,6 +173,9 @@ class PostgresStore final : public Store {
   }
 
   Connection connection_;
+  std::string name_;
+  int format_;
+  std::string table_;
   std::string body_;
 
   // Of the transaction under way.
@@ -163,21 +194,34 @@ bool has_tables(Connection& connection) {
              "'cerca_store'") != 0;
 }
 
+bool has_records(Connection& connection) {
+  return has_tables(connection) && connection.query("SELECT seq FROM cerca_store") > 0;
+}
+
 class PostgresBackend final : public Backend {
  public:
-  explicit PostgresBackend(std::string url) : url_(std::move(url)) {
+  PostgresBackend(std::string url, bool create) : url_(std::move(url)) {
     Connection connection(url_);
     // Replicas that start together make the tables once.
     connection.start("BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(hashtext('cerca'))");
-    if (!has_tables(connection)) {
-      connection.query(
-          fmt::format("{} {} INSERT INTO cerca_store VALUES ({}, 0)", kSchema, kPostgresLogSchema, kFormat));
+    if (!create && !has_records(connection)) refuse_missing_store(url_);
+    if (create && !has_tables(connection)) {
+      connection.query(fmt::format("{} {} {} INSERT INTO cerca_store VALUES ({}, 0)", kSchema,
+                                   kPostgresLogSchema, add_log_sizes(), kStoreFormat));
     }
-    check_format(without_passwords(url_), connection.query("SELECT format FROM cerca_store"));
+    format_ = known_format(without_passwords(url_), connection.query("SELECT format FROM cerca_store"));
     connection.query("COMMIT");
   }
 
-  std::unique_ptr<Store> connect() override { return std::make_unique<PostgresStore>(url_); }
+  int format() const override { return format_; }
+
+  bool is_read_only() override {
+    return 0 != Connection(url_).start(
+                    "SELECT (current_setting('transaction_read_only')::boolean OR NOT "
+                    "has_table_privilege('cerca_store', 'UPDATE'))::integer");
+  }
+
+  std::unique_ptr<Store> connect() override { return std::make_unique<PostgresStore>(url_, format_); }
   std::unique_ptr<Log> connect_log(bool /*create*/) override { return open_postgres_log(url_); }
 
   std::jthread watch(const std::function<void()>& hint) override {
@@ -195,6 +239,7 @@ class PostgresBackend final : public Backend {
 
  private:
   std::string url_;
+  int format_ = 0;
 };
 
 }  // namespace
@@ -202,11 +247,11 @@ class PostgresBackend final : public Backend {
 bool postgres_has_store(const std::string& url) {
   Connection connection(url);
   connection.start("SELECT 1");
-  return has_tables(connection) && connection.query("SELECT seq FROM cerca_store") > 0;
+  return has_records(connection);
 }
 
-std::unique_ptr<Backend> open_postgres(const std::string& url) {
-  return std::make_unique<PostgresBackend>(url);
+std::unique_ptr<Backend> open_postgres(const std::string& url, bool create) {
+  return std::make_unique<PostgresBackend>(url, create);
 }
 
 }  // namespace cerca::store

@@ -72,6 +72,39 @@ void Database::execute(const std::string& statements) {
   check(sqlite3_exec(handle_.get(), statements.c_str(), nullptr, nullptr, nullptr));
 }
 
+int Database::try_without_waiting(const char* statements) {
+  sqlite3_busy_handler(handle_.get(), nullptr, nullptr);
+  const int status = sqlite3_exec(handle_.get(), statements, nullptr, nullptr, nullptr);
+  sqlite3_busy_handler(handle_.get(), wait_for_lock, nullptr);
+  rollback();
+  return status;
+}
+
+bool Database::is_read_only() {
+  return sqlite3_db_readonly(handle_.get(), "main") == 1 ||
+         try_without_waiting("BEGIN IMMEDIATE") == SQLITE_READONLY;
+}
+
+// With a write-ahead log, each connection holds a shared lock on the file for as long as it is open.
+bool Database::is_alone() {
+  return try_without_waiting("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE") != SQLITE_BUSY;
+}
+
+void Database::copy_to(Database& target, const std::function<void(double)>& on_progress) {
+  // Inside a transaction, other writers cannot make the copy start again.
+  execute("BEGIN; SELECT count(*) FROM sqlite_schema");
+  std::unique_ptr<sqlite3_backup, int (*)(sqlite3_backup*)> copy(
+      sqlite3_backup_init(target.handle_.get(), "main", handle_.get(), "main"), sqlite3_backup_finish);
+  if (!copy) target.check(SQLITE_ERROR);
+  int status = SQLITE_OK;
+  while ((status = sqlite3_backup_step(copy.get(), 1024)) == SQLITE_OK)
+    on_progress(1 - static_cast<double>(sqlite3_backup_remaining(copy.get())) /
+                        sqlite3_backup_pagecount(copy.get()));
+  copy.reset();
+  rollback();
+  if (status != SQLITE_DONE) target.check(status);
+}
+
 void Database::rollback() noexcept {
   if (sqlite3_get_autocommit(handle_.get()) == 0)
     sqlite3_exec(handle_.get(), "ROLLBACK", nullptr, nullptr, nullptr);

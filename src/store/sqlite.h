@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -48,7 +49,8 @@ class Database {
 
   void execute(const std::string& statements);
 
-  // `sql` is a literal, prepared once. Values are integers or bytes, and must outlive the rows.
+  // `sql` is prepared once, and known by its address, so it must last as long as the database. Values are
+  // integers or bytes, and must outlive the rows.
   template <class... Values>
   Rows query(const char* sql, const Values&... values) {
     return Rows(*this, prepared(sql), values...);
@@ -64,11 +66,20 @@ class Database {
     return first;
   }
 
+  // Whether writes are refused, for the file or for the two beside it.
+  bool is_read_only();
+  // Of a connection that has not been used yet: whether it is the only one to the file, in any process.
+  bool is_alone();
+  // As it is at one moment, page by page, into an empty database.
+  void copy_to(Database& target, const std::function<void(double share_done)>& on_progress);
+
   void rollback() noexcept;
   void check(int status) const;
 
  private:
   sqlite3_stmt* prepared(const char* sql);
+  // Returns SQLite's status, and leaves no transaction open.
+  int try_without_waiting(const char* statements);
 
   std::string name_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;

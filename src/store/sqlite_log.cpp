@@ -14,8 +14,8 @@ class SqliteLog final : public Log {
   }
 
   void append(const LogBatch& batch) override {
-    database_.run("INSERT INTO log VALUES (NULL, ?, ?, ?, ?)", number_of(batch.kind), ms_of(batch.first),
-                  ms_of(batch.last), batch.body);
+    database_.run("INSERT INTO log VALUES (NULL, ?, ?, ?, ?)", stream_of(batch.kind, batch.format),
+                  ms_of(batch.first), ms_of(batch.last), batch.body);
   }
 
   std::int64_t free_bytes() override {
@@ -27,17 +27,17 @@ class SqliteLog final : public Log {
  private:
   Id last_id() override { return database_.run("SELECT max(id) FROM log"); }
 
-  void read_some(LogKind kind, Time since, Id after, Id last, const Visitor& visit) override {
+  void read_some(LogKind kind, int format, Time since, Id after, Id last, const Visitor& visit) override {
     LogBatch batch;
     Id id = 0;
     {
       auto row = database_.query(
           "SELECT id, first_ms, last_ms, body FROM log INDEXED BY log_by_kind "
           "WHERE kind = ? AND id > ? AND id <= ? AND last_ms >= ? ORDER BY id LIMIT 1",
-          number_of(kind), after, last, ms_of(since));
+          stream_of(kind, format), after, last, ms_of(since));
       if (!row.next()) return;
       id = row.integer(0);
-      batch = {kind, time_of(row.integer(1)), time_of(row.integer(2)), body_ = row.bytes(3)};
+      batch = {kind, time_of(row.integer(1)), time_of(row.integer(2)), body_ = row.bytes(3), format};
     }
     visit(id, batch);
   }
@@ -48,8 +48,8 @@ class SqliteLog final : public Log {
 
   void purge() override { database_.execute("PRAGMA wal_checkpoint(TRUNCATE)"); }
 
-  std::int64_t bytes_of(LogKind kind) override {
-    return database_.run("SELECT bytes FROM log_sizes WHERE kind = ?", number_of(kind));
+  std::int64_t bytes_in(std::int64_t stream) override {
+    return database_.run("SELECT bytes FROM log_sizes WHERE kind = ?", stream);
   }
 
   bool drop_some_before(Time cutoff) override {
@@ -59,10 +59,10 @@ class SqliteLog final : public Log {
                ms_of(cutoff));
   }
 
-  bool drop_oldest(LogKind kind) override {
+  bool drop_oldest_in(std::int64_t stream) override {
     return 0 !=
            database_.run("DELETE FROM log WHERE id = (SELECT min(id) FROM log WHERE kind = ?) RETURNING id",
-                         number_of(kind));
+                         stream);
   }
 
   std::string uri_;

@@ -20,13 +20,14 @@ namespace {
 constexpr std::int64_t kApplicationId = 0x43455243;  // "CERC"
 
 constexpr const char* kSchema = R"(
-  CREATE TABLE records (seq INTEGER PRIMARY KEY, kind INTEGER NOT NULL, key BLOB NOT NULL, body BLOB NOT NULL);
-  CREATE UNIQUE INDEX records_by_key ON records (kind, key);
+  CREATE TABLE records_v2 (seq INTEGER PRIMARY KEY, kind INTEGER NOT NULL, key BLOB NOT NULL, body BLOB NOT NULL);
+  CREATE UNIQUE INDEX records_by_key ON records_v2 (kind, key);
 )";
 
 class SqliteStore final : public Store {
  public:
-  SqliteStore(const std::string& uri, const std::string& name) : database_(uri, name) {
+  SqliteStore(const std::string& uri, const std::string& name, int format)
+      : sql_(records_table(format)), database_(uri, name), name_(name), format_(format) {
     database_.execute(
         "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA wal_autocheckpoint = 8000; "
         "PRAGMA cache_size = -4000; PRAGMA journal_size_limit = 67108864");
@@ -34,52 +35,68 @@ class SqliteStore final : public Store {
 
   void begin(Access access) override {
     database_.run(access == Access::write ? "BEGIN IMMEDIATE" : "BEGIN");
-    if (access == Access::write) seq_ = last_seq();
+    try {
+      check_same_format(name_, database_.run("PRAGMA user_version"), format_);
+      if (access == Access::write) seq_ = last_seq();
+    } catch (const Error&) {
+      rollback();
+      throw;
+    }
   }
   void commit() override { database_.run("COMMIT"); }
   void rollback() noexcept override { database_.rollback(); }
 
   std::string_view get(Kind kind, std::string_view key) override {
-    auto rows = database_.query("SELECT body FROM records WHERE kind = ? AND key = ?", number_of(kind), key);
+    auto rows = database_.query(sql_.get.c_str(), number_of(kind), key);
     body_ = rows.next() ? rows.bytes(0) : "";
     return body_;
   }
 
   void put(Kind kind, std::string_view key, std::string_view body) override {
-    database_.run("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?)", ++seq_, number_of(kind), key, body);
+    database_.run(sql_.put.c_str(), ++seq_, number_of(kind), key, body);
   }
 
-  Seq last_seq() override { return database_.run("SELECT max(seq) FROM records"); }
+  Seq last_seq() override { return database_.run(sql_.last_seq.c_str()); }
 
-  void scan_since(Seq seq, const Visitor& visit) override {
-    scan("SELECT kind, key, seq, body FROM records WHERE seq > ? ORDER BY seq", seq, visit);
-  }
+  void scan_since(Seq seq, const Visitor& visit) override { scan(sql_.since.c_str(), seq, visit); }
 
   void scan_kind(Kind kind, const Visitor& visit) override {
-    scan("SELECT kind, key, seq, body FROM records WHERE kind = ? AND length(body) > 0 ORDER BY key",
-         number_of(kind), visit);
+    scan(sql_.of_kind.c_str(), number_of(kind), visit);
+  }
+
+  void raise_format() override {
+    if (format_ == 1) database_.execute("ALTER TABLE records RENAME TO " + records_table(kStoreFormat));
+    database_.execute(fmt::format("PRAGMA user_version = {}", kStoreFormat));
   }
 
  private:
+  struct Statements {
+    explicit Statements(const std::string& table)
+        : get("SELECT body FROM " + table + " WHERE kind = ? AND key = ?"),
+          put("INSERT OR REPLACE INTO " + table + " VALUES (?, ?, ?, ?)"),
+          last_seq("SELECT max(seq) FROM " + table),
+          since("SELECT kind, key, seq, body FROM " + table + " WHERE seq > ? ORDER BY seq"),
+          of_kind("SELECT kind, key, seq, body FROM " + table +
+                  " WHERE kind = ? AND length(body) > 0 ORDER BY key") {}
+    std::string get, put, last_seq, since, of_kind;
+  };
+
   void scan(const char* sql, std::int64_t value, const Visitor& visit) {
     for (auto rows = database_.query(sql, value); rows.next();) {
       visit({static_cast<Kind>(rows.integer(0)), rows.bytes(1), rows.integer(2), rows.bytes(3)});
     }
   }
 
+  const Statements sql_;
   sqlite::Database database_;
+  std::string name_;
+  int format_;
   Seq seq_ = 0;
   std::string body_;
 };
 
 std::string uri_of_file(const std::string& path, bool create) {
-  if (create) {
-    // Only its owner may read it: it says where people live.
-    const int file = ::open(path.c_str(), O_CREAT | O_EXCL | O_WRONLY, 0600);
-    if (file < 0 && errno != EEXIST)
-      throw Error("cannot_create_store", {{"store", path}, {"detail", std::strerror(errno)}});
-    if (file >= 0) ::close(file);
-  }
+  if (create) create_private_file(path);
 
   if (!std::filesystem::is_regular_file(path)) throw Error("not_a_store", {{"store", path}});
   // An absolute path is never taken for a URI, whatever it holds.
@@ -95,10 +112,17 @@ class SqliteBackend : public Backend {
     if (is_blank() && (create || location == ":memory:")) initialize();
     if (first_.run("PRAGMA application_id") != kApplicationId) throw Error("not_a_store", {{"store", name_}});
     if (is_cut_short()) throw Error("store_cut_short", {{"store", name_}});
-    check_format(name_, first_.run("PRAGMA user_version"));
+    format_ = known_format(name_, first_.run("PRAGMA user_version"));
   }
 
-  std::unique_ptr<Store> connect() override { return std::make_unique<SqliteStore>(uri_, name_); }
+  int format() const override { return format_; }
+
+  bool is_read_only() override {
+    const std::lock_guard lock(mutex_);
+    return first_.is_read_only();
+  }
+
+  std::unique_ptr<Store> connect() override { return std::make_unique<SqliteStore>(uri_, name_, format_); }
 
   std::unique_ptr<Log> connect_log(bool create) override {
     const std::lock_guard lock(mutex_);
@@ -166,7 +190,7 @@ class SqliteBackend : public Backend {
     if (is_blank()) {
       set_log_aside();
       first_.execute(fmt::format("{} PRAGMA application_id = {}; PRAGMA user_version = {}", kSchema,
-                                 kApplicationId, kFormat));
+                                 kApplicationId, kStoreFormat));
     }
     first_.execute("COMMIT");
   }
@@ -174,6 +198,7 @@ class SqliteBackend : public Backend {
   std::string name_;
   std::string uri_;
   sqlite::Database first_;  // A store in memory lasts as long as a connection to it.
+  int format_ = 0;
   std::mutex mutex_;
   std::unique_ptr<sqlite::Database> log_keeper_;
 };
@@ -186,6 +211,13 @@ class SqliteBackup final : public SqliteBackend {
 };
 
 }  // namespace
+
+void create_private_file(const std::string& path) {
+  const int file = ::open(path.c_str(), O_CREAT | O_EXCL | O_WRONLY, 0600);
+  if (file < 0 && errno != EEXIST)
+    throw Error("cannot_create_store", {{"store", path}, {"detail", std::strerror(errno)}});
+  if (file >= 0) ::close(file);
+}
 
 void make_sqlite_file(const std::string& path, const std::function<void(Backend&)>& fill) {
   // SQLite would replay it over the new file.

@@ -63,6 +63,10 @@ class Store {
   virtual void scan_since(Seq seq, const Visitor& visit) = 0;
   // In order of key, without tombstones.
   virtual void scan_kind(Kind kind, const Visitor& visit) = 0;
+
+  // The last step of a migration's transaction, when no other connection of this process is reading: makes
+  // the tables those of kStoreFormat.
+  virtual void raise_format() = 0;
 };
 
 class Transaction {
@@ -81,11 +85,28 @@ class Transaction {
 class Backend {
  public:
   virtual ~Backend() = default;
+  // As it was when the store was opened.
+  virtual int format() const = 0;
+  virtual bool is_read_only() = 0;
   virtual std::unique_ptr<Store> connect() = 0;
   // With `create` false, null if there is no log yet.
   virtual std::unique_ptr<Log> connect_log(bool create) = 0;
   // While the thread lives, calls `hint` soon after most commits of any process. SQLite never does.
   virtual std::jthread watch(const std::function<void()>& /*hint*/) { return {}; }
+};
+
+// The right to migrate a store, which one process has at a time. It ends with the process.
+class MigrationLock {
+ public:
+  virtual ~MigrationLock() = default;
+
+  // The caller itself must have no connection open. It takes up to a second or so.
+  virtual bool is_open_elsewhere() = 0;
+
+  // Copies the store, where the back end can, while the caller keeps writers out. The copy is kept only if
+  // `keep_copy` is then called, which returns its path.
+  virtual void copy_store(const std::function<void(double share_done)>& /*on_progress*/) {}
+  virtual std::string keep_copy(int /*format*/) { return {}; }
 };
 
 }  // namespace cerca::store

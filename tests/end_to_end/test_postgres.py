@@ -125,7 +125,7 @@ def test_a_replica_follows_a_database_that_was_restored_from_a_backup(store, url
     store.load([plumber(id="p1")])
     server = store.serve()
     server.ok("PUT", "/v1/providers/p2", plumber())
-    undo = "DELETE FROM cerca_records WHERE key = 'p2'; UPDATE cerca_store SET seq = seq - 1"
+    undo = "DELETE FROM cerca_records_v2 WHERE key = 'p2'; UPDATE cerca_store SET seq = seq - 1"
     psql(url, undo)
     eventually(lambda: server.ids() == ["p1"])
 
@@ -147,7 +147,7 @@ def test_what_is_not_a_store_of_this_version_is_refused_untouched(store, url):
     assert "there is no store at postgres://127.0.0.1" in store.run("export", status=1).stderr
     assert psql(url, "SELECT count(*) FROM pg_tables WHERE schemaname = current_schema()") == "0"
     store.load([plumber(id="p1")])
-    psql(url, "UPDATE cerca_store SET format = 2")
+    psql(url, "UPDATE cerca_store SET format = 3")
     assert "from a newer cerca" in store.run("export", status=1).stderr
 
 
@@ -193,12 +193,12 @@ def test_firestores_changes_are_read_again_after_a_restore(store, url, script):
     server, stream = script.serve(store)
     stream.send(changed("a", plumber()), CURRENT, consistent(1))
     wait_until_ready(server)
-    psql(url, "CREATE TABLE kept AS TABLE cerca_records")
+    psql(url, "CREATE TABLE kept AS TABLE cerca_records_v2")
     stream.send(changed("b", plumber()), consistent(2))
     eventually(lambda: server.ids() == ["a", "b"])
     psql(
         url,
-        "DELETE FROM cerca_records; INSERT INTO cerca_records TABLE kept; "
+        "DELETE FROM cerca_records_v2; INSERT INTO cerca_records_v2 TABLE kept; "
         "UPDATE cerca_store SET seq = (SELECT max(seq) FROM kept)",
     )
     eventually(lambda: server.ids() == ["a"])

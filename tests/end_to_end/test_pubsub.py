@@ -142,7 +142,7 @@ def test_a_bad_message_is_named_by_its_line_and_takes_no_other_with_it(published
         (first[: first.index("[") + 1], "not valid JSON"),
         ("hello", "not valid JSON"),
         ('{"hello": 1}', "type is missing"),
-        (first.replace('"features":[', '"features":[1,'), "features must hold 15"),
+        (first.replace('"features":[', '"features":[1,', 1), "features must hold"),
         (first.replace('"cell":"87', '"cell":"zz'), "cell must be"),
     ]:
         text = f"{first}\n{wrong}\n{second}\n"

@@ -2,8 +2,7 @@
 #include <sstream>
 #include <utility>
 
-#include "files/export.h"
-#include "files/provider_file.h"
+#include "cerca/files.h"
 #include "fuzzer.h"
 
 namespace cerca::fuzz {

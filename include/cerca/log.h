@@ -1,0 +1,135 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cerca/cells.h"
+#include "cerca/engine.h"
+
+// The log of searches served, and of what customers then did. An engine keeps one with OpenOptions::log.
+namespace cerca {
+
+// The resolution of the user's cell in the log, and of the feature `ring`.
+inline constexpr int kLogResolution = 7;
+
+struct ShownResult {
+  std::string_view provider_id;
+  bool by_rival = false;  // In an interleaved page, placed by the second variant.
+  bool explored = false;
+  float score = 0;        // The formula's.
+  float model_score = 0;  // NaN unless a model chose its place.
+  float idle_hours = 0;   // NaN if never active.
+  float distance_signal = 0;
+  float reputation_signal = 0;
+};
+
+// One page as it was served. It does not own its texts, which last only for the call that it is given to.
+// The request that goes with it has only what decided the list, and no place.
+struct Impression {
+  std::uint64_t serial = 0;  // With `time`, the search's id.
+  Time time;
+  Cell cell{};
+  std::int64_t config_version = 0;
+  std::int64_t model = 0;
+  std::string_view experiment;  // Empty if it counts in none.
+  std::uint8_t variant = 0;
+  std::string_view category;  // As asked for, or as understood.
+  std::string_view subcategory;
+  double radius_km = 0;
+  std::optional<Notice::Code> notice;
+  std::uint32_t first_position = 1;
+  std::vector<ShownResult> shown;
+  std::vector<float> feature_values;  // Those of each result in turn.
+
+  std::string search_id() const;
+  // Of `shown[result]`, in the order of the feature table.
+  std::span<const float> features(std::size_t result) const {
+    const std::size_t count = feature_values.size() / shown.size();
+    return std::span(feature_values).subspan(result * count, count);
+  }
+};
+
+// How far a customer went with a result.
+enum Label : std::uint8_t { kShown, kClick, kContact, kHire, kHireRatedWell };
+
+// An event, or a rating, which implies a hire.
+struct Interaction {
+  std::optional<std::uint64_t> search;  // Its serial.
+  std::string provider_id;
+  std::string user_id;
+  std::string category;
+  Time at;
+  Label label;
+  std::optional<double> stars;
+  bool is_rating;
+};
+
+struct LabeledSearch {
+  const SearchRequest& request;
+  const Impression& impression;
+  std::span<const std::uint8_t> labels;              // For each result, the highest that it reached.
+  std::span<const Interaction* const> interactions;  // Those that gave them.
+
+  std::uint8_t best_label() const { return labels.empty() ? std::uint8_t{kShown} : std::ranges::max(labels); }
+};
+
+// The log with its events joined to their searches. They may have come in any order, late or twice.
+class SearchHistory {
+ public:
+  // Holds the interactions from `since` on in memory.
+  explicit SearchHistory(const Engine& engine, Time since = Time::min());
+  ~SearchHistory();
+
+  // In the order logged. A feature that is newer than a search is NaN.
+  void for_each(const std::function<void(const LabeledSearch&)>& visit) const;
+  // Those that name no search, and for which none was found.
+  std::span<const Interaction> unjoined() const { return std::span(interactions_).first(unjoined_count_); }
+
+ private:
+  struct Searches;
+  void join_by_user(std::chrono::days window);
+
+  std::unique_ptr<Searches> searches_;
+  std::vector<Interaction> interactions_;  // The unjoined first.
+  std::size_t unjoined_count_ = 0;
+};
+
+// Returns when all that this process has queued is in the log, or has failed once.
+void flush_log(const Engine& engine);
+
+struct LogStatus {
+  std::uint64_t dropped_searches = 0;
+  std::uint64_t dropped_events = 0;
+  std::int64_t size_bytes = 0;
+};
+LogStatus log_status(const Engine& engine);
+
+// Searches or events on their way to the log, in a form several times smaller than JSON.
+struct LogBatch {
+  bool has_searches = false;  // Otherwise it has events.
+  std::size_t count = 0;
+  std::string bytes;
+
+  void for_each(const std::function<void(const SearchRequest&, const Impression&)>& visit_search,
+                const std::function<void(const Event&)>& visit_event) const;
+};
+
+// Call it before the first search. `outlet` is given each batch, on the log's own thread, and must not wait.
+// Unless `also_keep`, the store's own log gets nothing.
+void forward_log(Engine& engine, std::function<void(LogBatch)> outlet, bool also_keep);
+
+// A rating as another server reported it.
+struct LoggedRating {
+  Rating rating;  // Only its id, if it is withdrawn.
+  Time at;
+  bool withdrawn = false;
+};
+
+}  // namespace cerca

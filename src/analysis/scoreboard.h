@@ -1,0 +1,33 @@
+#pragma once
+
+#include "cerca/experiments.h"
+#include "stats/sequential.h"
+#include "text/hash.h"
+
+namespace cerca::analysis {
+
+inline constexpr std::size_t kNdcg = 3;  // Among the measures.
+
+// Adds up an experiment with the user as the unit, so that a few who search a lot count no more than others.
+class Scoreboard {
+ public:
+  // What one search gave each variant. In a split only the user's own has values; NDCG may have none.
+  using Values = std::array<std::array<std::optional<double>, kMeasures>, 2>;
+
+  explicit Scoreboard(Experiment::Kind kind) : kind_(kind) {}
+  void add(std::string_view user_id, const Values& values);
+
+  Comparison compare(std::size_t measure) const;
+  std::size_t users(std::size_t variant) const { return static_cast<std::size_t>(means_[variant][0].count); }
+  // The variant whose interval lies wholly ahead, if either's does.
+  std::optional<std::size_t> winner(std::size_t measure) const;
+
+ private:
+  using ByMeasure = std::array<stats::Moments, kMeasures>;
+  Experiment::Kind kind_;
+  text::Map<std::array<ByMeasure, 2>> by_user_;
+  std::array<ByMeasure, 2> means_;
+  ByMeasure differences_;
+};
+
+}  // namespace cerca::analysis

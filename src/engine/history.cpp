@@ -1,0 +1,135 @@
+// Reads the log, and joins events and ratings to their searches.
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <cmath>
+#include <ranges>
+
+#include "cerca/log.h"
+#include "engine/core.h"
+#include "search_log/batch.h"
+#include "search_log/search_id.h"
+
+namespace cerca {
+namespace {
+
+using store::LogKind;
+
+std::optional<std::uint64_t> serial_of(std::string_view search_id) {
+  return search_log::SearchId::parse(search_id).transform([](search_log::SearchId id) { return id.serial; });
+}
+
+Label label_of_hire(std::optional<double> stars) { return stars >= 4 ? kHireRatedWell : kHire; }
+
+// A search may have been logged by a release with fewer features, or more.
+void fit_to_feature_table(Impression& impression) {
+  const std::size_t width = feature_table().size();
+  if (impression.feature_values.size() == impression.shown.size() * width) return;
+  std::vector<float> fitted(impression.shown.size() * width, NAN);
+  for (std::size_t i = 0; i < impression.shown.size(); ++i)
+    std::ranges::copy(impression.features(i) | std::views::take(width), &fitted[i * width]);
+  impression.feature_values = std::move(fitted);
+}
+
+}  // namespace
+
+struct SearchHistory::Searches {
+  void scan(const std::function<void(const SearchRequest&, const Impression&)>& visit) const {
+    if (!log) return;
+    const auto take = [&](const SearchRequest& request, Impression& impression, std::string_view /*record*/) {
+      if (impression.time < since) return;
+      fit_to_feature_table(impression);
+      visit(request, impression);
+    };
+    log->scan(LogKind::searches, since, [&](const store::LogBatch& batch) {
+      search_log::for_each_search(batch.body, batch.format, take);
+    });
+  }
+
+  Engine engine;  // A log in memory lasts only as long as its store.
+  Time since;
+  std::unique_ptr<store::Log> log;  // Null if there is none yet.
+};
+
+SearchHistory::SearchHistory(const Engine& engine, Time since)
+    : searches_(std::make_unique<Searches>(engine, since)) {
+  engine::Core& core = engine::Core::of(engine);
+  core.flush_log();
+  engine::VersionedConfig current;
+  core.read([&](store::Store& store) {
+    current.refresh(store);
+    store.scan_kind(store::Kind::rating, [&](const store::Record& record) {
+      const auto r = codec::decode<engine::RatingRecord>(record.body);
+      if (r.withdrawn || (r.search_id.empty() && r.user_id.empty())) return;
+      interactions_.push_back({serial_of(r.search_id), r.provider_id, r.user_id, "", r.at,
+                               label_of_hire(r.stars), r.stars, true});
+    });
+  });
+  const auto add_event = [&](const Event& e, std::string_view /*record*/) {
+    const Label label = e.type == Event::Type::hire ? label_of_hire(e.stars) : static_cast<Label>(e.type);
+    interactions_.push_back(
+        {serial_of(e.search_id), e.provider_id, e.user_id, e.category, *e.at, label, e.stars, false});
+  };
+  searches_->log = core.backend().connect_log(false);
+  if (searches_->log) {
+    searches_->log->scan(LogKind::events, since, [&](const store::LogBatch& batch) {
+      search_log::for_each_event(batch.body, batch.format, add_event);
+    });
+  }
+  join_by_user(current.config->log.join_window);
+  const auto joined =
+      std::ranges::partition(interactions_, [](const Interaction& each) { return !each.search; });
+  unjoined_count_ = interactions_.size() - joined.size();
+}
+
+SearchHistory::~SearchHistory() = default;
+
+// A hire often closes in a chat, days later, where nobody has the search's id.
+void SearchHistory::join_by_user(std::chrono::days window) {
+  // By user: each interaction, with the time of its best search so far.
+  boost::unordered_flat_map<std::string_view, std::vector<std::pair<Interaction*, Time>>> waiting;
+  for (Interaction& each : interactions_) {
+    if (!each.search && !each.user_id.empty()) waiting[each.user_id].emplace_back(&each, each.at - window);
+  }
+  if (waiting.empty()) return;
+  // Callers write times to the second, and their clocks are not ours.
+  constexpr std::chrono::seconds kClockSlack(5);
+  searches_->scan([&](const SearchRequest& request, const Impression& impression) {
+    const auto theirs = waiting.find(request.user_id);
+    if (theirs == waiting.end()) return;
+    for (auto& [interaction, latest] : theirs->second) {
+      if (impression.time < latest || impression.time > interaction->at + kClockSlack) continue;
+      if (interaction->search && impression.time > interaction->at) continue;
+      if (!std::ranges::contains(impression.shown, interaction->provider_id, &ShownResult::provider_id))
+        continue;
+      interaction->search = impression.serial;
+      latest = impression.time;
+    }
+  });
+}
+
+void SearchHistory::for_each(const std::function<void(const LabeledSearch&)>& visit) const {
+  // Each search's interactions, as a list threaded through `earlier`.
+  constexpr std::uint32_t kEnd = ~0U;
+  boost::unordered_flat_map<std::uint64_t, std::uint32_t> last;
+  std::vector<std::uint32_t> earlier(interactions_.size());
+  for (std::size_t i = unjoined_count_; i < interactions_.size(); ++i)
+    earlier[i] = std::exchange(last.emplace(*interactions_[i].search, kEnd).first->second,
+                               static_cast<std::uint32_t>(i));
+  std::vector<std::uint8_t> labels;
+  std::vector<const Interaction*> own;
+  searches_->scan([&](const SearchRequest& request, const Impression& impression) {
+    labels.assign(impression.shown.size(), kShown);
+    own.clear();
+    const auto found = last.find(impression.serial);
+    for (std::uint32_t i = found == last.end() ? kEnd : found->second; i != kEnd; i = earlier[i]) {
+      const auto shown =
+          std::ranges::find(impression.shown, interactions_[i].provider_id, &ShownResult::provider_id);
+      if (shown == impression.shown.end()) continue;
+      std::uint8_t& label = labels[static_cast<std::size_t>(shown - impression.shown.begin())];
+      label = std::max<std::uint8_t>(label, interactions_[i].label);
+      own.push_back(&interactions_[i]);
+    }
+    visit({request, impression, labels, own});
+  });
+}
+
+}  // namespace cerca

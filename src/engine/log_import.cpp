@@ -1,0 +1,168 @@
+#include "cerca/log_import.h"
+
+#include <boost/unordered/unordered_flat_set.hpp>
+#include <deque>
+
+#include "engine/core.h"
+#include "engine/erasures.h"
+#include "search_log/batch.h"
+#include "search_log/events.h"
+#include "text/check.h"
+
+namespace cerca {
+namespace {
+
+using engine::Core;
+using store::LogKind;
+
+std::uint64_t identity_hash(const Event& event) { return text::stable_hash(search_log::identity_of(event)); }
+
+// Searches or events: those that the log has, and those that are to join them.
+class Records {
+ public:
+  Records(store::Log& log, LogKind kind) : log_(log), kind_(kind) {
+    log.scan(kind, Time::min(), [&](const store::LogBatch& batch) {
+      if (kind == LogKind::events)
+        return search_log::for_each_event(
+            batch.body, batch.format, [&](const Event& event, auto) { seen_.insert(identity_hash(event)); });
+      search_log::for_each_search(
+          batch.body, batch.format,
+          [&](const auto&, const Impression& impression, auto) { seen_.insert(impression.serial); });
+    });
+  }
+
+  // Where the caller is to write the record; null for a copy.
+  std::string* add(Time time, std::uint64_t identity) {
+    return seen_.insert(identity).second ? &added_.emplace_back(time, identity).bytes : nullptr;
+  }
+
+  // In order of time, as retention drops whole batches and training keeps the last searches.
+  std::size_t store() {
+    constexpr std::size_t kBatchBytes = 1 << 20;
+    std::ranges::sort(added_, {},
+                      [](const Record& record) { return std::pair(record.time, record.identity); });
+    for (auto next = added_.begin(); next != added_.end();) {
+      const Time first = next->time;
+      std::string body;
+      for (; next != added_.end() && body.size() < kBatchBytes; ++next) body += next->bytes;
+      log_.append({kind_, first, std::prev(next)->time, body});
+    }
+    return std::exchange(added_, {}).size();
+  }
+
+ private:
+  struct Record {
+    Time time;
+    std::uint64_t identity;
+    std::string bytes;
+  };
+
+  store::Log& log_;
+  LogKind kind_;
+  boost::unordered_flat_set<std::uint64_t> seen_;
+  std::deque<Record> added_;
+};
+
+// The latest stars count, whatever the order of the files, and a withdrawal is for good.
+// Returns whether anything changed.
+bool store_rating(store::Store& store, const LoggedRating& logged) {
+  const Rating& rating = logged.rating;
+  const auto earlier = engine::load<engine::RatingRecord>(store, store::Kind::rating, rating.id);
+  if (earlier && (!earlier->imported_as_of || earlier->withdrawn)) return false;
+  engine::RatingRecord record = earlier.value_or(engine::RatingRecord{.at = logged.at});
+  record.withdrawn = logged.withdrawn;
+  if (logged.at > record.imported_as_of) {
+    record.imported_as_of = logged.at;
+    record.provider_id = rating.provider_id;
+    record.stars = rating.stars;
+  }
+  record.at = std::min(record.at, logged.at);
+  if (record.search_id.empty()) record.search_id = rating.search_id;
+  if (record.user_id.empty()) record.user_id = rating.user_id;
+  if (earlier && codec::encode(record) == codec::encode(*earlier)) return false;
+  engine::save(store, store::Kind::rating, rating.id, record);
+  return true;
+}
+
+void check_timed_event(const Event& event, Time now) {
+  search_log::check_event(event, now);
+  if (!event.at) throw Error("required", {{"field", "at"}});
+}
+
+}  // namespace
+
+struct LogImporter::Pending {
+  Engine engine;
+  std::unique_ptr<store::Log> log = Core::of(engine).backend().connect_log(true);
+  engine::Erasures erasures =
+      Core::of(engine).read([](store::Store& store) { return engine::Erasures(store); });
+  Records searches{*log, LogKind::searches};
+  Records events{*log, LogKind::events};
+  std::vector<LoggedRating> ratings;
+  std::size_t duplicates = 0;
+};
+
+LogImporter::LogImporter(Engine& engine) {
+  flush_log(engine);
+  pending_ = std::make_unique<Pending>(engine);
+}
+
+LogImporter::~LogImporter() = default;
+
+void LogImporter::add(const SearchRequest& request, const Impression& impression) {
+  text::check_time("search_id", impression.time);
+  text::check_range("variant", impression.variant, 0, 1);
+  text::check_range("position", impression.first_position, 1, kMaxPagingDepth + 1);
+  const std::size_t results = impression.shown.size();
+  const std::size_t values = impression.feature_values.size();
+  if (results > 0 && (values % results != 0 || values / results < kFeatureNames.size()))
+    throw Error("too_few_features", {{"field", "features"}});
+  if (pending_->erasures.cover(request.user_id, impression.time)) return;
+  std::string* bytes = pending_->searches.add(impression.time, impression.serial);
+  if (bytes == nullptr) return void(++pending_->duplicates);
+  search_log::append_search(*bytes, request, impression);
+  bytes->shrink_to_fit();
+}
+
+void LogImporter::add(const Event& event) {
+  check_timed_event(event, pending_->engine.now());
+  if (pending_->erasures.cover(event.user_id, *event.at)) return;
+  std::string* bytes = pending_->events.add(*event.at, identity_hash(event));
+  if (bytes == nullptr) return void(++pending_->duplicates);
+  search_log::append_event(*bytes, event);
+  bytes->shrink_to_fit();
+}
+
+void LogImporter::add(LoggedRating logged) {
+  logged.withdrawn ? text::check_id("id", logged.rating.id) : check_rating(logged.rating);
+  if (pending_->erasures.cover(logged.rating.user_id, logged.at))
+    logged.rating.user_id = logged.rating.search_id = "";
+  pending_->ratings.push_back(std::move(logged));
+}
+
+LogImportSummary LogImporter::commit() {
+  LogImportSummary summary{.searches = pending_->searches.store(),
+                           .events = pending_->events.store(),
+                           .duplicates = std::exchange(pending_->duplicates, 0)};
+  std::vector<LoggedRating> ratings = std::exchange(pending_->ratings, {});
+  // A rating may be withdrawn within its own millisecond.
+  std::ranges::stable_sort(ratings, {}, [](const LoggedRating& r) { return std::pair(r.at, r.withdrawn); });
+  Core::of(pending_->engine).commit([&](engine::Session& session) {
+    for (const LoggedRating& rating : ratings)
+      ++(store_rating(session.store, rating) ? summary.ratings : summary.duplicates);
+  });
+  return summary;
+}
+
+void record_past_hires(Engine& engine, std::span<const Event> hires) {
+  const Time now = engine.now();
+  std::string batch;
+  for (const Event& hire : hires) {
+    check_timed_event(hire, now);
+    search_log::append_event(batch, hire);
+  }
+  // One batch, so that it is all or nothing; dated today, so that it is kept as long as today's searches.
+  Core::of(engine).backend().connect_log(true)->append({LogKind::events, now, now, batch});
+}
+
+}  // namespace cerca

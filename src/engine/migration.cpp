@@ -1,0 +1,143 @@
+// Brings a store of any released format to the current one, in the same way on every back end. Only the
+// records are rewritten: each of the log's batches says which format it has, and is read as it is.
+#include "engine/migration.h"
+
+#include "engine/format_1.h"
+#include "store/location.h"
+
+namespace cerca {
+namespace {
+
+using store::Access;
+using store::Backend;
+using store::Record;
+using store::Store;
+
+// In order: the first takes a record's body from format 1 to format 2, and so on.
+constexpr std::string (*kMigrations[])(const Record&) = {engine::upgrade_format_1};
+static_assert(std::size(kMigrations) == kStoreFormat - 1);
+
+std::string upgraded_body(Record record, int format) {
+  std::string body;
+  for (const auto upgrade : std::span(kMigrations).subspan(format - 1)) record.body = body = upgrade(record);
+  return body;
+}
+
+// Shows a read-only store of an older format as one of the current format.
+class UpgradingStore final : public Store {
+ public:
+  UpgradingStore(std::unique_ptr<Store> old, int format, std::string name)
+      : old_(std::move(old)), format_(format), name_(std::move(name)) {}
+
+  void begin(Access access) override { access == Access::read ? old_->begin(access) : refuse_write(); }
+  void commit() override { refuse_write(); }
+  void put(store::Kind /*kind*/, std::string_view /*key*/, std::string_view /*body*/) override {
+    refuse_write();
+  }
+  void raise_format() override { refuse_write(); }
+  void rollback() noexcept override { old_->rollback(); }
+  store::Seq last_seq() override { return old_->last_seq(); }
+
+  std::string_view get(store::Kind kind, std::string_view key) override {
+    return body_ = upgraded_body({kind, key, 0, old_->get(kind, key)}, format_);
+  }
+  void scan_since(store::Seq seq, const store::Visitor& visit) override {
+    old_->scan_since(seq, upgrading(visit));
+  }
+  void scan_kind(store::Kind kind, const store::Visitor& visit) override {
+    old_->scan_kind(kind, upgrading(visit));
+  }
+
+ private:
+  [[noreturn]] void refuse_write() const {
+    throw Error("old_store_is_read_only", {{"store", name_}, {"format", format_}});
+  }
+
+  store::Visitor upgrading(const store::Visitor& visit) const {
+    return [&](const Record& record) {
+      visit({record.kind, record.key, record.seq, upgraded_body(record, format_)});
+    };
+  }
+
+  std::unique_ptr<Store> old_;
+  int format_;
+  std::string name_;
+  std::string body_;
+};
+
+class UpgradingBackend final : public Backend {
+ public:
+  UpgradingBackend(std::unique_ptr<Backend> old, std::string name)
+      : old_(std::move(old)), name_(std::move(name)) {}
+
+  int format() const override { return kStoreFormat; }
+  bool is_read_only() override { return true; }
+  std::unique_ptr<Store> connect() override {
+    return std::make_unique<UpgradingStore>(old_->connect(), old_->format(), name_);
+  }
+  std::unique_ptr<store::Log> connect_log(bool create) override { return old_->connect_log(create); }
+
+ private:
+  std::unique_ptr<Backend> old_;
+  std::string name_;
+};
+
+// Reads on a connection of its own, which does not see what `writer` has put.
+void convert_records(Backend& backend, Store& writer, const std::function<void(double)>& on_progress) {
+  const auto reader = backend.connect();
+  const store::Transaction reading(*reader, Access::read);
+  std::size_t total = 0;
+  reader->scan_since(0, [&](const Record&) { ++total; });
+  std::size_t done = 0;
+  reader->scan_since(0, [&](const Record& record) {
+    if (done++ % 4096 == 0) on_progress(static_cast<double>(done) / static_cast<double>(total));
+    writer.put(record.kind, record.key, upgraded_body(record, backend.format()));
+  });
+}
+
+// One transaction, so that a kill at any point leaves the old store whole.
+void migrate_locked(Backend& backend, store::MigrationLock& lock, const MigrateOptions& options) {
+  using Step = MigrationProgress::Step;
+  const auto report = [&](Step step, double share_done, const std::string& copy = {}) {
+    if (options.on_progress) options.on_progress({step, share_done, backend.format(), copy});
+  };
+  const auto writer = backend.connect();
+  store::Transaction writing(*writer, Access::write);
+  try {
+    if (options.keep_copy) lock.copy_store([&](double share) { report(Step::copying, share); });
+  } catch (const Error& error) {
+    throw error.within("while_copying");
+  }
+  convert_records(backend, *writer, [&](double share) { report(Step::converting, share); });
+  writer->raise_format();
+  const std::string copy = options.keep_copy ? lock.keep_copy(backend.format()) : "";
+  writing.commit();
+  report(Step::done, 1, copy);
+}
+
+}  // namespace
+
+int migrate(const std::string& db, const MigrateOptions& options) {
+  if (store::open(db, false)->format() == kStoreFormat) return kStoreFormat;
+  const auto lock = store::lock_for_migration(db);
+  // Another process may have done it meanwhile.
+  const int format = store::open(db, false)->format();
+  if (format == kStoreFormat) return format;
+  if (!options.even_if_in_use && lock->is_open_elsewhere())
+    throw Error("needs_migration",
+                {{"store", without_passwords(db)}, {"format", format}, {"latest", kStoreFormat}});
+  migrate_locked(*store::open(db, false), *lock, options);
+  return format;
+}
+
+std::unique_ptr<Backend> engine::open_in_current_format(const std::string& db, const OpenOptions& options) {
+  auto backend = store::open(db, options.create);
+  if (backend->format() == kStoreFormat) return backend;
+  if (backend->is_read_only())
+    return std::make_unique<UpgradingBackend>(std::move(backend), without_passwords(db));
+  backend.reset();
+  migrate(db, {.on_progress = options.on_migration});
+  return store::open(db, false);
+}
+
+}  // namespace cerca

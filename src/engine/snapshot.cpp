@@ -1,0 +1,24 @@
+#include "engine/snapshot.h"
+
+#include <malloc.h>
+
+namespace cerca::engine {
+
+void SnapshotSlot::publish(SnapshotPtr next) {
+  const SnapshotPtr last = current();
+  const auto is_kept = [&](const search::View& old) {
+    return std::ranges::any_of(
+        next->views, [&](const search::View& view) { return view.index.lineage == old.index.lineage; });
+  };
+  should_trim_ = should_trim_ || (last && !std::ranges::all_of(last->views, is_kept));
+  current_.store(std::move(next), std::memory_order_release);
+  if (last) retired_.push_back(last);
+}
+
+void SnapshotSlot::free_unused() {
+  retired_.remove_if([](const SnapshotPtr& snapshot) { return snapshot.use_count() == 1; });
+  // The allocator would keep a replaced index's memory for good.
+  if (retired_.empty() && std::exchange(should_trim_, false)) malloc_trim(0);
+}
+
+}  // namespace cerca::engine

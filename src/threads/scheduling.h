@@ -1,0 +1,20 @@
+#pragma once
+
+#include <chrono>
+#include <stop_token>
+
+// How threads wait, and take turns at a core.
+namespace cerca::threads {
+
+// A thread that calls this does not take the core from a search each time it is woken. Work then also piles
+// up for it, and is done in larger batches.
+void yield_to_searches();
+
+// False if it was cut short.
+bool sleep_for(std::chrono::milliseconds time, const std::stop_token& stop);
+
+// From Linux 6.12, a thread that asks for short turns gets the core when it wakes, rather than milliseconds
+// later, at the end of another's turn. Its share of the core stays the same.
+void wake_promptly();
+
+}  // namespace cerca::threads
