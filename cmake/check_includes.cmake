@@ -9,6 +9,7 @@ foreach(source IN LISTS sources)
   foreach(line IN LISTS includes)
     string(REGEX MATCH "[\"<]([^/]+)/" _ "${line}")
     set(used "${CMAKE_MATCH_1}")
+    # ".." is such a folder too, and is never allowed.
     if(IS_DIRECTORY "${src}/${used}" AND NOT used STREQUAL name AND NOT used IN_LIST allowed)
       message(SEND_ERROR "${source} has ${line}, but ${name} may use only include/cerca and: ${ALLOWED}")
     endif()

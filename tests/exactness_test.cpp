@@ -191,8 +191,8 @@ RandomFilter random_term(World& world) {
               return std::ranges::contains(names_in(value_of(*field, p, l)), name);
             }};
   }
-  const double low = number_in(some_value(), -INFINITY);
-  const double high = world.random.below(4) == 0 ? low : number_in(some_value(), INFINITY);
+  const double low = number_in(some_value(), -index::kInfinity);
+  const double high = world.random.below(4) == 0 ? low : number_in(some_value(), index::kInfinity);
   return {index::in_range(*field, low, high), [=](const Provider& p, const Listing& l) {
             const double value = number_in(value_of(*field, p, l), NAN);
             return value >= low && value <= high;

@@ -31,8 +31,8 @@ Follower::Follower(store::Backend& backend, const OpenOptions& options, std::fun
 
 Follower::~Follower() {
   // Never freed, but still reachable, so that no leak checker reports it.
-  static auto& left_to_exit = *new std::atomic<SnapshotPtr>;
-  if (options_.exits_after_closing) left_to_exit = snapshot();
+  static auto* const left_to_exit = new (std::nothrow) std::atomic<SnapshotPtr>;
+  if (options_.exits_after_closing && left_to_exit != nullptr) *left_to_exit = snapshot();
 }
 
 Follower::Progress Follower::catch_up(store::Store& store) {

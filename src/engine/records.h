@@ -43,7 +43,7 @@ void fields(auto& io, codec::Is<ConfigVersion> auto& config) {
 // Kind::key, by id.
 void fields(auto& io, codec::Is<Key> auto& key) {
   io(1, key.sha256);
-  io(2, key.role);
+  io(2, key.role, Role::search);
   io(3, key.name);
   io(4, key.created_at);
 }
@@ -90,7 +90,7 @@ void fields(auto& io, codec::Is<Variant> auto& variant) {
 void fields(auto& io, codec::Is<Experiment> auto& experiment) {
   io(1, experiment.name);
   io(2, experiment.kind);
-  io(3, experiment.metric);
+  io(3, experiment.metric, Event::Type::contact);
   io(4, experiment.variants);
   io(5, experiment.started_at);
   io(6, experiment.stopped_at);
@@ -104,8 +104,8 @@ struct ProviderRecord {
   // How often the id was deleted: ratings of an earlier holder are not this one's.
   std::uint32_t generation = 0;
   Provider provider;
-  schema::FieldSet synced_fields =
-      0;  // Those that its Firestore document supplies; none if it has no document.
+  // Those that its Firestore document supplies; none if it has no document.
+  schema::FieldSet synced_fields = 0;
 
   bool is_synced(const schema::Field& field) const { return (synced_fields & bit_of(field)) != 0; }
 };

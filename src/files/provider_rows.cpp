@@ -15,11 +15,12 @@ namespace {
 using schema::field_named;
 
 // The column that a field was read from, for messages.
-const Field& column_of(const Field& field, const Columns& columns) {
+const Field* column_of(const Field& field, const Columns& columns) {
   if (field.type == schema::Type::stars)
-    return columns[field_named("stars_5")] ? field_named("stars_5") : field_named("rating");
-  if (field.type == schema::Type::listings) return field_named("category");
-  return &field == &field_named("lat") && columns[field_named("location")] ? field_named("location") : field;
+    return columns[field_named("stars_5")] ? &field_named("stars_5") : &field_named("rating");
+  if (field.type == schema::Type::listings) return &field_named("category");
+  return &field == &field_named("lat") && columns[field_named("location")] ? &field_named("location")
+                                                                           : &field;
 }
 
 template <class T>
@@ -93,7 +94,7 @@ void ProviderRows::join(ProviderUpdate& provider, ProviderUpdate row, std::size_
     if (!given || says_nothing(*given) || kept == given) return;
     if (kept && !says_nothing(*kept))
       throw Error("rows_disagree",
-                  {{"field", column_of(field, columns_).name}, {"row", table_.number(first_row)}});
+                  {{"field", column_of(field, columns_)->name}, {"row", table_.number(first_row)}});
     kept = given;
   };
   schema::for_each_member<schema::Scope::provider>([&](const Field& field, auto member) {
@@ -122,7 +123,7 @@ void ProviderRows::join(ProviderUpdate& provider, ProviderUpdate row, std::size_
 void ProviderRows::refuse(std::size_t row, const Error& error) {
   BadRow bad{.row = table_.number(row), .cause = error};
   const Field* blamed = schema::find_field(error.field());
-  const Field* field = blamed == nullptr ? nullptr : &column_of(*blamed, columns_);
+  const Field* field = blamed == nullptr ? nullptr : column_of(*blamed, columns_);
   if (field != nullptr && columns_[*field].column) {
     bad.column = table_.header[*columns_[*field].column];
     bad.value = reader_.cell(row, *field).value_or("");

@@ -22,7 +22,7 @@ void fill_in(ListingUpdate& update, const Listing& listing) {
 }
 
 template <class T>
-const T& as_change(const T& value) {
+T as_change(const T& value) {
   return value;
 }
 

@@ -44,7 +44,7 @@ void fields(auto& io, codec::Is<Impression> auto& impression) {
 }
 
 void fields(auto& io, codec::Is<Event> auto& event) {
-  io(1, event.type);
+  io(1, event.type, Event::Type::click);
   io(2, event.provider_id);
   io(3, event.search_id);
   io(4, event.user_id);

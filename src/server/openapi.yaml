@@ -546,7 +546,7 @@ components:
         signals: *signals
         weights: *signals
         gate: *number
-        features: {description: The 15 of docs/learning.md, type: array, items: *number_or_null, minItems: 15, maxItems: 15}
+        features: {description: Those of docs/learning.md, type: array, items: *number_or_null, minItems: 15}
         model_score: *number
         explored: *flag
     Meaning:

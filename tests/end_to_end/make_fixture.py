@@ -1,10 +1,12 @@
-"""make_fixture.py NAME: a small store that holds everything, as tests/fixtures/NAME.db, and what it says, as NAME.json.
+"""make_fixture.py NAME: a small store that holds everything, as tests/fixtures/NAME.db and, dumped from PostgreSQL, as
+NAME.sql. NAME.json is what it says.
 
-Run it once for each stored format that is released, and never again: test_fixtures.py holds later releases to both.
+Run it once for each stored format that is released, and never again: test_fixtures.py holds later releases to them.
 """
 
 import json
 import struct
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -12,6 +14,7 @@ from pathlib import Path
 from google_cloud import CURRENT, changed, consistent, scripted_service, wait_until_ready
 from harness import NEAR, ROOT, USER, Store, eventually, json_lines, plumber
 from onnx_model import linear_model
+from postgres import Postgres
 
 AT = "2026-12-01T15:00:00Z"
 NEAREST = USER | {"sort": "nearest", "limit": 2, "log": False}
@@ -143,6 +146,17 @@ def record_requests(store, keys):
     return [dict(zip(names, (keys[kind], *rest), strict=True)) for kind, *rest in requests]
 
 
+def dump_from_postgres(store):
+    """With no settings and no schema's name, so that it loads into any schema."""
+    with Postgres() as server:
+        store.run("backup", server.url)
+        dump = subprocess.check_output(["pg_dump", "--no-owner", "--no-privileges", server.url], text=True)
+    noise = ("--", "SET ", "SELECT pg_catalog.set_config", "\\restrict", "\\unrestrict")
+    return "".join(
+        line.replace("public.", "") + "\n" for line in dump.splitlines() if line and not line.startswith(noise)
+    )
+
+
 if __name__ == "__main__":
     fixture = ROOT / "tests/fixtures" / f"{sys.argv[1]}.db"
     with tempfile.TemporaryDirectory() as folder:
@@ -152,6 +166,7 @@ if __name__ == "__main__":
                 add(store)
             keys = add_keys(store)
             store.run("backup", fixture)
+            fixture.with_suffix(".sql").write_text(dump_from_postgres(store))
             said = {"commands": record_commands(store), "requests": record_requests(store, keys)}
         finally:
             store.close()

@@ -111,5 +111,6 @@ def test_the_score_function_agrees_with_the_server(store, project):
     with function(project, "score") as score:
         assert score({"features": rows}) == (200, {"scores": expected})
         assert score({"features": [[value or 0 for value in row] for row in rows]})[1]["scores"] != expected
+        assert score({"features": [[*row, 7] for row in rows]}) == (200, {"scores": expected})
         assert score({"features": []}) == (200, {"scores": []})
         assert [score({"features": bad})[0] for bad in (None, [[1] * 14], [["1"] * 15], rows[:1] * 1001)] == [400] * 4

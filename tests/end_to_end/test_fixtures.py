@@ -1,21 +1,11 @@
 """The stores in tests/fixtures, which make_fixture.py made. Every release must open each of them whole."""
 
-import json
-import shutil
 import sqlite3
 from contextlib import closing
 
 import pytest
 from google_cloud import token_at
 from harness import ROOT
-
-
-@pytest.fixture(params=["format-1"])
-def said(request, store):
-    """What the store, now a copy of one fixture, said when it was made."""
-    fixture = ROOT / "tests/fixtures" / request.param
-    shutil.copy(fixture.with_suffix(".db"), store.db)
-    return json.loads(fixture.with_suffix(".json").read_text())
 
 
 def assert_holds(actual, expected, path):
@@ -59,6 +49,6 @@ def test_firestore_resumes_where_the_store_stands(store, said, script):
     assert len(server.ok("GET", "/v1/firestore", key="a" * 16)["bad_documents"]) == 1
 
 
-def test_it_holds_every_kind_of_record(store, said):
-    with closing(sqlite3.connect(store.db)) as database:
+def test_it_holds_every_kind_of_record():
+    with closing(sqlite3.connect(f"file:{ROOT}/tests/fixtures/format-1.db?immutable=1", uri=True)) as database:
         assert {kind for (kind,) in database.execute("SELECT kind FROM records")} >= set(range(1, 11))

@@ -92,22 +92,33 @@ def test_find_package_on_an_installed_copy(tmp_path):
         tmp_path / "app",
         "find_package(cerca 0.1 REQUIRED)",
         "target_link_libraries(app PRIVATE cerca::cerca)",
-        "find_package(cerca 0.1 REQUIRED COMPONENTS learn)",
-        "add_executable(learner learner.cpp)",
-        "target_link_libraries(learner PRIVATE cerca::learn)",
+        "find_package(cerca 0.1 REQUIRED COMPONENTS learn files google)",
+        "add_executable(operate operate.cpp headers.cpp)",
+        "target_link_libraries(operate PRIVATE cerca::learn cerca::files cerca::google)",
     )
-    (project / "learner.cpp").write_text(
-        """#include <cerca/learning.h>
-        int main() {
-          cerca::Engine engine = cerca::Engine::open(":memory:", {.onnx_runtime = cerca::onnx_runtime()});
-          return cerca::train(engine).promoted;
-        }"""
-    )
+    shutil.copy(ROOT / "examples/operate.cpp", project)
+    headers = sorted(path.name for path in (ROOT / "include/cerca").iterdir())
+    (project / "headers.cpp").write_text("".join(f"#include <cerca/{name}>\n" for name in headers))
     configure(project, tmp_path / "build", f"-Dcerca_ROOT={prefix}")
     run("cmake", "--build", tmp_path / "build")
     assert run(tmp_path / "build/app").startswith("Plomería El Tubo, 0.6 km")
     assert not re.search("gdal|onnx|lightgbm|grpc", run("ldd", tmp_path / "build/app"))
-    run(tmp_path / "build/learner")
+    assert "undecided" in run(tmp_path / "build/operate")
+
+
+def test_the_build_refuses_an_include_from_a_folder_that_is_not_allowed(tmp_path):
+    for folder in "engine", "server", "text":
+        (tmp_path / folder).mkdir()
+
+    def check(source):
+        (tmp_path / "server/routes.cpp").write_text(source)
+        options = [f"-DFOLDER={tmp_path}/server", "-DALLOWED=text", "-P", ROOT / "cmake/check_includes.cmake"]
+        return subprocess.run(["cmake", *options], capture_output=True, text=True)
+
+    assert check('#include <fmt/format.h>\n#include "cerca/engine.h"\n#include "text/fold.h"').returncode == 0
+    for line in '#include "engine/core.h"', "#include <engine/core.h>", '#include "../engine/core.h"':
+        refusal = check(line)
+        assert refusal.returncode == 1 and "engine/core.h" in refusal.stderr
 
 
 def test_fetch_content_from_a_git_url(tmp_path, monkeypatch):

@@ -10,13 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from google_cloud import CURRENT, changed, consistent, token_at, wait_until_ready
 from harness import BINARY, NEAR, eventually, plumber
-from postgres import PASSWORD, Postgres, new_store, psql
-
-
-@pytest.fixture(scope="module")
-def database():
-    with Postgres() as server:
-        yield server
+from postgres import PASSWORD, new_store, psql
 
 
 @pytest.fixture

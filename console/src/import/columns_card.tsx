@@ -22,7 +22,12 @@ export function ColumnsCard({ report, choices, onChange }: ReviewProps) {
       onChange={(column) => onChange({ ...choices, columns: { ...choices.columns, [field]: column } })}
     />
   );
-  const others = Object.entries(otherFields);
+  // A field that has no label here goes by its own name.
+  const unlabelled = Object.keys(columns).filter((field) => !(field in mainFields || field in otherFields));
+  const others = [
+    ...Object.entries(otherFields),
+    ...unlabelled.map((field): [string, string] => [field, field]),
+  ];
   return (
     <Card title={text.columns}>
       <div class="fields">

@@ -1,7 +1,7 @@
 import type { Request, Response } from "@google-cloud/functions-framework";
 import type { InferenceSession } from "onnxruntime-node";
 
-const featureCount = 15;
+const fewestFeatures = 15;
 const maxRows = 1000;
 
 type Row = (number | null)[];
@@ -11,7 +11,7 @@ let session: Promise<InferenceSession> | undefined;
 function isRow(row: unknown): row is Row {
   return (
     Array.isArray(row) &&
-    row.length === featureCount &&
+    row.length >= fewestFeatures &&
     row.every((value) => value === null || typeof value === "number")
   );
 }
@@ -20,7 +20,7 @@ function isRow(row: unknown): row is Row {
 export async function score(request: Request, response: Response): Promise<void> {
   const { features } = (request.body ?? {}) as { features?: unknown };
   if (!Array.isArray(features) || features.length > maxRows || !features.every(isRow)) {
-    const error = `features must be up to ${maxRows} rows, each of ${featureCount} numbers or nulls`;
+    const error = `features must be up to ${maxRows} rows, each of at least ${fewestFeatures} numbers or nulls`;
     response.status(400).json({ error, field: "features" });
     return;
   }
@@ -29,8 +29,15 @@ export async function score(request: Request, response: Response): Promise<void>
   const { InferenceSession, Tensor } = await import("onnxruntime-node");
   session ??= InferenceSession.create(process.env.MODEL_FILE ?? "model.onnx");
 
+  const model = await session;
+
+  // A model takes the features that there were when it was trained, and later ones are added at the end.
+  const [input] = model.inputMetadata;
+  const width = input?.isTensor ? Number(input.shape[1]) : fewestFeatures;
+  const cells = features.flatMap((row) => Array.from({ length: width }, (_, column) => row[column]));
+
   // A missing value is NaN. Float32Array would make null a 0, which the model reads as a real value.
-  const values = Float32Array.from(features.flat(), (value) => value ?? NaN);
-  const output = await (await session).run({ features: new Tensor(values, [features.length, featureCount]) });
+  const values = Float32Array.from(cells, (value) => value ?? NaN);
+  const output = await model.run({ features: new Tensor(values, [features.length, width]) });
   response.json({ scores: Array.from(output.score.data as Float32Array) });
 }
