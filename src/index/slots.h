@@ -10,7 +10,7 @@ namespace cerca::index {
 
 enum class Storage : std::uint8_t { none, own_member, number, keyword };
 
-constexpr Storage storage_of(const schema::Field& field) {
+consteval Storage choose_storage(const schema::Field& field) {
   constexpr std::string_view kWithOwnMember[] = {"id",    "neighborhood", "category",     "subcategory",
                                                  "price", "rating",       "rating_count", "availability"};
   if (std::ranges::contains(kWithOwnMember, field.name)) return Storage::own_member;
@@ -19,11 +19,23 @@ constexpr Storage storage_of(const schema::Field& field) {
   return is_keyword ? Storage::keyword : Storage::number;
 }
 
-// How many fields before this one are stored as it is.
-constexpr std::uint8_t slot_of(const schema::Field& field) {
-  return static_cast<std::uint8_t>(
-      std::ranges::count(schema::kFields, &field, storage_of(field), storage_of));
-}
+struct Placement {
+  Storage storage;
+  std::uint8_t slot;  // How many fields before this one are stored as it is.
+};
+
+inline constexpr auto kPlacements = [] consteval {
+  std::array<Placement, schema::kFieldCount> placements{};
+  std::array<std::uint8_t, 4> taken{};
+  for (const schema::Field& field : schema::kFields) {
+    const Storage storage = choose_storage(field);
+    placements[index_of(field)] = {storage, taken[std::to_underlying(storage)]++};
+  }
+  return placements;
+}();
+
+constexpr Storage storage_of(const schema::Field& field) { return kPlacements[index_of(field)].storage; }
+constexpr std::uint8_t slot_of(const schema::Field& field) { return kPlacements[index_of(field)].slot; }
 
 constexpr std::size_t slot_count(Storage storage) {
   return static_cast<std::size_t>(std::ranges::count(schema::kFields, storage, storage_of));

@@ -14,6 +14,10 @@ const LoadedModel* model_named(const View& view, std::int64_t id) {
   return other != view.other_models.end() ? other->get() : view.model.get();
 }
 
+// Where GCC knows that a text is short, it copies it with `rep movs`, which is several times slower than
+// memcpy.
+[[gnu::noinline]] void copy_text(std::string_view from, std::string& to) { to.append(from); }
+
 std::string public_part_of(std::string_view attributes, const config::Privacy& privacy) {
   if (privacy.public_attributes.empty()) return {};
   return json::to_json([&](json::Writer& out) {
@@ -101,8 +105,8 @@ void Ranking::describe(const index::Hit& hit, bool explain, SearchResult& result
   const index::IndexedProvider& provider = *hit.provider;
   const index::Spelling& spelling = view.index.spelling_of(*hit.listing);
   const stats::History& history = provider.reputation->history;
-  result.id.append(provider.id());
-  result.name.append(provider.name());
+  copy_text(provider.id(), result.id);
+  copy_text(provider.name(), result.name);
   result.score = hit.score;
   if (!std::isnan(hit.model_score)) result.model_score = hit.model_score;
   result.distance_km = hit.distance_km;
