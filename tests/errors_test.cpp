@@ -28,7 +28,7 @@ TEST_F(Errors, KeepTheirCauseInsideAContext) {
   EXPECT_STREQ(error.what(), "row 7: it is not a number");
   const Error named = error.about("price");
   EXPECT_EQ(named.message().text(Language::spanish), "fila 7: price no es un número");
-  EXPECT_EQ(named.code(), "unreadable_number");
+  EXPECT_EQ(named.code(), "not_number");
   EXPECT_EQ(named.field(), "price");
 }
 

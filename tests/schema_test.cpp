@@ -50,9 +50,10 @@ class Decoding : public Marketplace {
 
 TEST_F(Decoding, WordsForYesAndNoMeanTheSameEverywhere) {
   EXPECT_TRUE(from_all(R"("active": "activo")").active);
-  const Provider away = from_all(R"("active": "Inactiva", "availability": "no disponible")");
+  const Provider away = from_all(R"("active": "Inactiva")");
   EXPECT_FALSE(away.active);
-  EXPECT_EQ(away.availability, 0);
+  EXPECT_EQ(from_file(R"("availability": "no disponible")").availability, 0);
+  EXPECT_EQ(from_firestore(R"("availability": false)").availability, 0);
   EXPECT_REFUSED(from_api(R"("active": "quizás")"), "active is neither yes nor no");
   EXPECT_REFUSED(from_firestore(R"("active": "quizás")"), "active is neither yes nor no");
 }
@@ -63,6 +64,21 @@ TEST_F(Decoding, ARatingWithNoCountIsOneRatingButNeverReplacesSeveral) {
   EXPECT_REFUSED(stored(from_api(R"("rating": 4)")), "rating_count is required with rating");
   EXPECT_REFUSED(from_firestore(R"("rating": 4)"), "rating_count is required with rating");
   EXPECT_EQ(from_file(R"("rating": 4)").stars, (Stars{0, 0, 0, 0, 30}));
+}
+
+TEST_F(Decoding, WhatMayBeAMistakeWipesNoRatings) {
+  const Stars three{0, 0, 0, 0, 3};
+  EXPECT_EQ(from_file(R"("stars": {"5": 3})").stars, three);
+  EXPECT_EQ(from_firestore(R"("stars": {"5": 3})").stars, three);
+  EXPECT_REFUSED(from_api(R"("stars": {})"), "stars must");
+  report = files::import_file(engine, "id,rating,rating_count\nfile,3,\n", {.replace = true});
+  EXPECT_EQ(report.bad_rows.at(0).cause.code(), "count_is_blank");
+  EXPECT_EQ(engine.provider("file")->stars, three);
+}
+
+TEST_F(Decoding, ATimeOfZeroOrLessIsNone) {
+  for (const char* never : {R"("last_active": 0)", R"("last_active": -1)"})
+    EXPECT_FALSE(from_firestore(never).last_active);
 }
 
 TEST_F(Decoding, ARatingWithACountOfZeroIsNone) {

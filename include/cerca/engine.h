@@ -40,7 +40,10 @@ struct OpenOptions {
   std::function<void(const Error&)> on_trouble;  // Told of failures and warnings in the background.
   // Runs the models that need ONNX Runtime: pass cerca::onnx_runtime(), from learning.h, to link it in.
   std::function<std::unique_ptr<forest::Scorer>(std::string_view onnx)> onnx_runtime;
-  std::function<void(const MigrationProgress&)> on_migration;  // If the store has an older format.
+  // If the store has an older format, bring it to this one. Otherwise it is left as it is, and takes no
+  // write.
+  bool migrate = true;
+  std::function<void(const MigrationProgress&)> on_migration;
   // The process ends soon after the engine does, so leave the index's memory to the system, which is quicker.
   bool exits_after_closing = false;
 };

@@ -58,7 +58,7 @@ struct TrainReport {
   std::size_t held_out_searches = 0;
   std::size_t held_out_without_positive = 0;  // NDCG leaves these out.
   std::vector<RankerQuality> quality;
-  Features importance{};  // Each feature's share of the total gain.
+  Features importance = Features(feature_table().size());  // Each feature's share of the total gain.
   // How many standard errors the new model is ahead of what is live, at equal positions.
   double z_raw = 0;
   double z_centered = 0;

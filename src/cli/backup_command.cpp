@@ -8,7 +8,7 @@ namespace cerca::cli {
 namespace {
 
 int back_up(const Arguments& arguments) {
-  arguments.open_to_read().backup(arguments.text("FILE"));
+  arguments.open({.migrate = false}).backup(arguments.text("FILE"));
   const std::string name = without_passwords(arguments.text("FILE"));
   if (arguments.wants_json()) print_json_field("file", name);
   notice(fmt::format("Copied the store to {}. It opens as a --db.", name));

@@ -51,14 +51,13 @@ class Arguments {
   std::string output_path() const;
   std::string output_format(const std::string& otherwise) const;
 
-  // Each migrates an older store, and says so. None builds the index before it is needed.
+  // Each migrates an older store unless told not to, and says so. None builds the index before it is needed.
   Engine open_to_search() const;
   Engine open_to_read() const { return open({}); }
   Engine open_to_write() const;
-
- private:
   Engine open(OpenOptions options) const;
 
+ private:
   std::map<std::string, std::vector<std::string>> given_;
 };
 

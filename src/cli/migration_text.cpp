@@ -19,10 +19,10 @@ std::function<void(const MigrationProgress&)> migration_reporter(const std::stri
       said_at = Clock::now();
     }
     if (progress.step == Step::done) {
-      say(progress.copy.empty()
-              ? "Migrated."
-              : fmt::format("Migrated. The store as it was is in {}; delete that when you no longer need it.",
-                            progress.copy));
+      say(progress.copy.empty() ? "Migrated."
+                                : fmt::format("Migrated. The store as it was is in {0}, with any log in "
+                                              "{0}-log. Delete both when you no longer need them.",
+                                              progress.copy));
     } else if (Clock::now() > *said_at + std::chrono::seconds(1)) {
       say(fmt::format("{}: {:.0f}%", progress.step == Step::copying ? "Copying" : "Converting",
                       100 * progress.share_done));

@@ -24,6 +24,12 @@ bool replay(store::Store& store, store::Seq seq, std::ranges::range auto&& index
   return changes_state;
 }
 
+// After a large import, building again is quicker.
+bool is_too_long_to_replay(store::Seq records, const index::Index& onto) {
+  constexpr store::Seq kAlwaysReplayed = 1000;
+  return records > std::max(kAlwaysReplayed, static_cast<store::Seq>(onto.provider_count) / 4);
+}
+
 }  // namespace
 
 Follower::Follower(store::Backend& backend, const OpenOptions& options, std::function<void()> wake)
@@ -63,16 +69,9 @@ Follower::Progress Follower::catch_up(store::Store& store) {
   return progress_;
 }
 
-// After a large import, building again is quicker.
-bool Follower::is_too_long_to_replay(store::Seq from, store::Seq to) const {
-  constexpr store::Seq kAlwaysReplayed = 1000;
-  const auto providers = static_cast<store::Seq>(snapshot()->view().index.provider_count);
-  return to - from > std::max(kAlwaysReplayed, providers / 4);
-}
-
 // Brings `indexes_` and `state_` to `seq`, or drops the indexes.
 void Follower::read_feed(store::Store& store, store::Seq seq) {
-  if (!state_ || !snapshot() || is_too_long_to_replay(seq_, seq)) indexes_.clear();
+  if (!state_ || !snapshot() || is_too_long_to_replay(seq - seq_, snapshot()->view().index)) indexes_.clear();
   if (!indexes_.empty() && !replay(store, seq_, indexes_)) return;
   const auto state = state_ ? std::make_shared<State>(*state_) : std::make_shared<State>();
   state->refresh(store, options_);
@@ -80,7 +79,7 @@ void Follower::read_feed(store::Store& store, store::Seq seq) {
 }
 
 void Follower::adopt(store::Store& store, BuiltIndex built, store::Seq seq) {
-  if (built.seq > seq || is_too_long_to_replay(built.seq, seq) ||
+  if (built.seq > seq || is_too_long_to_replay(seq - built.seq, built.writer.index()) ||
       find_index(built.writer.index().settings) != nullptr)
     return;
   replay(store, built.seq, std::span(&built.writer, 1));

@@ -33,7 +33,6 @@ class Follower {
   Progress catch_up(store::Store& store);
 
  private:
-  bool is_too_long_to_replay(store::Seq from, store::Seq to) const;
   void read_feed(store::Store& store, store::Seq seq);
   void adopt(store::Store& store, BuiltIndex built, store::Seq seq);
 

@@ -123,6 +123,8 @@ int migrate(const std::string& db, const MigrateOptions& options) {
   // Another process may have done it meanwhile.
   const int format = store::open(db, false)->format();
   if (format == kStoreFormat) return format;
+  if (store::open(db, false)->is_read_only())
+    throw Error("old_store_is_read_only", {{"store", without_passwords(db)}, {"format", format}});
   if (!options.even_if_in_use && lock->is_open_elsewhere())
     throw Error("needs_migration",
                 {{"store", without_passwords(db)}, {"format", format}, {"latest", kStoreFormat}});
@@ -133,7 +135,7 @@ int migrate(const std::string& db, const MigrateOptions& options) {
 std::unique_ptr<Backend> engine::open_in_current_format(const std::string& db, const OpenOptions& options) {
   auto backend = store::open(db, options.create);
   if (backend->format() == kStoreFormat) return backend;
-  if (backend->is_read_only())
+  if (!options.migrate || backend->is_read_only())
     return std::make_unique<UpgradingBackend>(std::move(backend), without_passwords(db));
   backend.reset();
   migrate(db, {.on_progress = options.on_migration});

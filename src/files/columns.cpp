@@ -109,7 +109,8 @@ void Columns::recognise(std::span<const std::string> header) {
     const auto alias = alias_of(header[column]);
     if (!alias || (*this)[*alias->field].was_chosen) continue;
     // A column chosen for one field is not guessed to be another, unless it is plainly a name or a place too.
-    if (!uses(column) || alias->field <= &schema::field_named("neighborhood"))
+    constexpr std::string_view kMayShare[] = {"id", "name", "lat", "lon", "location", "neighborhood"};
+    if (!uses(column) || std::ranges::contains(kMayShare, alias->field->name))
       found.emplace_back(*alias, column);
   }
   std::ranges::stable_sort(found, {},

@@ -82,6 +82,14 @@ class Flattener {
         field.for_each_item(
             [&](const Value& count) { set_once(cells, fmt::format("stars_{}", ++star), count); });
         if (star != 5) field.refuse("not_five_counts");
+      } else if (field.name() == "stars" && field.type() == Type::object) {
+        for (const char* star : {"1", "2", "3", "4", "5"})
+          cell(cells, fmt::format("stars_{}", star)).emplace();
+        field.for_each_field([&](const Value& count) {
+          if (count.name().size() != 1 || count.name() < "1" || count.name() > "5")
+            field.refuse("bad_star_keys");
+          cell(cells, fmt::format("stars_{}", count.name())) = as_cell(count);
+        });
       } else if (field.name() != "listings") {
         set_once(cells, field.name(), field);
       }

@@ -23,7 +23,7 @@ void ProviderDecoder::take_value(const Field& field, const Value& value) {
     return;
   }
   if (is_blank && field.type == Type::place && !place_from(field.scope)) throw Error("empty");
-  if (field.type < Type::place) return take_member(field, value, is_blank);
+  if (can_be_cleared(field.type)) return take_member(field, value, is_blank);
   if (is_blank) return;
   switch (field.type) {
     case Type::id: return reader_.read(field, value, update_.id);
@@ -106,6 +106,8 @@ void ProviderDecoder::finish_stars() {
     if (!rating_.value && rating_count_.value.value_or(0) != 0)
       throw Error("count_needs_rating", {{"field", "rating"}});
     const double mean = rating_.value.value_or(0);
+    if (mean != 0 && rating_count_.is_given && !rating_count_.value)
+      throw Error("count_is_blank", {{"field", "rating_count"}});
     update_.rating_count_is_assumed = rating_.value && !rating_count_.value;
     update_.stars = stars_from_mean(mean, rating_count_.value.value_or(mean == 0 ? 0 : 1));
   }

@@ -37,6 +37,18 @@ enum class Type : std::uint8_t {
   currency,
 };
 
+// Any text is a value of these, even "NA".
+constexpr bool takes_any_text(Type type) {
+  return type == Type::text || type == Type::keyword || type == Type::keywords || type == Type::id;
+}
+
+// A blank returns a field of these types to its default. Of the others, it says nothing or is an error.
+constexpr bool can_be_cleared(Type type) {
+  using enum Type;
+  return type == text || type == keyword || type == keywords || type == boolean || type == number ||
+         type == time || type == hours || type == json_object;
+}
+
 // How a number is read when it comes as text.
 enum class Notation : std::uint8_t {
   measure,  // A point or a comma is the decimal mark, and "96%" is 0.96.

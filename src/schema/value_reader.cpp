@@ -58,7 +58,9 @@ Place read_written_place(std::string_view text) {
   return {read_coordinate(parts[0].substr(0, parts[0].find_last_not_of(',') + 1)), read_coordinate(parts[1])};
 }
 
-bool is_amount(const Field& field) { return field.notation >= Notation::amount; }
+bool is_amount(const Field& field) {
+  return field.notation != Notation::measure && field.notation != Notation::share;
+}
 
 }  // namespace
 
@@ -88,11 +90,9 @@ void ValueReader::observe(const Field& field, std::string_view text) {
 bool ValueReader::is_blank(const Field& field, const Value& value) const {
   if (value.is_null()) return true;
   if (!written_) return false;
-  // Apps often start a time at 0.
-  if (field.type == Type::time && value.type() == Value::Type::number) return value.number() == 0;
-  // A provider may be called "NA".
-  const bool takes_any_text = field.type <= Type::keywords || field.type == Type::id;
-  return !takes_any_text && value.is_text() && is_blank_text(value.text());
+  // Apps often start a time at 0 or -1.
+  if (field.type == Type::time && value.type() == Value::Type::number) return value.number() <= 0;
+  return !takes_any_text(field.type) && value.is_text() && is_blank_text(value.text());
 }
 
 void ValueReader::read(const Field& /*field*/, const Value& value, bool& into) const {
@@ -101,14 +101,13 @@ void ValueReader::read(const Field& /*field*/, const Value& value, bool& into) c
 }
 
 void ValueReader::read(const Field& field, const Value& value, double& into) const {
-  const bool is_yes_or_no = field.notation == Notation::share &&
-                            (value.type() == Value::Type::boolean ||
-                             (value.is_text() && std::ranges::none_of(value.text(), text::is_digit)));
-  if (is_yes_or_no) {
+  if (!written_ || value.type() == Value::Type::number) {
+    into = value.number();
+  } else if (field.notation == Notation::share && std::ranges::none_of(scalar_text(value), text::is_digit)) {
     into = read_yes_or_no(scalar_text(value)) ? 1 : 0;
   } else {
-    into =
-        written_ && value.is_text() ? read_written_number(field, text::trim(value.text())) : value.number();
+    if (!value.is_text()) throw Error("unreadable_number");
+    into = read_written_number(field, text::trim(value.text()));
   }
 }
 
@@ -162,8 +161,8 @@ void ValueReader::read(const Field& /*field*/, const Value& value, std::vector<s
 }
 
 void ValueReader::read(const Field& field, const Value& value, Place& into) const {
-  if (value.is_text()) {
-    into = read_written_place(text::trim(value.text()));
+  if (!value.is_nested()) {
+    into = read_written_place(text::trim(scalar_text(value)));
     return;
   }
   // The last is a Firebase client's GeoPoint that went through JSON.
@@ -179,7 +178,7 @@ void ValueReader::read(const Field& field, const Value& value, Place& into) cons
 }
 
 void ValueReader::read(const Field& field, const Value& value, Stars& into) const {
-  if (value.type() == Value::Type::object) {
+  if (written_ && value.type() == Value::Type::object) {
     return value.for_each_field([&](const Value& count) {
       const std::string_view stars = count.name();
       if (stars.size() != 1 || stars < "1" || stars > "5") throw Error("bad_star_keys");
@@ -187,7 +186,7 @@ void ValueReader::read(const Field& field, const Value& value, Stars& into) cons
     });
   }
   std::vector<double> counts;
-  if (value.is_nested())
+  if (value.type() == Value::Type::array)
     value.for_each_item([&](const Value& count) { read(field, count, counts.emplace_back()); });
   if (counts.size() != into.size()) throw Error("not_five_counts");
   std::ranges::copy(counts, into.begin());

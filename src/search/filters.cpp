@@ -34,7 +34,8 @@ std::string_view explain_filter(Rule rule, const index::IndexedProvider& provide
                                                      : "its rating is below min_rating";
     case Rule::price: return "it has no price within min_price and max_price";
     case Rule::tags: return "it lacks one of the tags asked for";
-    default: return "it is closed or unavailable at that time";
+    case Rule::available: return "it is closed or unavailable at that time";
+    default: return "it does not pass the search's filters";
   }
 }
 

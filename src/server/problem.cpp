@@ -31,6 +31,8 @@ std::string_view title_of(int status) {
 void collect_parameters(const Message& message, std::map<std::string, std::string>& values) {
   for (const Message::Parameter& parameter : message.parameters()) {
     if (parameter.message) collect_parameters(*parameter.message, values);
+    if (parameter.message && parameter.name != "cause" && parameter.name != "hint")
+      values[parameter.name] = parameter.message->code();
     if (!parameter.text.empty() && parameter.name != "field")
       values[parameter.name] = text::excerpt(parameter.text, 1000);
   }

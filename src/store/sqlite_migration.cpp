@@ -51,7 +51,7 @@ class SqliteMigrationLock final : public MigrationLock {
   std::string keep_copy(int format) override {
     // An earlier copy may be the only one of another store.
     std::string kept = fmt::format("{}.format-{}", path_, format);
-    for (int number = 2; fs::exists(kept); ++number)
+    for (int number = 2; fs::exists(kept) || fs::exists(kept + "-log"); ++number)
       kept = fmt::format("{}.format-{}.{}", path_, format, number);
     if (fs::exists(partial_ + "-log")) fs::rename(partial_ + "-log", kept + "-log");
     fs::rename(partial_, kept);

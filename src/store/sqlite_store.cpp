@@ -37,7 +37,7 @@ class SqliteStore final : public Store {
     database_.run(access == Access::write ? "BEGIN IMMEDIATE" : "BEGIN");
     try {
       check_same_format(name_, database_.run("PRAGMA user_version"), format_);
-      if (access == Access::write) seq_ = last_seq();
+      if (access == Access::write) seq_ = seq_at_start_ = last_seq();
     } catch (const Error&) {
       rollback();
       throw;
@@ -65,7 +65,12 @@ class SqliteStore final : public Store {
   }
 
   void raise_format() override {
-    if (format_ == 1) database_.execute("ALTER TABLE records RENAME TO " + records_table(kStoreFormat));
+    // A server of format 1 reads max(seq) after it takes the write lock, and keeps the lock if that fails.
+    // The view lets it through, to fail on the next statement, and tells it that nothing has changed.
+    if (format_ == 1)
+      database_.execute(
+          fmt::format("ALTER TABLE records RENAME TO {}; CREATE VIEW records AS SELECT {} AS seq",
+                      records_table(kStoreFormat), seq_at_start_));
     database_.execute(fmt::format("PRAGMA user_version = {}", kStoreFormat));
   }
 
@@ -92,6 +97,7 @@ class SqliteStore final : public Store {
   std::string name_;
   int format_;
   Seq seq_ = 0;
+  Seq seq_at_start_ = 0;
   std::string body_;
 };
 

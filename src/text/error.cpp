@@ -1,5 +1,6 @@
 // Errors and their sentences. messages.json is the catalog: each code's kind, and its text in each language.
-// In a text, {name} stands for a parameter, and {name:q} for the same in quotes.
+// In a text, {name} stands for a parameter, and {name:q} for the same in quotes. An entry with a "code" is
+// another way to say that error, and callers see that code.
 #include "cerca/error.h"
 
 #include <fmt/format.h>
@@ -25,6 +26,7 @@ constexpr text::Names<Error::Kind, 4> kKindNames{"invalid", "not_found", "confli
 struct CatalogEntry {
   std::optional<Error::Kind> kind;   // Absent from what is only ever a part of an error.
   std::array<std::string, 2> texts;  // By Language.
+  std::string code;
 };
 
 const CatalogEntry& look_up(std::string_view code) {
@@ -33,6 +35,7 @@ const CatalogEntry& look_up(std::string_view code) {
     const auto document = nlohmann::json::parse(std::begin(kCatalog), std::end(kCatalog));
     for (const auto& [name, entry] : document.items()) {
       entries[name].texts = {entry.at("en"), entry.at("es")};
+      entries[name].code = entry.value("code", name);
       if (entry.contains("kind"))
         entries[name].kind = kKindNames.parse(entry["kind"].get<std::string>(), "kind");
     }
@@ -111,7 +114,7 @@ Error::Error(const Message& message, Cause cause)
       cause_(std::make_shared<Cause>(std::move(cause))) {}
 
 Error::Error(const Message& message)
-    : Error(message, {kind_of(message), message.code(), field_of(message)}) {}
+    : Error(message, {kind_of(message), look_up(message.code()).code, field_of(message)}) {}
 
 Error::Error(std::string_view code, Message::Parameters parameters)
     : Error(Message(code, std::move(parameters))) {}

@@ -64,6 +64,17 @@ def test_a_problem_has_a_code_and_its_values(server):
     assert problem["parameters"] == {"least": "1", "most": "1000", "value": "5000"}
 
 
+def test_one_fault_has_one_code_however_it_is_worded(server):
+    assert server.call("GET", "/v1/search", lat="x", lon=1).body["code"] == "not_number"
+    assert server.call("POST", "/v1/search", {"lat": "x", "lon": 1}).body["code"] == "not_number"
+    for entry in CATALOG.values():
+        if "code" in entry:
+            assert (
+                CATALOG[entry["code"]].keys() == {"kind", "en", "es"}
+                and CATALOG[entry["code"]]["kind"] == entry["kind"]
+            )
+
+
 def test_a_longer_sentence_keeps_the_code_of_its_cause(server):
     problem = server.call("POST", "/v1/providers", '\n{"id": "a", "nmae": "Ana"}').body
     assert problem["detail"] == 'line 2: "nmae" is not a field here; did you mean "name"?. Nothing was stored'

@@ -84,7 +84,8 @@ def test_it_runs_by_itself_once_and_says_so(store, said):
 def test_the_old_store_is_kept_whole_and_private_and_no_earlier_copy_is_lost(store, said):
     before = old_records(store)
     (store.folder / "cerca.db.format-1").write_text("an earlier copy")
-    copy = store.folder / "cerca.db.format-1.2"
+    (store.folder / "cerca.db.format-1.2-log").write_text("another's log")
+    copy = store.folder / "cerca.db.format-1.3"
     assert copy.name in store.run("export").stderr
     assert old_records(store, copy) == before and copy.stat().st_mode & 0o077 == 0
     assert (store.folder / "cerca.db.format-1").read_text() == "an earlier copy"
@@ -106,6 +107,23 @@ def test_a_store_in_use_waits_for_the_command_and_the_old_server_can_then_write_
         assert store.json("migrate") == {"from": 1, "to": 2}
     with pytest.raises((sqlite3.OperationalError, subprocess.CalledProcessError)):
         sql(store, "INSERT INTO cerca_records (seq, kind, key, body) VALUES (9999, 1, 'late', 'format 1')")
+
+
+@on_sqlite
+def test_an_old_server_fails_a_write_only_where_it_gives_the_lock_back(store, said):
+    """It takes the lock and reads the last seq before it is ready to roll back. A lower seq would pass for a restore."""
+    last_seq = sql(store, "SELECT max(seq) FROM records")
+    store.run("migrate")
+    assert sql(store, "SELECT max(seq) FROM records") == last_seq
+    with pytest.raises(sqlite3.OperationalError):
+        sql(store, "SELECT body FROM records")
+
+
+def test_a_backup_leaves_its_source_as_it_is(store, said):
+    store.run("backup", "copy.db")
+    assert format_of(store) == 1
+    for command in (["export"], ["log", "export"]):
+        assert store.run(*command, "--db", "copy.db").stdout == store.run(*command).stdout
 
 
 def test_what_an_old_server_logs_after_the_migration_is_read(store, said):
@@ -168,6 +186,7 @@ def assert_answers_but_takes_no_write(store, said, command):
     assert len(run("export", env=store.environment).stdout.splitlines()) == len(said["commands"][0]["output"])
     refusal = run("import", "-", input=json.dumps(plumber(id="new")), env=store.environment)
     assert refusal.returncode == 1 and "read-only" in refusal.stderr
+    assert run("migrate", env=store.environment).stderr == refusal.stderr.splitlines(keepends=True)[-1]
 
 
 @on_sqlite
