@@ -65,7 +65,7 @@ target_compile_definitions(cerca_index PRIVATE ${CERCA_HIGHWAY_TARGETS})
 target_compile_definitions(cerca_forest PRIVATE ${CERCA_HIGHWAY_TARGETS})
 cerca_part(search USES codec config forest index json schema text words)
 cerca_part(store USES codec text LINKS SQLite3::SQLite3 libpqxx::pqxx)
-cerca_part(engine USES codec config forest index schema search search_log store text threads)
+cerca_part(engine USES codec config forest index json schema search search_log store text threads)
 
 # From here on, a folder reaches the engine only through include/cerca.
 cerca_part(analysis USES codec config stats text LINKS cerca_engine)

@@ -229,7 +229,7 @@ TEST(Exactness, AnyTreeOfFiltersFindsWhatBruteForceDoes) {
     for (int round = 0; round < 6; ++round) {
       const RandomFilter filter = random_filter(world, 3);
       search::Plan plan;
-      make_plan(view, request, *request.at, *request.radius_km, plan);
+      make_plan(view, request, kNow, *request.radius_km, plan);
       plan.query.filter.terms.push_back(filter.predicate);
       const auto expected = rank_providers(world.providers, *world.config, request, filter.twin);
       const index::Hits hits = best_by_formula(view, plan, request.limit);

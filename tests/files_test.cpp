@@ -239,7 +239,7 @@ TEST_F(Files, NoListingIsLostToASkippedRowOrAMissingColumn) {
   import("id,lat,lon,category\na,3.4,-76.5,x\n");
   EXPECT_EQ(all_providers(engine), before);
   import("id,category,subcategory\na,x,two\n");
-  EXPECT_EQ(engine.provider("a")->listings, (std::vector<Listing>{{"x", "two", 20}}));
+  EXPECT_EQ(all_providers(engine), before);
 }
 
 TEST_F(Files, ARowCutShortNeverClearsAField) {

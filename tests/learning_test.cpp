@@ -63,6 +63,16 @@ TEST_F(Served, AModelIsGivenTheFeaturesThatItNamesInItsOwnOrder) {
   EXPECT_EQ(list_models(engine).size(), 1U);
 }
 
+TEST_F(Served, NoModelLiftsARelatedTradeAboveTheOneSought) {
+  configure(R"({"affinities": [{"categories": ["gas", "plomería"], "value": 0.5}]})");
+  put({.id = "gas", .place = north_of(kUser, 4), .listings = {{"gas"}}});
+  promote_farthest_first();
+  const SearchRequest request{.near = kUser, .category = "plomería", .limit = 31};
+  EXPECT_EQ(found(request).back(), "gas");
+  configure(R"({"category": {"related": "blend"}})");
+  EXPECT_EQ(found(request).front(), "gas");
+}
+
 TEST_F(Served, PagingPastTheWindowSurvivesARollback) {
   configure(R"({"learning": {"window": 10}})");
   promote_farthest_first();

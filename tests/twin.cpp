@@ -1,5 +1,7 @@
 #include "twin.h"
 
+#include "support.h"
+
 #include <fmt/format.h>
 #include <h3/h3api.h>
 
@@ -99,7 +101,7 @@ std::vector<Ranked> rank_listings(const Providers& providers, const config::Conf
                                                            : state == hours::State::opens_soon ? 0.5
                                                                                                : 0);
       const double sum = w.reputation * reputation.value + w.availability * availability + w.category * fit +
-                         w.activity * activity_of(provider, config.activity, *request.at) +
+                         w.activity * activity_of(provider, config.activity, std::min(*request.at, kNow)) +
                          w.distance * distance;
       ranked.push_back({&provider, &listing, reputation.gate * sum, km});
     }
@@ -109,7 +111,12 @@ std::vector<Ranked> rank_listings(const Providers& providers, const config::Conf
     const double first = request.sort == Sort::nearest    ? r.distance_km
                          : request.sort == Sort::cheapest ? price
                                                           : 0;
-    return std::tuple(first, -r.score, std::string_view(r.provider->id), r.distance_km, price, r.listing);
+    const bool is_related = !request.category.empty() && r.listing->category != request.category;
+    const bool is_other_job =
+        is_related || (!request.subcategory.empty() && r.listing->subcategory != request.subcategory);
+    return std::tuple(is_related && !config.blends_related,
+                      is_other_job && request.sort == Sort::cheapest && !request.subcategory.empty(), first,
+                      -r.score, std::string_view(r.provider->id), r.distance_km, price, r.listing);
   });
   return ranked;
 }
@@ -158,11 +165,13 @@ std::string RandomWorld::config_patch() {
       R"({{"weights": {{"relevance": {{"distance": {}, "reputation": {}, "activity": {}, "category": {}, "availability": {}}}}},
           "distance": {{"curve": "{}"}}, "activity": {{"curve": "{}", "half_life_hours": {}}},
           "reputation": {{"estimator": "{}", "prior_mean": {}}}, "candidates": {{"resolution": {}, "rings": {}}},
+          "category": {{"related": "{}"}},
           "market": {{"time_zone": "Europe/Madrid", "holidays": ["2026-12-03"]}},
           "affinities": [{{"categories": ["a", "b"], "value": 0.3}}, {{"categories": ["c", "a"], "value": 0.5}}]}})",
       w[0] / sum, w[1] / sum, w[2] / sum, w[3] / sum, w[4] / sum, chance(0.3) ? "linear" : "gaussian",
       chance(0.3) ? "step" : "exponential", uniform(30, 200), std::array{"beta", "bayes", "wilson"}[below(3)],
-      uniform(1, 5), below(12), chance(0.15) ? std::to_string(below(4)) : "null");
+      uniform(1, 5), below(12), chance(0.15) ? std::to_string(below(4)) : "null",
+      chance(0.3) ? "blend" : "after");
 }
 
 Provider RandomWorld::provider(std::string id) {

@@ -89,9 +89,8 @@ struct ProviderUpdate {
   Change<std::string> attributes;
   // With a version, the write applies only if it is above the stored one.
   std::optional<std::int64_t> version;
-  // In an import: `listings` is incomplete, so the stored ones that it does not match stay.
-  bool keeps_other_listings = false;
-  // `stars` is a mean that came with no count, taken for one rating. It never replaces several.
+  // `stars` is a mean that came with no count, taken for one rating. Only an import that overwrites lets it
+  // replace several.
   bool rating_count_is_assumed = false;
 };
 

@@ -42,6 +42,7 @@ struct Privacy {
   Places places{};
   int resolution = 0;
   std::vector<std::string> public_attributes;
+  std::vector<std::string> sorted_folded_public_tags;
 };
 
 struct Affinity {
@@ -101,6 +102,7 @@ struct Config {
   stats::ActivityCurve activity;
   double same_subcategory_fit = 0;
   double same_category_fit = 0;
+  bool blends_related = false;  // Otherwise related categories follow the one sought.
   double opens_soon_availability = 0;
   std::chrono::milliseconds soon{};
   stats::ReputationModel reputation;
@@ -152,6 +154,5 @@ std::string to_json(const std::vector<AffinityPair>& pairs);
 
 // The same JSON with no spaces or comments.
 std::string compact(std::string_view json);
-bool is_json_object(std::string_view text);
 
 }  // namespace cerca::config

@@ -120,8 +120,6 @@ std::string to_json(const std::vector<AffinityPair>& pairs) {
 
 std::string compact(std::string_view json) { return parse_json(json).dump(); }
 
-bool is_json_object(std::string_view text) { return text.starts_with('{') && Json::accept(text); }
-
 void Setting::refuse(std::string_view code, Message::Parameters parameters) const {
   throw Error(code, std::move(parameters)).about(path_.empty() ? "configuration" : path_);
 }

@@ -28,10 +28,14 @@ std::vector<std::string> paths_in(std::string_view patch) {
   return paths;
 }
 
-std::string overlaid(std::string_view document, std::string_view patch) {
+std::string overlaid(std::string_view document, std::span<const std::string> patches) {
   Json result = Json::parse(document);
-  result.merge_patch(Json::parse(patch));
+  for (const std::string& patch : patches) result.merge_patch(Json::parse(patch));
   return result.dump();
+}
+
+std::string overlaid(std::string_view document, std::string_view patch) {
+  return overlaid(document, std::array{std::string(patch)});
 }
 
 std::string inverse_of(std::string_view patch, std::string_view document) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +14,7 @@ inline constexpr std::string_view kUseLiveModel = R"({"learning": {"model": null
 // The dotted path of each value that the patch sets.
 std::vector<std::string> paths_in(std::string_view patch);
 
+std::string overlaid(std::string_view document, std::span<const std::string> patches);
 std::string overlaid(std::string_view document, std::string_view patch);
 
 // The patch that gives back what `document` has where `patch` would change it.

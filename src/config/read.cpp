@@ -38,6 +38,15 @@ Market read_market(const Setting& in) {
   return market;
 }
 
+Privacy read_privacy(const Setting& in) {
+  Privacy privacy{in["places"].choice(text::Names<Privacy::Places, 3>{"auto", "coarse", "exact"}),
+                  in["resolution"].integer(5, 11), in["public_attributes"].texts()};
+  for (const std::string& tag : in["public_tags"].texts())
+    privacy.sorted_folded_public_tags.push_back(text::fold(tag));
+  std::ranges::sort(privacy.sorted_folded_public_tags);
+  return privacy;
+}
+
 Signals read_weights(const Setting& in) {
   Signals weights;
   double sum = 0;
@@ -177,9 +186,7 @@ Config read_config(const Setting& in) {
   config.market = read_market(in["market"]);
   config.radius_km = in["radius_km"].number(kMinRadiusKm, kMaxRadiusKm);
   config.widen_max_km = in["widen_max_km"].number(kMinRadiusKm, kMaxRadiusKm);
-  config.privacy = {
-      in["privacy"]["places"].choice(text::Names<Privacy::Places, 3>{"auto", "coarse", "exact"}),
-      in["privacy"]["resolution"].integer(5, 11), in["privacy"]["public_attributes"].texts()};
+  config.privacy = read_privacy(in["privacy"]);
   config.cell_resolution = in["candidates"]["resolution"].integer(0, geo::kMaxResolution);
   if (!in["candidates"]["rings"].is_null()) config.rings = in["candidates"]["rings"].integer(0, 50);
   config.weights = {read_weights(in["weights"]["relevance"]), read_weights(in["weights"]["rating"]),
@@ -190,6 +197,7 @@ Config read_config(const Setting& in) {
   config.activity = read_activity(in["activity"]);
   config.same_subcategory_fit = in["category"]["same_subcategory"].number(0.01, 1);
   config.same_category_fit = in["category"]["same_category"].number(0, config.same_subcategory_fit);
+  config.blends_related = in["category"]["related"].choice(text::Names<bool, 2>{"after", "blend"});
   config.opens_soon_availability = in["availability"]["opens_soon"].number(0, 1);
   config.soon =
       std::chrono::milliseconds(std::llround(in["availability"]["soon_hours"].number(0, 168) * 3600e3));

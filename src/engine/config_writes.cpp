@@ -31,7 +31,12 @@ ConfigVersion save_config(Session& session, const config::Config& changed) {
       throw error.within("in_running_experiment", {{"experiment", experiment->name}});
     }
   }
-  save(session.store, store::Kind::config, numbered_key(saved.version), saved);
+  if (session.config_version > 0) {
+    ConfigRecord earlier{load_config(session.store, session.config_version), true};
+    earlier.saved.json = config::difference(changed.json, session.config.json);
+    save(session.store, store::Kind::config, numbered_key(session.config_version), earlier);
+  }
+  save(session.store, store::Kind::config, numbered_key(saved.version), ConfigRecord{saved});
   save(session.store, store::Kind::setting, kConfigVersionKey, saved.version);
   return saved;
 }

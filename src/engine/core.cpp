@@ -41,7 +41,15 @@ Core::Core(std::unique_ptr<store::Backend> backend, OpenOptions options)
 }
 
 Engine Core::open(std::unique_ptr<store::Backend> backend, OpenOptions options) {
-  const auto core = std::make_shared<Core>(std::move(backend), std::move(options));
+  // A callback may drop the last Engine, and a thread cannot wait for its own end.
+  const auto destroy = [](const Core* last) {
+    if (last->is_on_writer_thread() || (last->has_log_ && last->log_->is_on_own_thread())) {
+      std::thread([last] { delete last; }).detach();
+    } else {
+      delete last;
+    }
+  };
+  const std::shared_ptr<Core> core(new Core(std::move(backend), std::move(options)), destroy);
   if (core->options().load_index) core->snapshot();
   // The log's thread also applies retention, which a server owes even while nobody searches.
   if (core->options().maintain) core->log();
@@ -74,7 +82,7 @@ LogWriter& Core::log() {
 }
 
 void Core::flush_log() {
-  if (has_log_) log_->flush();
+  if (has_log_ && !log_->is_on_own_thread()) log_->flush();
 }
 
 void Core::submit(Job job) {
@@ -88,6 +96,7 @@ void Core::submit(Job job) {
 }
 
 void Core::run_and_wait(Job job) {
+  if (is_on_writer_thread()) throw Error("called_from_engine");
   const auto finished = std::make_shared<std::promise<std::exception_ptr>>();
   auto result = finished->get_future();
   job.done = [finished](const std::exception_ptr& failure) { finished->set_value(failure); };
@@ -96,6 +105,7 @@ void Core::run_and_wait(Job job) {
 }
 
 void Core::finish_queued_jobs() noexcept {
+  if (is_on_writer_thread()) return;
   std::binary_semaphore finished(0);
   std::unique_lock lock(mutex_);
   queue_.push_back({.done = [&](const std::exception_ptr&) { finished.release(); }, .alone = true});

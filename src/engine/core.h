@@ -77,6 +77,7 @@ class Core {
  private:
   using Lease = std::unique_ptr<store::Store, std::function<void(store::Store*)>>;
 
+  bool is_on_writer_thread() const { return std::this_thread::get_id() == writer_.get_id(); }
   Lease lease_connection();
   void wake();
   void run();

@@ -1,7 +1,12 @@
 // Format 1's records had no tags: the order of the values here is that format, and never changes.
 #include "engine/format_1.h"
 
+#include <set>
+
+#include "config/config.h"
 #include "engine/records.h"
+#include "json/writer.h"
+#include "text/time.h"
 
 namespace cerca::engine {
 namespace {
@@ -11,10 +16,15 @@ class Format1Reader {
   explicit Format1Reader(std::string_view body) : in_(body) {}
 
   template <class T>
-  std::string upgraded() {
+  T decoded() {
     T value{};
     read(value);
-    return codec::encode(value);
+    return value;
+  }
+
+  template <class T>
+  std::string upgraded() {
+    return codec::encode(decoded<T>());
   }
 
  private:
@@ -55,6 +65,7 @@ class Format1Reader {
     read_all(p.active, p.stars, p.name, p.place, p.neighborhood, p.listings, p.last_active, p.availability,
              p.hours, p.service_radius_km, p.response_minutes, p.completion_rate, p.tags, p.attributes,
              record.synced_fields);
+    json::put_on_one_line(p.attributes);
     // The fields' bits were in the order of their tags, but counted from 0.
     record.synced_fields <<= 1;
   }
@@ -88,16 +99,30 @@ class Format1Reader {
   codec::Reader in_;
 };
 
-}  // namespace
+// Every tag was public in format 1, and apps may filter by them.
+std::string patch_for_public_tags(store::Store& store) {
+  std::set<std::string> tags;
+  store.scan_since(0, [&](const store::Record& record) {
+    if (record.kind == store::Kind::provider && !record.body.empty())
+      tags.insert_range(Format1Reader(record.body).decoded<ProviderRecord>().provider.tags);
+  });
+  if (tags.empty()) return {};
+  return R"({"privacy": {"public_tags": )" + json::to_json(std::vector(std::from_range, tags)) + "}}";
+}
 
-std::string upgrade_format_1(const store::Record& record) {
+std::string config_body(ConfigVersion saved, const std::string& patch) {
+  saved.json = config::patched(*config::parse(saved.json), patch.empty() ? "{}" : patch)->json;
+  return codec::encode(ConfigRecord{saved});
+}
+
+std::string upgraded_body(const store::Record& record, const std::string& config_patch) {
   if (record.body.empty()) return {};
   Format1Reader reader(record.body);
   switch (record.kind) {
     using enum store::Kind;
     case provider: return reader.upgraded<ProviderRecord>();
     case rating: return reader.upgraded<RatingRecord>();
-    case config: return reader.upgraded<ConfigVersion>();
+    case config: return config_body(reader.decoded<ConfigVersion>(), config_patch);
     case priors: return reader.upgraded<PriorsStep>();
     case key: return reader.upgraded<Key>();
     case model: return reader.upgraded<ModelInfo>();
@@ -116,6 +141,19 @@ std::string upgrade_format_1(const store::Record& record) {
   }
   // The rest are one plain value each.
   return std::string(record.body);
+}
+
+}  // namespace
+
+Migration migration_from_format_1(store::Store& store) {
+  const std::string patch = patch_for_public_tags(store);
+  Migration migration{[patch](const store::Record& record) { return upgraded_body(record, patch); }};
+  if (!patch.empty() && store.get(store::Kind::setting, kConfigVersionKey).empty()) {
+    migration.added = {
+        {store::Kind::config, numbered_key(1), config_body({1, text::now(), "{}"}, patch)},
+        {store::Kind::setting, std::string(kConfigVersionKey), codec::encode(std::int64_t{1})}};
+  }
+  return migration;
 }
 
 }  // namespace cerca::engine

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "store/store.h"
+#include "engine/migration.h"
 
 namespace cerca::engine {
 
-// The body that format 2 has for a record of format 1.
-std::string upgrade_format_1(const store::Record& record);
+// `store` has format 1, and is in a transaction.
+Migration migration_from_format_1(store::Store& store);
 
 }  // namespace cerca::engine

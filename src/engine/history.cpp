@@ -12,6 +12,7 @@ namespace cerca {
 namespace {
 
 using store::LogKind;
+using SearchMark = search_log::SearchId;
 
 std::optional<std::uint64_t> serial_of(std::string_view search_id) {
   return search_log::SearchId::parse(search_id).transform([](search_log::SearchId id) { return id.serial; });
@@ -84,26 +85,50 @@ SearchHistory::~SearchHistory() = default;
 
 // A hire often closes in a chat, days later, where nobody has the search's id.
 void SearchHistory::join_by_user(std::chrono::days window) {
-  // By user: each interaction, with the time of its best search so far.
-  boost::unordered_flat_map<std::string_view, std::vector<std::pair<Interaction*, Time>>> waiting;
+  // The searches between one interaction and the next, of the same user and provider.
+  struct Gap {
+    Interaction* ends_at;
+    std::optional<SearchMark> latest_before;
+    std::optional<SearchMark> earliest_after;
+  };
+  using ByProvider = boost::unordered_flat_map<std::string_view, std::vector<Gap>>;
+  boost::unordered_flat_map<std::string_view, ByProvider> waiting;
   for (Interaction& each : interactions_) {
-    if (!each.search && !each.user_id.empty()) waiting[each.user_id].emplace_back(&each, each.at - window);
+    if (!each.search && !each.user_id.empty()) waiting[each.user_id][each.provider_id].push_back({&each});
   }
   if (waiting.empty()) return;
-  // Callers write times to the second, and their clocks are not ours.
-  constexpr std::chrono::seconds kClockSlack(5);
+  const auto time_of = [](const Gap& gap) { return gap.ends_at->at; };
+  auto timelines = waiting | std::views::values | std::views::join | std::views::values;
+  for (std::vector<Gap>& gaps : timelines) std::ranges::sort(gaps, {}, time_of);
+
   searches_->scan([&](const SearchRequest& request, const Impression& impression) {
     const auto theirs = waiting.find(request.user_id);
     if (theirs == waiting.end()) return;
-    for (auto& [interaction, latest] : theirs->second) {
-      if (impression.time < latest || impression.time > interaction->at + kClockSlack) continue;
-      if (interaction->search && impression.time > interaction->at) continue;
-      if (!std::ranges::contains(impression.shown, interaction->provider_id, &ShownResult::provider_id))
-        continue;
-      interaction->search = impression.serial;
-      latest = impression.time;
+    const SearchMark mark{impression.time, impression.serial};
+    for (const ShownResult& shown : impression.shown) {
+      const auto found = theirs->second.find(shown.provider_id);
+      if (found == theirs->second.end()) continue;
+      std::vector<Gap>& gaps = found->second;
+      const auto next = std::ranges::lower_bound(gaps, mark.time, {}, time_of);
+      if (next != gaps.end() && (!next->latest_before || next->latest_before->time <= mark.time))
+        next->latest_before = mark;
+      if (next != gaps.begin() && (!next[-1].earliest_after || mark.time < next[-1].earliest_after->time))
+        next[-1].earliest_after = mark;
     }
   });
+
+  // Callers write times to the second, and their clocks are not ours.
+  constexpr std::chrono::seconds kClockSlack(5);
+  for (std::vector<Gap>& gaps : timelines) {
+    for (std::optional<SearchMark> after; const Gap& gap : gaps | std::views::reverse) {
+      if (gap.earliest_after) after = gap.earliest_after;
+      if (after && after->time <= time_of(gap) + kClockSlack) gap.ends_at->search = after->serial;
+    }
+    for (std::optional<SearchMark> before; const Gap& gap : gaps) {
+      if (gap.latest_before) before = gap.latest_before;
+      if (before && before->time >= time_of(gap) - window) gap.ends_at->search = before->serial;
+    }
+  }
 }
 
 void SearchHistory::for_each(const std::function<void(const LabeledSearch&)>& visit) const {

@@ -24,6 +24,8 @@ class LogWriter {
   // Returns when all that was pushed before has been written, or has failed once.
   void flush();
 
+  bool is_on_own_thread() const { return std::this_thread::get_id() == thread_.get_id(); }
+
   // As `forward_log` says.
   using Outlet = std::function<void(LogBatch)>;
   void forward_to(Outlet outlet, bool also_keeps) {

@@ -13,21 +13,17 @@ using store::Backend;
 using store::Record;
 using store::Store;
 
-// In order: the first takes a record's body from format 1 to format 2, and so on.
-constexpr std::string (*kMigrations[])(const Record&) = {engine::upgrade_format_1};
+using engine::Migration;
+
+// In order: the first is from format 1 to format 2, and so on.
+constexpr Migration (*kMigrations[])(Store&) = {engine::migration_from_format_1};
 static_assert(std::size(kMigrations) == kStoreFormat - 1);
 
-std::string upgraded_body(Record record, int format) {
-  std::string body;
-  for (const auto upgrade : std::span(kMigrations).subspan(format - 1)) record.body = body = upgrade(record);
-  return body;
-}
-
-// Shows a read-only store of an older format as one of the current format.
+// Shows a store as one of the next format, to be read.
 class UpgradingStore final : public Store {
  public:
-  UpgradingStore(std::unique_ptr<Store> old, int format, std::string name)
-      : old_(std::move(old)), format_(format), name_(std::move(name)) {}
+  UpgradingStore(std::unique_ptr<Store> old, const Migration& migration, int format, std::string name)
+      : old_(std::move(old)), migration_(migration), format_(format), name_(std::move(name)) {}
 
   void begin(Access access) override { access == Access::read ? old_->begin(access) : refuse_write(); }
   void commit() override { refuse_write(); }
@@ -39,9 +35,15 @@ class UpgradingStore final : public Store {
   store::Seq last_seq() override { return old_->last_seq(); }
 
   std::string_view get(store::Kind kind, std::string_view key) override {
-    return body_ = upgraded_body({kind, key, 0, old_->get(kind, key)}, format_);
+    for (const Migration::NewRecord& added : migration_.added) {
+      if (added.kind == kind && added.key == key) return added.body;
+    }
+    return body_ = migration_.body_of({kind, key, 0, old_->get(kind, key)});
   }
   void scan_since(store::Seq seq, const store::Visitor& visit) override {
+    for (const Migration::NewRecord& added : migration_.added) {
+      if (seq == 0) visit({added.kind, added.key, 0, added.body});
+    }
     old_->scan_since(seq, upgrading(visit));
   }
   void scan_kind(store::Kind kind, const store::Visitor& visit) override {
@@ -55,11 +57,12 @@ class UpgradingStore final : public Store {
 
   store::Visitor upgrading(const store::Visitor& visit) const {
     return [&](const Record& record) {
-      visit({record.kind, record.key, record.seq, upgraded_body(record, format_)});
+      visit({record.kind, record.key, record.seq, migration_.body_of(record)});
     };
   }
 
   std::unique_ptr<Store> old_;
+  const Migration& migration_;
   int format_;
   std::string name_;
   std::string body_;
@@ -67,36 +70,59 @@ class UpgradingStore final : public Store {
 
 class UpgradingBackend final : public Backend {
  public:
-  UpgradingBackend(std::unique_ptr<Backend> old, std::string name)
-      : old_(std::move(old)), name_(std::move(name)) {}
+  UpgradingBackend(std::shared_ptr<Backend> old, std::string name)
+      : old_(std::move(old)), name_(std::move(name)) {
+    const auto store = old_->connect();
+    const store::Transaction reading(*store, Access::read);
+    migration_ = kMigrations[old_->format() - 1](*store);
+  }
 
-  int format() const override { return kStoreFormat; }
+  int format() const override { return old_->format() + 1; }
   bool is_read_only() override { return true; }
   std::unique_ptr<Store> connect() override {
-    return std::make_unique<UpgradingStore>(old_->connect(), old_->format(), name_);
+    return std::make_unique<UpgradingStore>(old_->connect(), migration_, old_->format(), name_);
   }
   std::unique_ptr<store::Log> connect_log(bool create) override { return old_->connect_log(create); }
 
  private:
-  std::unique_ptr<Backend> old_;
+  std::shared_ptr<Backend> old_;
   std::string name_;
+  Migration migration_;
 };
 
+std::unique_ptr<Backend> in_current_format(std::shared_ptr<Backend> old, const std::string& name) {
+  auto next = std::make_unique<UpgradingBackend>(std::move(old), name);
+  while (next->format() < kStoreFormat) next = std::make_unique<UpgradingBackend>(std::move(next), name);
+  return next;
+}
+
+std::size_t count_records(Backend& backend) {
+  const auto store = backend.connect();
+  const store::Transaction reading(*store, Access::read);
+  std::size_t count = 0;
+  store->scan_since(0, [&](const Record&) { ++count; });
+  return count;
+}
+
 // Reads on a connection of its own, which does not see what `writer` has put.
-void convert_records(Backend& backend, Store& writer, const std::function<void(double)>& on_progress) {
-  const auto reader = backend.connect();
+void convert_records(const std::shared_ptr<Backend>& old, Store& writer,
+                     const std::function<void(double)>& on_progress) {
+  on_progress(0);
+  const auto total = static_cast<double>(count_records(*old));
+  const auto upgraded = in_current_format(old, "");
+  const auto reader = upgraded->connect();
   const store::Transaction reading(*reader, Access::read);
-  std::size_t total = 0;
-  reader->scan_since(0, [&](const Record&) { ++total; });
   std::size_t done = 0;
   reader->scan_since(0, [&](const Record& record) {
-    if (done++ % 4096 == 0) on_progress(static_cast<double>(done) / static_cast<double>(total));
-    writer.put(record.kind, record.key, upgraded_body(record, backend.format()));
+    if (++done % 4096 == 0) on_progress(std::min(1.0, static_cast<double>(done) / total));
+    writer.put(record.kind, record.key, record.body);
   });
 }
 
 // One transaction, so that a kill at any point leaves the old store whole.
-void migrate_locked(Backend& backend, store::MigrationLock& lock, const MigrateOptions& options) {
+void migrate_locked(const std::shared_ptr<Backend>& old, store::MigrationLock& lock,
+                    const MigrateOptions& options) {
+  Backend& backend = *old;
   using Step = MigrationProgress::Step;
   const auto report = [&](Step step, double share_done, const std::string& copy = {}) {
     if (options.on_progress) options.on_progress({step, share_done, backend.format(), copy});
@@ -108,7 +134,7 @@ void migrate_locked(Backend& backend, store::MigrationLock& lock, const MigrateO
   } catch (const Error& error) {
     throw error.within("while_copying");
   }
-  convert_records(backend, *writer, [&](double share) { report(Step::converting, share); });
+  convert_records(old, *writer, [&](double share) { report(Step::converting, share); });
   writer->raise_format();
   const std::string copy = options.keep_copy ? lock.keep_copy(backend.format()) : "";
   writing.commit();
@@ -128,7 +154,7 @@ int migrate(const std::string& db, const MigrateOptions& options) {
   if (!options.even_if_in_use && lock->is_open_elsewhere())
     throw Error("needs_migration",
                 {{"store", without_passwords(db)}, {"format", format}, {"latest", kStoreFormat}});
-  migrate_locked(*store::open(db, false), *lock, options);
+  migrate_locked(store::open(db, false), *lock, options);
   return format;
 }
 
@@ -136,7 +162,7 @@ std::unique_ptr<Backend> engine::open_in_current_format(const std::string& db, c
   auto backend = store::open(db, options.create);
   if (backend->format() == kStoreFormat) return backend;
   if (!options.migrate || backend->is_read_only())
-    return std::make_unique<UpgradingBackend>(std::move(backend), without_passwords(db));
+    return in_current_format(std::move(backend), without_passwords(db));
   backend.reset();
   migrate(db, {.on_progress = options.on_migration});
   return store::open(db, false);

@@ -1,5 +1,9 @@
 #include "engine/reads.h"
 
+#include <algorithm>
+
+#include "config/patches.h"
+
 namespace cerca::engine {
 
 using store::Kind;
@@ -16,9 +20,19 @@ std::vector<Neighborhood> load_neighborhoods(store::Store& store) {
 ConfigVersion load_config(store::Store& store, std::optional<std::int64_t> version) {
   if (!version) version = load_number(store, kConfigVersionKey);
   if (*version == 0) return {.json = config::defaults()->json};
-  auto found = load<ConfigVersion>(store, Kind::config, numbered_key(*version));
+  auto found = load<ConfigRecord>(store, Kind::config, numbered_key(*version));
   if (!found) throw Error("unknown_config_version", {{"field", "version"}, {"version", *version}});
-  return *std::move(found);
+  if (!found->is_patch) return std::move(found->saved);
+
+  std::vector<std::string> patches;
+  ConfigRecord later = *found;
+  while (later.is_patch) {
+    patches.push_back(std::move(later.saved.json));
+    later = load<ConfigRecord>(store, Kind::config, numbered_key(later.saved.version + 1)).value();
+  }
+  std::ranges::reverse(patches);
+  found->saved.json = config::parse(config::overlaid(later.saved.json, patches))->json;
+  return std::move(found->saved);
 }
 
 std::vector<ConfigVersion> config_history(store::Store& store) {
@@ -26,9 +40,12 @@ std::vector<ConfigVersion> config_history(store::Store& store) {
   std::vector<ConfigVersion> history;
   for (ConfigVersion newer = load_config(store, std::nullopt);
        newer.version > 0 && history.size() < kMostVersions;) {
-    ConfigVersion older = load_config(store, newer.version - 1);
-    history.push_back({newer.version, newer.saved_at, config::difference(older.json, newer.json)});
-    newer = std::move(older);
+    ConfigRecord older = load<ConfigRecord>(store, Kind::config, numbered_key(newer.version - 1))
+                             .value_or(ConfigRecord{{.json = config::defaults()->json}});
+    if (older.is_patch)
+      older.saved.json = config::parse(config::overlaid(newer.json, older.saved.json))->json;
+    history.push_back({newer.version, newer.saved_at, config::difference(older.saved.json, newer.json)});
+    newer = std::move(older.saved);
   }
   return history;
 }

@@ -34,10 +34,17 @@ void fields(auto& io, codec::Is<Neighborhood> auto& neighborhood) {
 }
 
 // Kind::config, by numbered version.
-void fields(auto& io, codec::Is<ConfigVersion> auto& config) {
-  io(1, config.version);
-  io(2, config.saved_at);
-  io(3, config.json);
+struct ConfigRecord {
+  ConfigVersion saved;
+  // Only the latest is kept whole. The `json` of an earlier one is a patch over the version after it.
+  bool is_patch = false;
+};
+
+void fields(auto& io, codec::Is<ConfigRecord> auto& config) {
+  io(1, config.saved.version);
+  io(2, config.saved.saved_at);
+  io(3, config.saved.json);
+  io(4, config.is_patch);
 }
 
 // Kind::key, by id.

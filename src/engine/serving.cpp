@@ -49,9 +49,8 @@ SearchResponse Engine::search(const SearchRequest& request) const {
   const engine::SnapshotPtr snapshot = core_->snapshot();
   const engine::State& state = *snapshot->state;
   const bool logs = request.log && request.preview.empty() && core_->options().log;
-  search::Context context{.now = request.at && !logs ? *request.at : core_->now(),
-                          .secret = state.secret,
-                          .model_failures = &core_->model_failures};
+  search::Context context{
+      .now = core_->now(), .secret = state.secret, .model_failures = &core_->model_failures};
   if (!request.preview.empty())
     return search::search(previewed(*snapshot, request.preview, core_->options()), request, context);
   if (!logs) return search::search(snapshot->view(), request, context);

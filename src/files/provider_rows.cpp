@@ -61,7 +61,6 @@ std::optional<ProviderUpdate> ProviderRows::next() {
   std::optional<ProviderUpdate> provider;
   for (; !provider && position_ < table_.size(); ++position_) {
     if (!is_first_[position_]) continue;
-    const std::size_t bad_rows_before = report_.bad_row_count;
     for (std::size_t row = position_; row != kNoRow; row = next_with_same_id_[row]) {
       try {
         auto [update, drops_rating] = reader_.read(row);
@@ -79,7 +78,6 @@ std::optional<ProviderUpdate> ProviderRows::next() {
         refuse(row, error);
       }
     }
-    if (provider) provider->keeps_other_listings = report_.bad_row_count > bad_rows_before;
   }
   return provider;
 }

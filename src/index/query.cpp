@@ -15,6 +15,7 @@ Exclusion check_candidate(const Index& index, const Query& query, Hit& hit) {
   });
   if (rule == query.rules.end()) return Exclusion::trade;
   hit.match = rule->match;
+  hit.tier = rule->tier;
   hit.model_score = NAN;
 
   hit.distance_km = geo::distance_km(query.origin, listing.point);
@@ -37,6 +38,7 @@ Exclusion check_candidate(const Index& index, const Query& query, Hit& hit) {
 }
 
 bool ranks_before(const Hit& a, const Hit& b, Order order) {
+  if (a.tier != b.tier) return a.tier < b.tier;
   if (order == Order::distance && a.distance_km != b.distance_km) return a.distance_km < b.distance_km;
   if (order == Order::price && a.listing->price != b.listing->price)
     return a.listing->price < b.listing->price;

@@ -15,6 +15,7 @@ struct FitRule {
   Id trade = kNoId;
   double fit = 0;
   Match match{};
+  std::uint8_t tier = 0;  // All of a lower tier come first, whatever the order.
 };
 
 enum class Order { score, distance, price };
@@ -24,8 +25,9 @@ struct Query {
   geo::Point origin;
   stats::Formula formula;
   Order order = Order::score;
-  Time at;
-  boost::container::small_vector<FitRule, 6> rules;  // The first that matches applies; none has a fit of 0.
+  Time at;  // What activity is measured from.
+  // The first that matches applies. None has a fit of 0, and tiers never fall.
+  boost::container::small_vector<FitRule, 6> rules;
   Predicate filter;
   std::optional<hours::Moment> moment;  // Needed if any provider has opening hours.
   double opens_soon_availability = 0;
@@ -44,6 +46,7 @@ struct Hit {
   Signals signals;
   Match match;
   float model_score;  // NaN unless a model chose its place.
+  std::uint8_t tier;
 };
 
 // The first rule that keeps a listing from being a candidate.

@@ -54,7 +54,10 @@ void score_hits(const stats::Formula& formula, std::span<Hit> hits) {
 class Traversal {
  public:
   Traversal(const Index& index, const Query& query, std::span<const FitRule> rules)
-      : index_(index), query_(query), bounds_(index, query, rules) {}
+      : index_(index),
+        query_(query),
+        bounds_(index, query, rules),
+        last_tier_(rules.empty() ? 0 : rules.back().tier) {}
 
   void best_first(const Node& root, TopK& top, bool ignores_ties) {
     top_ = &top;
@@ -220,7 +223,7 @@ class Traversal {
     for (const Hit& hit : pending) hwy::Prefetch(hit.provider->reputation.get());
     std::size_t count = 0;
     for (Hit& hit : pending) {
-      if (check_candidate(index_, query_, hit) != Exclusion::none) continue;
+      if (check_candidate(index_, query_, hit) != Exclusion::none || hit.tier > last_tier_) continue;
       if (&hit != &pending[count]) pending[count] = hit;
       ++count;
     }
@@ -239,6 +242,8 @@ class Traversal {
   const Index& index_;
   const Query& query_;
   const Bounds bounds_;
+  // A bucket may hold listings of a later tier. Their scores must not set the threshold for this one.
+  const std::uint8_t last_tier_;
   TopK* top_ = nullptr;
   const BatchVisitor* visit_ = nullptr;
   bool has_buckets_ = false;
@@ -286,18 +291,23 @@ bool is_wide(const Index& index, const FitRule& rule) {
 }  // namespace
 
 Hits best_providers(const Index& index, const Query& query, std::size_t limit) {
-  boost::container::small_vector<FitRule, 6> narrow;
-  boost::container::small_vector<FitRule, 6> wide;
-  for (const FitRule& rule : query.rules) (is_wide(index, rule) ? wide : narrow).push_back(rule);
   Hits best;
   best.reserve(limit);
   TopK top(limit, query.order, best);
-  if (!narrow.empty())
-    HWY_DYNAMIC_DISPATCH(find_best)(index, query, {narrow.data(), narrow.size()}, *index.trees.by_trade, top,
-                                    false);
-  if (!best.empty()) top.expect_repeats();
-  if (!wide.empty())
-    HWY_DYNAMIC_DISPATCH(find_best)(index, query, {wide.data(), wide.size()}, *index.trees.mixed, top, false);
+  const auto walk = [&](std::span<const FitRule> rules, const Ref<Node>& tree) {
+    if (rules.empty()) return;
+    if (!best.empty()) top.expect_repeats();
+    HWY_DYNAMIC_DISPATCH(find_best)(index, query, rules, *tree, top, false);
+  };
+  // A tier is walked only if those before it leave room.
+  for (auto rule = query.rules.begin(); rule != query.rules.end() && top.room() > 0;) {
+    boost::container::small_vector<FitRule, 6> narrow;
+    boost::container::small_vector<FitRule, 6> wide;
+    for (const std::uint8_t tier = rule->tier; rule != query.rules.end() && rule->tier == tier; ++rule)
+      (is_wide(index, *rule) ? wide : narrow).push_back(*rule);
+    walk({narrow.data(), narrow.size()}, index.trees.by_trade);
+    walk({wide.data(), wide.size()}, index.trees.mixed);
+  }
   return best;
 }
 

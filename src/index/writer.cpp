@@ -40,6 +40,13 @@ constexpr auto kSlottedFields = [] {
   return fields;
 }();
 
+// A score can be solved for this time, so where callers are not trusted, it is only good to the quarter hour.
+Time last_active_of(const Provider& provider, const Settings& settings) {
+  using QuarterHours = std::chrono::duration<std::int64_t, std::ratio<900>>;
+  if (!provider.last_active) return kNever;
+  return settings.coarse_resolution ? floor<QuarterHours>(*provider.last_active) : *provider.last_active;
+}
+
 bool same_prices(const IndexedProvider& a, const IndexedProvider& b) {
   return a.reputation->history.count == b.reputation->history.count &&
          std::ranges::equal(a.listings(), b.listings(), [](const IndexedListing& x, const IndexedListing& y) {
@@ -156,7 +163,7 @@ Ref<const IndexedProvider> Writer::make_indexed(const Provider& source) {
   fill_slots(source);
   return IndexedProvider::make(source,
                                {.reputation = reputations_->of(source.stars, index_.settings),
-                                .last_active = source.last_active.value_or(kNever),
+                                .last_active = last_active_of(source, index_.settings),
                                 .availability = source.availability,
                                 .reach_km = source.service_radius_km.value_or(kInfinity),
                                 .timetable = timetable_id(source.hours)},

@@ -131,4 +131,9 @@ std::string to_json(const T& content) {
   return std::string(out.text());
 }
 
+// In valid JSON, a line break can only be white space.
+inline void put_on_one_line(std::string& json) {
+  std::erase_if(json, [](char c) { return c == '\n' || c == '\r'; });
+}
+
 }  // namespace cerca::json

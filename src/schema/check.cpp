@@ -1,5 +1,7 @@
 #include "schema/check.h"
 
+#include "json/value.h"
+
 #include "hours/schedule.h"
 #include "schema/fields.h"
 #include "text/fold.h"
@@ -40,8 +42,17 @@ struct Checker {
     if (is_blank && field.is_required) throw Error("required", {{"field", field.name}});
     text::check_text(field.name, value, field.most_bytes);
     if (field.type == Type::hours && !is_blank) hours::parse_schedule(value);
-    if (field.type == Type::json_object && !value.empty() && !config::is_json_object(value))
-      throw Error("not_json_object", {{"field", field.name}});
+    if (field.type == Type::json_object && !value.empty()) check_json_object(field, value);
+  }
+
+  // By the parser that will read it for each search.
+  static void check_json_object(const Field& field, const std::string& value) {
+    if (!value.starts_with('{')) throw Error("not_json_object", {{"field", field.name}});
+    try {
+      json::Value::parse_json(value);
+    } catch (const Error& error) {
+      throw error.within("in_json_object").about(field.name);
+    }
   }
 
   void check(const Field& /*field*/, Place place) const {

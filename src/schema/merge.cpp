@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "json/writer.h"
 #include "schema/check.h"
 #include "text/assert.h"
 #include "text/fold.h"
@@ -46,6 +47,7 @@ void set(const Field& field, const std::string& given, std::string& value) {
   value = field.type != schema::Type::json_object ? text::trim(given)
           : given == "{}"                         ? ""
                                                   : std::string_view(given);
+  if (field.type == schema::Type::json_object) json::put_on_one_line(value);
 }
 
 void set(const Field& /*field*/, const std::vector<std::string>& given, std::vector<std::string>& value) {
@@ -126,9 +128,7 @@ void schema::merge(const ProviderUpdate& update, Provider& provider) {
 
 void schema::inherit_listings(ProviderUpdate& update, const Provider& stored) {
   if (!update.listings || update.listings->empty()) return;
-  const bool edits_in_place = !update.listings->front().category;
-  const bool lacks_subcategories = !update.listings->front().subcategory;
-  std::vector<ListingUpdate> edited(stored.listings.size());
+  std::vector<ListingUpdate> merged = as_change(stored.listings);
   std::vector<const Listing*> unused;
   unused.reserve(stored.listings.size());
   for (const Listing& listing : stored.listings) unused.push_back(&listing);
@@ -138,30 +138,18 @@ void schema::inherit_listings(ProviderUpdate& update, const Provider& stored) {
       return same_name(given.category, listing->category) &&
              same_name(given.subcategory, listing->subcategory);
     };
-    const auto match = std::ranges::find_if(unused, matches);
-    if (edits_in_place && std::ranges::count_if(unused, matches) != 1) {
+    if (!given.category && std::ranges::count_if(unused, matches) != 1)
       throw Error("ambiguous_listing", {{"field", "category"}});
+    const auto match = std::ranges::find_if(unused, matches);
+    if (match == unused.end()) {
+      merged.push_back(std::move(given));
+      continue;
     }
-    if (match == unused.end()) continue;
     fill_in(given, **match);
-    edited[*match - stored.listings.data()] = given;
+    merged[static_cast<std::size_t>(*match - stored.listings.data())] = std::move(given);
     unused.erase(match);
   }
-  if (!edits_in_place) {
-    for (const Listing* listing : unused) {
-      // A row with no subcategory at all cannot be saying that one of them is gone.
-      const auto is_silent_on = [&](const ListingUpdate& given) {
-        return same_name(given.category, listing->category);
-      };
-      if (update.keeps_other_listings ||
-          (lacks_subcategories && std::ranges::any_of(*update.listings, is_silent_on))) {
-        fill_in(update.listings->emplace_back(), *listing);
-      }
-    }
-    return;
-  }
-  for (const Listing* listing : unused) fill_in(edited[listing - stored.listings.data()], *listing);
-  update.listings = std::move(edited);
+  update.listings = std::move(merged);
 }
 
 }  // namespace cerca

@@ -11,7 +11,7 @@ namespace cerca::search {
 // All the state of a paged search. The next page is the best of those not yet shown, so writes between pages
 // cannot repeat or skip anyone; the rest is pinned so that the order holds still.
 struct Cursor {
-  Time at;
+  Time at;  // What activity is measured from.
   double radius_km = 0;
   Signals weights;
   std::int64_t model = 0;

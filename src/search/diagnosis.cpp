@@ -90,7 +90,7 @@ Diagnosis diagnose(const View& view, const index::IndexedProvider& provider, con
                    Time now) {
   check_request(request);
   const auto limit = static_cast<std::size_t>(request.limit);
-  const Ranking ranking(view, request, request.at.value_or(now), limit);
+  const Ranking ranking(view, request, now, limit);
   const Plan& plan = ranking.plan;
   const index::IndexedProvider* const only[] = {&provider};
   const index::Hits own = index::best_among(view.index, plan.query, only, 1);
@@ -125,7 +125,8 @@ Diagnosis diagnose(const View& view, const index::IndexedProvider& provider, con
     cause = "distance";
   if (plan.query.order == index::Order::price && own[0].listing->price != last.listing->price)
     cause = "price";
-  if (diagnosis.result->model_score) return diagnosis;
+  if (own[0].tier != last.tier) cause = "that those of the trade sought come first";
+  if (diagnosis.result->model_score && own[0].tier == last.tier) return diagnosis;
   diagnosis.message += fmt::format("; what most keeps it off the first page is {}", cause);
   return diagnosis;
 }

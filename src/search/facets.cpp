@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "search/search.h"
+#include "search/visibility.h"
 
 namespace cerca::search {
 namespace {
@@ -60,7 +61,7 @@ class Tally {
 
 }  // namespace
 
-Facets count_facets(const View& view, const Plan& plan) {
+Facets count_facets(const View& view, const Plan& plan, bool public_only) {
   const index::Trades& trades = view.index.trades();
   Tally all(1);
   Tally subcategories(trades.subcategories().size());
@@ -101,9 +102,13 @@ Facets count_facets(const View& view, const Plan& plan) {
                                   [](const auto& a, const auto& b) { return a.first < b.first; });
   for (const auto& [provider, listing] : of_several) count(provider, *listing);
 
+  std::vector<NamedCount> tag_counts = tags.by_name(tag_names);
+  std::erase_if(tag_counts, [&](const NamedCount& tag) {
+    return public_only && !is_public(schema::field_named("tags"), tag.name, view.config->privacy);
+  });
   return {all[0],
           subcategories.by_name(trades.subcategories()),
-          tags.by_name(tag_names),
+          std::move(tag_counts),
           prices.by_band(kPriceEdges),
           ratings.by_band(kRatingEdges),
           prices[kPriceEdges.size() - 1],

@@ -1,5 +1,7 @@
 #include "search/filters.h"
 
+#include "search/visibility.h"
+
 #include <limits>
 
 namespace cerca::search {
@@ -9,7 +11,7 @@ using index::kInfinity;
 using Rule = Diagnosis::Rule;
 using schema::field_named;
 
-index::Predicate filters_of(const index::Index& index, const SearchRequest& request) {
+index::Predicate filters_of(const View& view, const SearchRequest& request) {
   std::vector<index::Predicate> terms;
   const auto add = [&](Rule rule, index::Predicate term) { terms.emplace_back(std::move(term)).rule = rule; };
   if (!request.exclude.empty()) add(Rule::excluded, negation_of(index::has_id_in(request.exclude)));
@@ -18,7 +20,11 @@ index::Predicate filters_of(const index::Index& index, const SearchRequest& requ
   if (request.min_price || request.max_price)
     add(Rule::price,
         in_range(field_named("price"), request.min_price.value_or(0), request.max_price.value_or(kInfinity)));
-  for (const std::string& tag : request.tags) add(Rule::tags, has_name(index, field_named("tags"), tag));
+  for (const std::string& tag : request.tags) {
+    if (request.public_only && !is_public(field_named("tags"), tag, view.config->privacy))
+      throw Error("tag_not_public", {{"field", "tags"}, {"value", tag}});
+    add(Rule::tags, has_name(view.index, field_named("tags"), tag));
+  }
   if (request.available) {
     add(Rule::available, in_range(field_named("availability"), std::numeric_limits<double>::denorm_min(), 1));
     add(Rule::available, index::is_open());

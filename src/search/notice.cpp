@@ -107,6 +107,7 @@ std::optional<Notice> notice_for(const View& view, const Plan& plan, const Searc
   Plan anywhere = plan;
   anywhere.query.formula.radius_km = kMaxRadiusKm;
   anywhere.query.order = index::Order::distance;
+  for (index::FitRule& rule : anywhere.query.rules) rule.tier = 0;
   if (const auto nearest = first_candidate(view, anywhere)) {
     message += fmt::format("; the nearest match is {:.1f} km away", nearest->distance_km);
   }

@@ -19,8 +19,9 @@ void add_related(const View& view, const std::string& folded_category, index::Qu
   }
 }
 
-void set_rules(const View& view, std::string_view category, std::string_view subcategory, bool strict,
-               index::Query& query) {
+void set_rules(const View& view, std::string_view category, std::string_view subcategory,
+               const SearchRequest& request, index::Query& query) {
+  const bool strict = request.strict;
   const config::Config& config = *view.config;
   const index::Trades& trades = view.index.trades();
   const auto seek = [&](Id category_id, Id trade) {
@@ -45,6 +46,13 @@ void set_rules(const View& view, std::string_view category, std::string_view sub
     add_related(view, text::fold(category), query);
   }
   erase_if(query.rules, [](const index::FitRule& rule) { return rule.fit == 0; });
+
+  // Another job's price says nothing of this one's.
+  const bool compares_prices = request.sort == Sort::cheapest && !subcategory.empty();
+  for (index::FitRule& rule : query.rules) {
+    if (compares_prices && rule.match != Match::exact) ++rule.tier;
+    if (!config.blends_related && rule.match == Match::related) ++rule.tier;
+  }
 }
 
 // A name wins unless the words are just a trade's, so a provider called "Plomero" hides no other plumber.
@@ -65,7 +73,7 @@ void understand(const View& view, const SearchRequest& request, Plan& plan) {
   understood.trade = std::move(reading.meanings.front());
   understood.runners_up.assign(std::move_iterator(reading.meanings.begin() + 1),
                                std::move_iterator(reading.meanings.end()));
-  set_rules(view, understood.trade->category, understood.trade->subcategory, request.strict, plan.query);
+  set_rules(view, understood.trade->category, understood.trade->subcategory, request, plan.query);
 }
 
 }  // namespace
@@ -74,15 +82,17 @@ const Signals& weights_of(const config::Config& config, Sort sort) {
   return config.weights[sort <= Sort::distance ? static_cast<std::size_t>(sort) : 0];
 }
 
-void make_plan(const View& view, const SearchRequest& request, Time at, double radius_km, Plan& plan) {
+void make_plan(const View& view, const SearchRequest& request, Time now, double radius_km, Plan& plan) {
+  const Time at = request.at.value_or(now);
   const config::Config& config = *view.config;
   index::Query& query = plan.query;
   query.origin = geo::to_point(request.near);
   query.formula = {weights_of(config, request.sort), radius_km, config.distance, config.activity};
   if (request.sort == Sort::nearest) query.order = index::Order::distance;
   if (request.sort == Sort::cheapest) query.order = index::Order::price;
-  query.at = at;
-  query.filter = filters_of(view.index, request);
+  // Nobody has been idle until next Saturday just because a search asks who is open then.
+  query.at = std::min(at, now);
+  query.filter = filters_of(view, request);
   if (!view.index.vocabulary.timetables->all.empty()) {
     query.moment.emplace(at, config.market.time_zone, config.market.sorted_holidays, config.soon);
     query.opens_soon_availability = config.opens_soon_availability;
@@ -92,7 +102,7 @@ void make_plan(const View& view, const SearchRequest& request, Time at, double r
     query.sorted_cells = geo::disk(geo::cell_at(request.near, resolution), *config.rings);
     query.cells_reach_km = geo::disk_reach_km(resolution, *config.rings);
   }
-  set_rules(view, request.category, request.subcategory, request.strict, query);
+  set_rules(view, request.category, request.subcategory, request, query);
   if (!text::trim(request.text).empty()) understand(view, request, plan);
 }
 

@@ -21,7 +21,7 @@ struct Plan {
 const Signals& weights_of(const config::Config& config, Sort sort);
 
 // Overwrites all that an earlier call with the same view and request set.
-void make_plan(const View& view, const SearchRequest& request, Time at, double radius_km, Plan& plan);
+void make_plan(const View& view, const SearchRequest& request, Time now, double radius_km, Plan& plan);
 
 // The formula's best `depth` providers.
 index::Hits best_by_formula(const View& view, const Plan& plan, std::size_t depth);

@@ -36,6 +36,13 @@ std::vector<stats::Offer> lowest_offers(const View& view, const index::Query& qu
   return offers;
 }
 
+// An estimate is known to about a tenth of its spread, and shows no more digits than that. It keeps two.
+double rounded(double estimate, double spread) {
+  if (spread <= 0 || estimate <= 0) return estimate;
+  const double step = std::pow(10, std::floor(std::log10(std::min(spread, estimate))) - 1);
+  return std::round(estimate / step) * step;
+}
+
 std::string label_of(const ReferencePrice& price, const config::Market& market) {
   const auto money = [&](double amount) {
     return text::format_money(amount, market.currency, market.locale);
@@ -45,9 +52,11 @@ std::string label_of(const ReferencePrice& price, const config::Market& market) 
   if (price.economy)
     return (in_spanish ? "Económico: " : "Economy: ") + money(*price.economy) +
            " / Premium: " + money(*price.premium);
-  if (!price.interval) return money(*price.mean);
-  const std::string low = money(price.interval->low);
-  const std::string high = money(price.interval->high);
+  if (!price.interval)
+    return money(rounded(*price.mean, price.histogram.back().to - price.histogram.front().from));
+  const double width = price.interval->high - price.interval->low;
+  const std::string low = money(rounded(price.interval->low, width));
+  const std::string high = money(rounded(price.interval->high, width));
   return low == high ? low : low + " – " + high;
 }
 

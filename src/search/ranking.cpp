@@ -4,6 +4,7 @@
 
 #include "json/value.h"
 #include "json/writer.h"
+#include "search/visibility.h"
 
 namespace cerca::search {
 namespace {
@@ -20,17 +21,21 @@ const LoadedModel* model_named(const View& view, std::int64_t id) {
 
 std::string public_part_of(std::string_view attributes, const config::Privacy& privacy) {
   if (privacy.public_attributes.empty()) return {};
-  return json::to_json([&](json::Writer& out) {
-    json::Value::parse_json(attributes).for_each_field([&](const json::Value& attribute) {
-      if (std::ranges::contains(privacy.public_attributes, attribute.name()))
-        out.escaped_key(attribute.name()).value(json::Raw{attribute.json()});
+  try {
+    return json::to_json([&](json::Writer& out) {
+      json::Value::parse_json(attributes).for_each_field([&](const json::Value& attribute) {
+        if (is_public(schema::field_named("attributes"), attribute.name(), privacy))
+          out.escaped_key(attribute.name()).value(json::Raw{attribute.json()});
+      });
     });
-  });
+  } catch (const Error&) {
+    return {};  // Format 1 took JSON that this parser does not, such as a number of 30 digits.
+  }
 }
 
 }  // namespace
 
-Ranking::Ranking(const View& of_view, const SearchRequest& of_request, Time at, std::size_t depth,
+Ranking::Ranking(const View& of_view, const SearchRequest& of_request, Time now, std::size_t depth,
                  const Cursor* cursor, bool is_pinned)
     : view(of_view), request(of_request) {
   const config::Config& config = *view.config;
@@ -41,11 +46,11 @@ Ranking::Ranking(const View& of_view, const SearchRequest& of_request, Time at, 
   if (by != nullptr) depth = std::max(depth, config.learning.window);
 
   if (is_pinned) {
-    retrieve(at, cursor->radius_km, depth, &cursor->weights);
+    retrieve(now, cursor->radius_km, depth, &cursor->weights);
   } else {
     for (double radius_km = request.radius_km.value_or(config.radius_km);;
          radius_km = std::min(2 * radius_km, config.widen_max_km)) {
-      retrieve(at, radius_km, depth, nullptr);
+      retrieve(now, radius_km, depth, nullptr);
       const bool is_full =
           std::ssize(hits) >= request.limit || (!plan.named.empty() && hits.size() == plan.named.size());
       if (!request.widen || is_full || radius_km >= config.widen_max_km) break;
@@ -59,13 +64,14 @@ Ranking::Ranking(const View& of_view, const SearchRequest& of_request, Time at, 
   }
 }
 
-void Ranking::retrieve(Time at, double radius_km, std::size_t depth, const Signals* weights) {
-  make_plan(view, request, at, radius_km, plan);
+void Ranking::retrieve(Time now, double radius_km, std::size_t depth, const Signals* weights) {
+  make_plan(view, request, now, radius_km, plan);
   if (weights != nullptr) plan.query.formula.weights = *weights;
   hits = best_by_formula(view, plan, depth);
 }
 
-// A gated provider keeps its place: no model may lift one whom customers have rated badly.
+// A gated provider keeps its place: no model may lift one whom customers have rated badly. Nor may it lift
+// anyone out of their tier.
 void Ranking::rerank(const LoadedModel& by) {
   std::vector<std::uint32_t> places;
   std::vector<float> rows;
@@ -87,18 +93,20 @@ void Ranking::rerank(const LoadedModel& by) {
   if (model_failed) return;
 
   model = by.id;
-  std::vector<std::pair<float, std::uint32_t>> order(places.size());
-  for (std::size_t i = 0; i < places.size(); ++i) order[i] = {-scores[i], places[i]};
+  std::vector<std::tuple<std::uint8_t, float, std::uint32_t>> order(places.size());
+  for (std::size_t i = 0; i < places.size(); ++i) order[i] = {hits[places[i]].tier, -scores[i], places[i]};
   std::ranges::sort(order);
   const std::vector<index::Hit> by_formula(hits.begin(), hits.begin() + static_cast<std::ptrdiff_t>(window));
   for (std::size_t i = 0; i < places.size(); ++i) {
-    hits[places[i]] = by_formula[order[i].second];
-    hits[places[i]].model_score = -order[i].first;
+    const auto [tier, negated_score, place] = order[i];
+    hits[places[i]] = by_formula[place];
+    hits[places[i]].model_score = -negated_score;
   }
 }
 
 const FeatureContext& Ranking::feature_context() const {
-  return feature_context_ ? *feature_context_ : feature_context_.emplace(view, request, plan.query.at);
+  return feature_context_ ? *feature_context_
+                          : feature_context_.emplace(view, request, request.at.value_or(plan.query.at));
 }
 
 void Ranking::describe(const index::Hit& hit, bool explain, SearchResult& result) const {

@@ -10,7 +10,7 @@ class Ranking {
  public:
   // Holds at least the best `depth` providers that the cursor, if any, has not shown. `is_pinned` says
   // whether the cursor's radius, weights and model are this view's.
-  Ranking(const View& view, const SearchRequest& request, Time at, std::size_t depth,
+  Ranking(const View& view, const SearchRequest& request, Time now, std::size_t depth,
           const Cursor* cursor = nullptr, bool is_pinned = false);
 
   const FeatureContext& feature_context() const;
@@ -28,7 +28,7 @@ class Ranking {
   bool model_failed = false;
 
  private:
-  void retrieve(Time at, double radius_km, std::size_t depth, const Signals* weights);
+  void retrieve(Time now, double radius_km, std::size_t depth, const Signals* weights);
   void rerank(const LoadedModel& by);
 
   mutable std::optional<FeatureContext> feature_context_;

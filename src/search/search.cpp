@@ -90,12 +90,12 @@ SearchResponse search(const View& view, const SearchRequest& request, const Cont
   check_request(request);
   const auto limit = static_cast<std::size_t>(request.limit);
   const bool is_first = request.cursor.empty();
-  Cursor cursor =
-      is_first ? Cursor{.at = request.at.value_or(context.now)} : decode_cursor(request, context.secret);
+  Cursor cursor = is_first ? Cursor{.at = std::min(context.now, request.at.value_or(context.now))}
+                           : decode_cursor(request, context.secret);
   std::ranges::sort(cursor.shown);
   const std::size_t shown_before = cursor.shown.size();
   if (is_first && (context.rival != nullptr || view.config->exploration_position))
-    cursor.seed = seed_for(request, context.now);
+    cursor.seed = seed_for(request, context.on_served ? context.now : request.at.value_or(context.now));
 
   // One more than a page tells whether there is another.
   Ranking ranking(view, request, cursor.at, limit + 1, is_first ? nullptr : &cursor, !is_first);
@@ -129,7 +129,7 @@ SearchResponse search(const View& view, const SearchRequest& request, const Cont
     response.next_cursor = encode_cursor(cursor, request, context.secret);
   }
   if (rival) response.radius_km = std::max(response.radius_km, rival->plan.query.formula.radius_km);
-  if (request.facets) response.facets = count_facets(view, ranking.plan);
+  if (request.facets) response.facets = count_facets(view, ranking.plan, request.public_only);
   if (is_first) response.notice = notice_for(view, ranking.plan, request, response.results);
   if (context.model_failures != nullptr && (ranking.model_failed || (rival && rival->model_failed)))
     ++*context.model_failures;

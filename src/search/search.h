@@ -35,7 +35,8 @@ void fill_mean_prices(View& view);
 
 Overview overview(const View& view);
 
-Facets count_facets(const View& view, const Plan& plan);
+Facets count_facets(const View& view, const Plan& plan, bool public_only);
+
 // What the user should know of a first page: why it is empty, or that it is not of the trade asked for.
 std::optional<Notice> notice_for(const View& view, const Plan& plan, const SearchRequest& request,
                                  std::span<const SearchResult> page);

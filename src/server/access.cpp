@@ -54,6 +54,8 @@ Role Access::trust_local_caller(const Request& request) const {
   const bool is_foreign = request.origin.empty() ? request.is_cross_site && request.path() != "/"
                                                  : request.origin != "http://" + request.host;
   if (is_foreign) refuse("other_pages");
+  // Only its owner can read the store, so the server must not read it out to others.
+  if (!request.peer_is_owner()) refuse("other_accounts");
   return Role::admin;
 }
 

@@ -102,6 +102,9 @@ void Api::answer(Call& call) {
   const auto keys = keys_in_force(engine_);
   if (route.role) {
     call.role = access_.identify(request, *keys);
+    using enum Exchange::Credential;
+    call.exchange.credential =
+        std::max(call.exchange.credential, call.role == Role::search ? public_key : secret_key);
     call.require(*route.role, "");
     if (call.role == Role::search) access_.limit_rate(request, call.exchange.started);
     check_deployment(route);

@@ -27,6 +27,8 @@ struct Request {
   bool is_cross_site = false;  // So a browser says.
   std::string peer;
   bool peer_is_loopback = false;
+  // Whether the peer runs as this process's account, or as root. The kernel is asked once for a connection.
+  std::function<bool()> peer_is_owner;
 
   std::string_view path() const { return std::string_view(target).substr(0, target.find('?')); }
   std::string_view query() const {
@@ -56,6 +58,9 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   Request request;
   Response response;
   std::chrono::steady_clock::time_point started;
+  // The most that the connection has shown. When there are too many, those that have shown least go first.
+  enum class Credential { none, public_key, secret_key };
+  Credential credential = Credential::none;
 };
 
 class Handler {

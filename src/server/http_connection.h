@@ -12,6 +12,7 @@
 #include <list>
 
 #include "server/http_parser.h"
+#include "server/peer_account.h"
 
 // Included by http.cpp alone.
 namespace cerca::server {
@@ -45,11 +46,14 @@ class Connection final : public Exchange {
     request.peer = peer.to_string();
     if (request.peer.starts_with("::ffff:")) request.peer.erase(0, 7);
     request.peer_is_loopback = !error && (peer.is_loopback() || request.peer.starts_with("127."));
+    request.peer_is_owner = [this, account = std::optional<uid_t>()]() mutable {
+      if (!account) account = peer_account(socket_.native_handle());
+      return account == geteuid() || account == uid_t{0};
+    };
     std::ignore = socket_.set_option(asio::ip::tcp::no_delay(true), error);
     std::ignore = socket_.non_blocking(true, error);
     begin_request();
-    if (++open_count_ > options_.max_connections)
-      return refuse({503, Error("too_many_connections", {{"limit", options_.max_connections}})});
+    if (++open_count_ > options_.max_connections && !make_room()) return turn_away();
     read();
   }
 
@@ -81,9 +85,32 @@ class Connection final : public Exchange {
   enum class Stage { idle, reading, handling, writing, closing };
 
   void close() {
-    if (!is_closed()) --open_count_;
+    if (std::exchange(is_counted_, false)) --open_count_;
     Code ignored;
     std::ignore = socket_.close(ignored);
+  }
+
+  void turn_away() {
+    if (std::exchange(is_counted_, false)) --open_count_;
+    refuse({503, Error("too_many_connections", {{"limit", options_.max_connections}})});
+  }
+
+  // Turns away this thread's oldest stranger, or else closes the oldest idle holder of a key that anyone may
+  // have.
+  bool make_room() {
+    const auto oldest = [&](Credential shown, Stage busiest) {
+      return std::ranges::find_if(loop_.connections, [&](const auto& other) {
+        return other->is_counted_ && other->credential == shown && other->stage_ <= busiest &&
+               other.get() != this;
+      });
+    };
+    if (const auto stranger = oldest(Credential::none, Stage::reading); stranger != loop_.connections.end()) {
+      (*stranger)->turn_away();
+      return true;
+    }
+    const auto idler = oldest(Credential::public_key, Stage::idle);
+    if (idler != loop_.connections.end()) (*idler)->close();
+    return idler != loop_.connections.end();
   }
 
   void begin_request() {
@@ -212,6 +239,7 @@ class Connection final : public Exchange {
   Stage stage_ = Stage::idle;
   bool keeps_alive_ = true;
   bool is_reading_ = false;
+  bool is_counted_ = true;  // Towards the limit on connections.
 };
 
 }  // namespace cerca::server

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -216,6 +217,28 @@ class SqliteBackup final : public SqliteBackend {
   std::unique_ptr<Log> connect_log(bool /*create*/) override { return connect_log_in_same_file(); }
 };
 
+constexpr std::string_view kPartialMark = ".cerca-partial-";
+
+// Each backup shares a lock on its folder. One that finds itself alone clears what killed ones left there.
+class BackupFolder {
+ public:
+  explicit BackupFolder(const std::filesystem::path& folder)
+      : descriptor_(::open(folder.c_str(), O_RDONLY | O_CLOEXEC)) {
+    if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0) {
+      std::error_code ignored;
+      for (const auto& file : std::filesystem::directory_iterator(folder, ignored)) {
+        if (file.path().filename().string().contains(kPartialMark)) std::filesystem::remove(file, ignored);
+      }
+    }
+    flock(descriptor_, LOCK_SH);
+  }
+  BackupFolder(const BackupFolder&) = delete;
+  ~BackupFolder() { ::close(descriptor_); }
+
+ private:
+  int descriptor_;
+};
+
 }  // namespace
 
 void create_private_file(const std::string& path) {
@@ -229,7 +252,8 @@ void make_sqlite_file(const std::string& path, const std::function<void(Backend&
   // SQLite would replay it over the new file.
   if (std::filesystem::exists(path + "-wal")) throw Error("stray_wal", {{"path", path}});
   // Under another name until it is whole, so that a backup cut short is never taken for a good one.
-  const std::string partial = path + ".partial-" + codec::to_base64url(codec::random_bytes(6));
+  const BackupFolder folder(std::filesystem::absolute(path).parent_path());
+  const std::string partial = path + std::string(kPartialMark) + codec::to_base64url(codec::random_bytes(6));
   try {
     fill(*std::make_unique<SqliteBackup>(partial, true));
     if (std::filesystem::exists(partial + "-wal")) throw Error("backup_unfinished", {{"path", path}});

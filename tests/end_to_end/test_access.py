@@ -1,4 +1,6 @@
+import os
 import re
+import socket
 
 import pytest
 from harness import USER, eventually, plumber
@@ -123,3 +125,31 @@ def test_cors(store):
         for method in ("OPTIONS", "GET"):
             answer = server.call(method, "/v1/search", key=key, headers={"Origin": origin}, **USER)
             assert answer.headers["Access-Control-Allow-Origin"] == allowed
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as another account")
+def test_a_server_with_no_keys_refuses_the_machines_other_accounts(server):
+    os.seteuid(65534)
+    try:
+        strangers = socket.socket()
+    finally:
+        os.seteuid(0)
+    strangers.connect(("127.0.0.1", server.port))
+    connection = server.connect()
+    connection.sock = strangers
+    answer = server.send("GET", "/v1/config", connection=connection)
+    assert answer.status == 403 and "other accounts" in answer.body["detail"]
+    assert server.call("GET", "/v1/config").status == 200
+
+
+def test_idle_strangers_make_room_for_callers_with_a_key(store):
+    key = store.key("write")
+    server = store.serve("--max-connections", 8)
+    header = {"Authorization": f"Bearer {key}"}
+    kept = server.connect()
+    assert server.send("GET", "/v1/providers/p", headers=header, connection=kept).status == 404
+    strangers = [socket.create_connection(("127.0.0.1", server.port)) for _ in range(40)]
+    assert server.send("GET", "/v1/providers/p", headers=header).status == 404
+    assert server.send("GET", "/v1/providers/p", headers=header, connection=kept).status == 404
+    strangers[0].settimeout(10)
+    assert strangers[0].recv(100).startswith(b"HTTP/1.1 503")

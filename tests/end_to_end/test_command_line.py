@@ -183,11 +183,12 @@ def test_standard_input_may_be_a_socket(store):
 def test_one_search_indexes_less_and_answers_as_a_batch_does(store):
     store.run("simulate", "--searches", 1500)
     store.run("train", "--promote")
+    store.configure({"category": {"related": "blend"}})
     trades = [{"category": "Plomeria", "subcategory": "destapes"}, {"category": "electricidad"}, {"category": "plomer"}]
-    requests = [USER | trade | {"at": "2030-01-01T12:00:00Z", "explain": True, "limit": 50} for trade in trades]
+    requests = [USER | trade | {"at": "2026-12-01T12:00:00Z", "explain": True, "limit": 50} for trade in trades]
     answers = store.run("search", "--batch", "-", input=json_lines(requests)).stdout.splitlines()
     assert '"match":"related"' in "".join(answers) and "model_score" in answers[0] and "closest" in answers[2]
     for trade, answer in zip(trades, answers, strict=True):
         flags = [f"--{name}={value}" for name, value in trade.items()]
-        options = ["--at", "2030-01-01T12:00:00Z", "--explain", "--limit", 50]
+        options = ["--at", "2026-12-01T12:00:00Z", "--explain", "--limit", 50]
         assert store.json("search", *NEAR, *flags, *options) == json.loads(answer)

@@ -60,7 +60,7 @@ def test_connections_past_the_limit_are_told_to_retry(store):
     server = store.serve("--max-connections", 3, "--threads", 1)
     held = []
     while len(held) < 3:
-        link = connect(server, HEALTH)
+        link = connect(server, HEALTH.replace(b"/healthz", b"/v1/models"))
         held += [link] if link.recv(1000).startswith(b"HTTP/1.1 200") else []
     answer = read_to_end(connect(server))
     assert answer.startswith("HTTP/1.1 503") and "Retry-After" in answer and "3 connections" in answer

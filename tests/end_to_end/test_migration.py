@@ -119,6 +119,16 @@ def test_an_old_server_fails_a_write_only_where_it_gives_the_lock_back(store, sa
         sql(store, "SELECT body FROM records")
 
 
+@pytest.mark.parametrize("had_settings", [True, False])
+def test_the_tags_in_use_stay_public(store, said, had_settings):
+    if not had_settings:
+        key = "CAST('config' AS BLOB)" if is_file(store) else "'config'"
+        sql(store, f"DELETE FROM cerca_records WHERE kind = 4 OR (kind = 3 AND key = {key})")
+    store.run("backup", "copy.db")
+    for db in (store.db, "copy.db"):
+        assert store.json("config", "get", "--db", db)["privacy"]["public_tags"] == ["24h", "verificado"]
+
+
 def test_a_backup_leaves_its_source_as_it_is(store, said):
     store.run("backup", "copy.db")
     assert format_of(store) == 1

@@ -5,6 +5,8 @@
 
 #include <semaphore>
 
+#include <nlohmann/json.hpp>
+
 #include "api/requests.h"
 #include "api/responses.h"
 #include "config/config.h"
@@ -42,7 +44,8 @@ void check(std::string_view input) {
              .target = std::string(line.substr(line.find(' ') + 1)),
              .body = std::string(input.substr(std::min(input.size(), line.size() + 1))),
              .host = "localhost",
-             .peer_is_loopback = true};
+             .peer_is_loopback = true,
+             .peer_is_owner = [] { return true; }};
 
   // Writes pile up for a while, so that later inputs meet odd states.
   static std::optional<Server> server;
@@ -53,7 +56,7 @@ void check(std::string_view input) {
   const server::Response& response = exchange->response;
   const std::string_view json = response.json.text();
   require(response.status < 500, json);
-  require(json.empty() || config::is_json_object(json), json);
+  require(json.empty() || nlohmann::json::accept(json), json);
   if (response.status >= 300 || request.method == "GET" || request.path() == "/v1/search") return;
   require_usable(server->engine);
   if (request.path() == "/v1/providers/p1") require_round_trip(server->engine, "p1");
