@@ -118,7 +118,7 @@ unset(export_set)
 cerca_part(api USES json schema text LINKS cerca_library)
 
 # The front ends.
-cerca_part(server USES api json text threads LINKS prometheus-cpp::core)
+cerca_part(server USES api codec json text threads LINKS prometheus-cpp::core)
 target_link_libraries(cerca_server PUBLIC cerca::files cerca::google cerca::learn)
 
 # Asio has fences, which ThreadSanitizer says it cannot follow.

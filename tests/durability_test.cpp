@@ -91,6 +91,32 @@ TEST(Store, AtTheLogsCapNeitherKindPushesOutTheOther) {
   }
 }
 
+TEST(Store, AtTheLogsCapTheUnvouchedGoFirstAndHiresOutlastClicks) {
+  using enum store::LogKind;
+  using enum store::Worth;
+  const TempFolder folder;
+  const auto backend = store::open(folder.store(), true);
+  const auto log = backend->connect_log(true);
+  int appended = 0;
+  const auto append = [&](int batches, store::LogKind kind, store::Worth worth) {
+    for (; batches > 0; --batches)
+      log->append({kind, kNow, kNow + ++appended * 1s, std::string(10, 'x'), kStoreFormat, worth});
+    log->evict(kNow, 200);
+  };
+  const auto left = [&](store::LogKind kind, store::Worth worth) {
+    int count = 0;
+    log->scan(kind, kNow, [&](const store::LogBatch& batch) { count += batch.worth == worth ? 1 : 0; });
+    return count;
+  };
+  append(4, events, hire);
+  append(15, searches, usual);
+  append(50, searches, unvouched);
+  append(50, events, unvouched);
+  EXPECT_EQ(std::pair(left(events, hire), left(searches, usual)), std::pair(4, 15));
+  append(50, events, usual);
+  EXPECT_EQ(std::pair(left(events, hire), left(events, usual)), std::pair(4, 1));
+}
+
 TEST(Store, WhatIsNotAStoreOfThisVersionIsRefusedUntouched) {
   SQLITE_ONLY();
   const TempFolder folder;

@@ -221,6 +221,85 @@ TEST_F(Log, NeverTakesTheRoomThatProvidersNeed) {
   EXPECT_EQ(put(plumber("new")), Outcome::created);
 }
 
+TEST_F(Log, OnAShortDiskTheOldestSearchesMakeRoomAndLoggingGoesOn) {
+  SQLITE_ONLY();
+  for (int i = 0; i < 600; ++i) search_as("old", 30);
+  flush_log(engine);
+  configure(R"({"log": {"min_free_disk_mb": 1e9}})");
+  open();
+  const std::int64_t size = engine::Core::of(engine).backend().connect_log(false)->size_bytes();
+  for (int i = 0; i < 900; ++i) {
+    const std::string id = search_as("new", 30);
+    if (i % 20 == 19) record({hire, "p00", id});
+  }
+  EXPECT_EQ(labels().back().at(0), kHire);
+  EXPECT_EQ(log_status(engine).dropped_searches, 0U);
+  EXPECT_LT(engine::Core::of(engine).backend().connect_log(false)->size_bytes(), size);
+}
+
+TEST_F(Log, WhatNobodyVouchedForTeachesNothingAndTakesNoUsersHire) {
+  const std::string real = search_as("ana");
+  advance(1h);
+  const std::string forged =
+      engine.search({.near = kUser, .limit = 3, .user_id = "ana", .is_vouched = false}).search_id;
+  record({.type = hire, .provider_id = "p00", .user_id = "ana"});
+  record({.type = click, .provider_id = "p01", .search_id = real, .is_vouched = false});
+  record({.type = contact, .provider_id = "p02", .user_id = "ana", .is_vouched = false});
+  record({.type = click, .provider_id = "p02", .search_id = forged, .is_vouched = false});
+  EXPECT_EQ(labels(), (std::vector<Labels>{{0, 0, 1}, {3, 1, 0}}));
+  EXPECT_EQ(count_training_data(engine).searches, 1U);
+  EXPECT_TRUE(count_training_data(engine).verdict.contains("1 searches were left out"));
+
+  configure(R"({"learning": {"trust": "anyone"}})");
+  EXPECT_EQ(labels(), (std::vector<Labels>{{3, 0, 2}, {0, 1, 0}}));
+  EXPECT_EQ(count_training_data(engine).searches, 2U);
+}
+
+TEST_F(Log, AnEventThatCountsByItsSearchIsKeptAsThatSearchIs) {
+  for (const bool is_vouched : {true, false}) {
+    const std::string id = engine.search({.near = kUser, .is_vouched = is_vouched}).search_id;
+    record({.type = contact, .provider_id = "p00", .search_id = id, .is_vouched = false});
+  }
+  std::vector<store::Worth> kept;
+  engine::Core::of(engine).backend().connect_log(false)->scan(
+      store::LogKind::events, kNow, [&](const store::LogBatch& batch) { kept.push_back(batch.worth); });
+  EXPECT_EQ(kept, (std::vector{store::Worth::unvouched, store::Worth::usual}));
+}
+
+TEST_F(Log, UsersErasedAtOnceAreAllGone) {
+  for (int i = 0; i < 15 * 40; ++i) {
+    search_as(std::to_string(i % 15));
+    if (i % 15 == 14) flush_log(engine);
+  }
+  {
+    std::vector<std::jthread> erasers;
+    for (int user = 0; user < 14; ++user)
+      erasers.emplace_back([this, user] { engine.erase_user(std::to_string(user)); });
+  }
+  EXPECT_EQ(labels().size(), 40U);
+}
+
+TEST_F(Log, NoReplicaOrRetryBringsBackAnErasedUserButTheyMayReturn) {
+  const Rating rating{"r", "p00", 5, search_as("ana"), "ana"};
+  engine.write(rating);
+  flush_log(engine);
+  // Another replica erases her, while this one still has her search in its queue.
+  advance(1h);
+  Engine::open(folder.store(), options()).erase_user("ana");
+  search_as("ana");
+  advance(1h);
+  EXPECT_EQ(engine.write(rating), Outcome::unchanged);
+  record({.type = hire, .provider_id = "p00", .search_id = rating.search_id, .user_id = "ana"});
+  record({.type = hire, .provider_id = "p00", .user_id = "ana", .at = kNow});
+  files::import_hires(engine, "user_id,provider_id,at\nana,p00,2026-11-01\n");
+  EXPECT_TRUE(labels().empty());
+  EXPECT_TRUE(SearchHistory(engine).unjoined().empty());
+
+  search_as("ana");
+  record({.type = contact, .provider_id = "p01", .user_id = "ana"});
+  EXPECT_EQ(labels(), (std::vector<Labels>{{0, 2, 0}}));
+}
+
 TEST_F(Log, AFullQueueDropsAndCountsRatherThanWaits) {
   SQLITE_ONLY();
   search_as("ana");
@@ -232,7 +311,10 @@ TEST_F(Log, AFullQueueDropsAndCountsRatherThanWaits) {
     store::sqlite::Database blocker(folder / "db-log", "");
     blocker.execute("BEGIN IMMEDIATE");
     for (int i = 0; i < 560; ++i)
-      refused += engine::Core::of(engine).log().push(store::LogKind::searches, kNow, batch, 1) ? 0 : 1;
+      refused +=
+          engine::Core::of(engine).log().push(store::LogKind::searches, store::Worth::usual, kNow, batch, 1)
+              ? 0
+              : 1;
     EXPECT_EQ(put(plumber("new")), Outcome::created);
   }
   EXPECT_GT(refused, 0U);

@@ -45,7 +45,8 @@ struct Exclusions {
 // The newest searches, oldest first, up to learning.max_results results. Left out are: the exclusions;
 // results past the tenth with nothing touched below them, which nobody may have seen; and all but the highest
 // of one user's labels for one provider on one day, so that nobody clicks their way up.
+// So are the searches that are not trusted, which are counted in `untrusted`.
 std::vector<ExampleGroup> collect_examples(const Engine& engine, const SearchHistory& history,
-                                           const Exclusions& more = {});
+                                           const Exclusions& more = {}, std::size_t* untrusted = nullptr);
 
 }  // namespace cerca

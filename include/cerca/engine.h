@@ -85,8 +85,13 @@ class Engine {
   // All or nothing.
   ImportSummary import(const ProviderSource& source, const ImportOptions& options = {});
 
-  // Queues events for the log, all or none. They join their searches when the log is read.
+  // Adds events to the log, all or none. They join their searches when the log is read. If any is a contact
+  // or a hire, it returns once they are on disk; clicks alone are only queued.
   void record(std::span<const Event> events);
+  // Returns at once, or throws. `done` is then called as that would return, perhaps from the log's own
+  // thread, and must not wait or throw. With no `done`, all are only queued.
+  using RecordCallback = std::function<void(std::expected<void, Error>)>;
+  void record(std::span<const Event> events, RecordCallback done);
   // Removes the user's searches and events from the log, and their id from ratings. Returns how many went.
   std::size_t erase_user(const std::string& user_id);
 

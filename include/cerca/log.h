@@ -47,6 +47,7 @@ struct Impression {
   std::uint32_t first_position = 1;
   std::vector<ShownResult> shown;
   std::vector<float> feature_values;  // Those of each result in turn.
+  bool is_vouched = true;
 
   std::string search_id() const;
   // Of `shown[result]`, in the order of the feature table.
@@ -69,6 +70,7 @@ struct Interaction {
   Label label;
   std::optional<double> stars;
   bool is_rating;
+  bool is_vouched = true;
 };
 
 struct LabeledSearch {
@@ -76,6 +78,7 @@ struct LabeledSearch {
   const Impression& impression;
   std::span<const std::uint8_t> labels;              // For each result, the highest that it reached.
   std::span<const Interaction* const> interactions;  // Those that gave them.
+  bool is_trusted;  // By learning.trust. Otherwise it must not steer anything.
 
   std::uint8_t best_label() const { return labels.empty() ? std::uint8_t{kShown} : std::ranges::max(labels); }
 };
@@ -87,7 +90,8 @@ class SearchHistory {
   explicit SearchHistory(const Engine& engine, Time since = Time::min());
   ~SearchHistory();
 
-  // In the order logged. A feature that is newer than a search is NaN.
+  // In the order logged, but those that nobody vouched for first. A feature that is newer than a search is
+  // NaN.
   void for_each(const std::function<void(const LabeledSearch&)>& visit) const;
   // Those that name no search, and for which none was found.
   std::span<const Interaction> unjoined() const { return std::span(interactions_).first(unjoined_count_); }
@@ -99,7 +103,11 @@ class SearchHistory {
   std::unique_ptr<Searches> searches_;
   std::vector<Interaction> interactions_;  // The unjoined first.
   std::size_t unjoined_count_ = 0;
+  bool trusts_anyone_ = false;
 };
+
+// What to tell an operator of searches that were left out because they were not trusted.
+std::string untrusted_searches_notice(std::size_t searches);
 
 // Returns when all that this process has queued is in the log, or has failed once.
 void flush_log(const Engine& engine);

@@ -50,8 +50,11 @@ struct SearchRequest {
   bool coordinates = false;
   std::string preview;  // A configuration patch, for this search alone, which is then not logged.
   bool log = true;      // If the engine keeps a log. A search that is not logged is in no experiment either.
-  // The answer is for someone who is not trusted, so `attributes` has only privacy.public_attributes.
+  // The answer is for someone who is not trusted, so it shows only privacy.public_attributes and
+  // .public_tags.
   bool public_only = false;
+  // Set it to false if `user_id` may be made up. The search is then logged, but teaches nothing.
+  bool is_vouched = true;
 };
 
 // Throws, naming the field, if the request is outside the limits. Every search does this first.

@@ -69,6 +69,8 @@ struct Event {
   // For hires from before cerca: the trade, and the rating given.
   std::string category;
   std::optional<double> stars;
+  // If false, it counts only by the id of a search that was vouched for, and never by `user_id`.
+  bool is_vouched = true;
 };
 
 // Gives the next provider to import, or nothing at the end. If it throws, nothing is stored.

@@ -32,8 +32,10 @@ std::vector<Hire> collect_hires(const Engine& engine, const SearchHistory& histo
   };
   history.for_each([&](const LabeledSearch& served) {
     for (const Interaction* interaction : served.interactions)
-      add(*interaction, served.request.user_id.empty() ? interaction->user_id : served.request.user_id,
-          served.impression.category);
+      add(*interaction,
+          served.request.user_id.empty() || !served.is_trusted ? interaction->user_id
+                                                               : served.request.user_id,
+          served.is_trusted ? served.impression.category : "");
   });
   for (const Interaction& interaction : history.unjoined()) add(interaction, interaction.user_id, "");
   std::ranges::sort(reports, {}, [](const auto& r) {

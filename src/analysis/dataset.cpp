@@ -91,7 +91,7 @@ config::Exclusions all_exclusions(const config::Config& config, const Exclusions
 }  // namespace
 
 std::vector<ExampleGroup> collect_examples(const Engine& engine, const SearchHistory& history,
-                                           const Exclusions& more) {
+                                           const Exclusions& more, std::size_t* untrusted) {
   const config::ConfigPtr config = config::parse(engine.config().json);
   const config::Exclusions exclusions = all_exclusions(*config, more);
   const std::unordered_set<std::string_view> providers(exclusions.providers.begin(),
@@ -100,6 +100,10 @@ std::vector<ExampleGroup> collect_examples(const Engine& engine, const SearchHis
   std::deque<Candidate> candidates;
   std::size_t results = 0;
   history.for_each([&](const LabeledSearch& served) {
+    if (!served.is_trusted) {
+      if (untrusted != nullptr) ++*untrusted;
+      return;
+    }
     const auto covers = [time = served.impression.time](const auto& period) {
       return time >= period.first && time < period.second;
     };

@@ -102,15 +102,17 @@ ExperimentResult evaluate_experiment(const Engine& engine, const std::string& na
   };
   std::set<std::pair<std::int64_t, std::int64_t>> settings_by_arm[2];
   std::size_t next_mark = 100;
+  std::size_t untrusted = 0;
   Time last;
   history.for_each([&](const LabeledSearch& served) {
     const Impression& impression = served.impression;
     if (impression.experiment != name) return;
+    if (!served.is_trusted) return void(++untrusted);
     board.add(served.request.user_id, analysis::values_of(served, experiment.kind));
     ++result.searches[impression.variant];
     if (served.request.sort == Sort::relevance)
       settings_by_arm[impression.variant].insert({impression.config_version, impression.model});
-    last = impression.time;
+    last = std::max(last, impression.time);
     if (users() < next_mark) return;
     mark(last);
     next_mark += std::max<std::size_t>(50, next_mark / 10);
@@ -129,6 +131,7 @@ ExperimentResult evaluate_experiment(const Engine& engine, const std::string& na
                     "do not trust these figures",
                     result.users[0], result.users[1]));
   }
+  if (untrusted > 0) result.warnings.push_back(untrusted_searches_notice(untrusted));
   if (settings_by_arm[0].size() > 1 || settings_by_arm[1].size() > 1)
     result.warnings.emplace_back("the configuration or the live model changed while it ran");
   return result;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "cerca/keys.h"
+#include "cerca/tokens.h"
 #include "cli/command.h"
 #include "cli/output.h"
 
@@ -65,6 +66,26 @@ int run_revoke(const Arguments& arguments) {
   return 0;
 }
 
+int run_token(const Arguments& arguments) {
+  const Engine engine = arguments.open_to_read();
+  const std::vector<Key> keys = list_keys(engine);
+  const std::string id = arguments.text("ID");
+  const auto maker = std::ranges::find(keys, id, &Key::id);
+  if (maker == keys.end()) throw Error("unknown_key_id", {{"field", "id"}, {"id", id}});
+  if (std::ranges::all_of(keys, [](const Key& key) { return key.role == Role::admin; }))
+    throw Error("token_needs_write_key");
+  TokenRequest request{arguments.text("USER")};
+  if (arguments.has("--ttl-seconds"))
+    request.ttl_seconds = json::Value::untyped("ttl_seconds", arguments.text("--ttl-seconds")).integer();
+  const Token token = make_token(*maker, request, engine.now());
+  const auto as_json = [&](json::Writer& out) {
+    out.field("token", token.text);
+    out.field("expires_at", token.expires_at);
+  };
+  arguments.wants_json() ? print_json(as_json) : print(token.text);
+  return 0;
+}
+
 }  // namespace
 
 Command keys_command() {
@@ -78,6 +99,13 @@ Command keys_command() {
                {{"KIND", "KIND", "search, write or admin", required}, {"--name", "NAME", "What it is for"}},
                run_create},
               {"list", "List them", "cerca keys list", {}, run_list},
+              {"token",
+               "Make a token for one user, which ends with the key",
+               "cerca keys token 3f9a1c2e ana",
+               {{"ID", "ID", "A write key's, from the list", required},
+                {"USER", "USER", "The user's id", required},
+                {"--ttl-seconds", "N", "How long it lasts (3600)"}},
+               run_token},
               {"revoke",
                "Revoke one; running servers follow at once",
                "cerca keys revoke 3f9a1c2e",

@@ -23,6 +23,28 @@ std::string sha256_hex(std::string_view bytes) {
   return to_string(hash.result());
 }
 
+namespace {
+
+boost::hash2::digest<32> hmac_of(std::string_view secret, std::string_view bytes) {
+  boost::hash2::hmac_sha2_256 hash(reinterpret_cast<const unsigned char*>(secret.data()), secret.size());
+  hash.update(bytes.data(), bytes.size());
+  return hash.result();
+}
+
+}  // namespace
+
+std::string hmac_sha256(std::string_view secret, std::string_view bytes) {
+  const auto digest = hmac_of(secret, bytes);
+  return {digest.begin(), digest.end()};
+}
+
+bool is_hmac_sha256(std::string_view claimed, std::string_view secret, std::string_view bytes) {
+  boost::hash2::digest<32> digest;
+  if (claimed.size() != digest.size()) return false;
+  std::ranges::copy(claimed, digest.begin());
+  return digest == hmac_of(secret, bytes);
+}
+
 std::uint64_t signature(std::string_view secret, std::string_view bytes) {
   boost::hash2::siphash_64 hash(reinterpret_cast<const unsigned char*>(secret.data()), secret.size());
   hash.update(bytes.data(), bytes.size());

@@ -86,6 +86,7 @@ struct Learning {
   double promotion_z = 0;
   std::optional<std::chrono::milliseconds> retrain_interval;
   Exclusions exclusions;
+  bool trusts_anyone = false;  // Otherwise only searches that were vouched for teach anything.
 };
 
 struct Config {

@@ -157,6 +157,7 @@ Learning read_learning(const Setting& in, const Market& market) {
                     .exclusions = {in["exclude_providers"].texts(), in["exclude_users"].texts()}};
   learning.max_results = static_cast<std::size_t>(
       in["max_results"].integer(static_cast<int>(learning.min_results), 100'000'000));
+  learning.trusts_anyone = in["trust"].choice(text::Names<bool, 2>{"vouched", "anyone"});
   if (in["model"].is_number()) {
     learning.model = in["model"].integer(1, 1'000'000'000);
   } else if (in["model"].choice(text::Names<bool, 2>{"live", "formula"})) {

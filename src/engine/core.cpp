@@ -72,10 +72,7 @@ SnapshotPtr Core::snapshot() {
 
 LogWriter& Core::log() {
   std::call_once(log_started_, [this] {
-    log_.emplace(*backend_, options_, [this, current = VersionedConfig()]() mutable {
-      read([&](store::Store& store) { current.refresh(store); });
-      return current.config->log;
-    });
+    log_.emplace(*backend_, options_, [this](const auto& action) { read(action); });
     has_log_ = true;
   });
   return *log_;
@@ -112,6 +109,7 @@ void Core::finish_queued_jobs() noexcept {
   changed_.notify_one();
   lock.unlock();
   finished.acquire();
+  flush_log();
 }
 
 Core::Lease Core::lease_connection() {

@@ -1,4 +1,6 @@
 // Reads the log, and joins events and ratings to their searches.
+#include <fmt/format.h>
+
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <cmath>
 #include <ranges>
@@ -28,6 +30,54 @@ void fit_to_feature_table(Impression& impression) {
   for (std::size_t i = 0; i < impression.shown.size(); ++i)
     std::ranges::copy(impression.features(i) | std::views::take(width), &fitted[i * width]);
   impression.feature_values = std::move(fitted);
+}
+
+// A hire often closes in a chat, days later, where nobody has the search's id.
+void join_to_searches(std::span<Interaction> interactions, std::chrono::days window, const auto& scan) {
+  // The searches between one interaction and the next, of the same user and provider.
+  struct Gap {
+    Interaction* ends_at;
+    std::optional<SearchMark> latest_before;
+    std::optional<SearchMark> earliest_after;
+  };
+  using ByProvider = boost::unordered_flat_map<std::string_view, std::vector<Gap>>;
+  boost::unordered_flat_map<std::string_view, ByProvider> waiting;
+  for (Interaction& each : interactions) {
+    if (!each.search && !each.user_id.empty()) waiting[each.user_id][each.provider_id].push_back({&each});
+  }
+  if (waiting.empty()) return;
+  const auto time_of = [](const Gap& gap) { return gap.ends_at->at; };
+  auto timelines = waiting | std::views::values | std::views::join | std::views::values;
+  for (std::vector<Gap>& gaps : timelines) std::ranges::sort(gaps, {}, time_of);
+
+  scan([&](const SearchRequest& request, const Impression& impression) {
+    const auto theirs = waiting.find(request.user_id);
+    if (theirs == waiting.end()) return;
+    const SearchMark mark{impression.time, impression.serial};
+    for (const ShownResult& shown : impression.shown) {
+      const auto found = theirs->second.find(shown.provider_id);
+      if (found == theirs->second.end()) continue;
+      std::vector<Gap>& gaps = found->second;
+      const auto next = std::ranges::lower_bound(gaps, mark.time, {}, time_of);
+      if (next != gaps.end() && (!next->latest_before || next->latest_before->time <= mark.time))
+        next->latest_before = mark;
+      if (next != gaps.begin() && (!next[-1].earliest_after || mark.time < next[-1].earliest_after->time))
+        next[-1].earliest_after = mark;
+    }
+  });
+
+  // Callers write times to the second, and their clocks are not ours.
+  constexpr std::chrono::seconds kClockSlack(5);
+  for (std::vector<Gap>& gaps : timelines) {
+    for (std::optional<SearchMark> after; const Gap& gap : gaps | std::views::reverse) {
+      if (gap.earliest_after) after = gap.earliest_after;
+      if (after && after->time <= time_of(gap) + kClockSlack) gap.ends_at->search = after->serial;
+    }
+    for (std::optional<SearchMark> before; const Gap& gap : gaps) {
+      if (gap.latest_before) before = gap.latest_before;
+      if (before && before->time >= time_of(gap) - window) gap.ends_at->search = before->serial;
+    }
+  }
 }
 
 }  // namespace
@@ -66,14 +116,18 @@ SearchHistory::SearchHistory(const Engine& engine, Time since)
   });
   const auto add_event = [&](const Event& e, std::string_view /*record*/) {
     const Label label = e.type == Event::Type::hire ? label_of_hire(e.stars) : static_cast<Label>(e.type);
-    interactions_.push_back(
-        {serial_of(e.search_id), e.provider_id, e.user_id, e.category, *e.at, label, e.stars, false});
+    interactions_.push_back({serial_of(e.search_id), e.provider_id, e.user_id, e.category, *e.at, label,
+                             e.stars, false, e.is_vouched});
   };
   searches_->log = core.backend().connect_log(false);
   if (searches_->log) {
     searches_->log->scan(LogKind::events, since, [&](const store::LogBatch& batch) {
       search_log::for_each_event(batch.body, batch.format, add_event);
     });
+  }
+  trusts_anyone_ = current.config->learning.trusts_anyone;
+  for (Interaction& each : interactions_) {
+    if (!each.is_vouched && !trusts_anyone_) each.user_id.clear();
   }
   join_by_user(current.config->log.join_window);
   const auto joined =
@@ -83,52 +137,16 @@ SearchHistory::SearchHistory(const Engine& engine, Time since)
 
 SearchHistory::~SearchHistory() = default;
 
-// A hire often closes in a chat, days later, where nobody has the search's id.
+// Trusted searches have the first claim, or anyone could take a user's hires by searching under their id.
 void SearchHistory::join_by_user(std::chrono::days window) {
-  // The searches between one interaction and the next, of the same user and provider.
-  struct Gap {
-    Interaction* ends_at;
-    std::optional<SearchMark> latest_before;
-    std::optional<SearchMark> earliest_after;
-  };
-  using ByProvider = boost::unordered_flat_map<std::string_view, std::vector<Gap>>;
-  boost::unordered_flat_map<std::string_view, ByProvider> waiting;
-  for (Interaction& each : interactions_) {
-    if (!each.search && !each.user_id.empty()) waiting[each.user_id][each.provider_id].push_back({&each});
-  }
-  if (waiting.empty()) return;
-  const auto time_of = [](const Gap& gap) { return gap.ends_at->at; };
-  auto timelines = waiting | std::views::values | std::views::join | std::views::values;
-  for (std::vector<Gap>& gaps : timelines) std::ranges::sort(gaps, {}, time_of);
-
-  searches_->scan([&](const SearchRequest& request, const Impression& impression) {
-    const auto theirs = waiting.find(request.user_id);
-    if (theirs == waiting.end()) return;
-    const SearchMark mark{impression.time, impression.serial};
-    for (const ShownResult& shown : impression.shown) {
-      const auto found = theirs->second.find(shown.provider_id);
-      if (found == theirs->second.end()) continue;
-      std::vector<Gap>& gaps = found->second;
-      const auto next = std::ranges::lower_bound(gaps, mark.time, {}, time_of);
-      if (next != gaps.end() && (!next->latest_before || next->latest_before->time <= mark.time))
-        next->latest_before = mark;
-      if (next != gaps.begin() && (!next[-1].earliest_after || mark.time < next[-1].earliest_after->time))
-        next[-1].earliest_after = mark;
-    }
+  bool passed_over_any = false;
+  join_to_searches(interactions_, window, [&](const auto& visit) {
+    searches_->scan([&](const SearchRequest& request, const Impression& impression) {
+      impression.is_vouched || trusts_anyone_ ? visit(request, impression) : void(passed_over_any = true);
+    });
   });
-
-  // Callers write times to the second, and their clocks are not ours.
-  constexpr std::chrono::seconds kClockSlack(5);
-  for (std::vector<Gap>& gaps : timelines) {
-    for (std::optional<SearchMark> after; const Gap& gap : gaps | std::views::reverse) {
-      if (gap.earliest_after) after = gap.earliest_after;
-      if (after && after->time <= time_of(gap) + kClockSlack) gap.ends_at->search = after->serial;
-    }
-    for (std::optional<SearchMark> before; const Gap& gap : gaps) {
-      if (gap.latest_before) before = gap.latest_before;
-      if (before && before->time >= time_of(gap) - window) gap.ends_at->search = before->serial;
-    }
-  }
+  if (passed_over_any)
+    join_to_searches(interactions_, window, [&](const auto& visit) { searches_->scan(visit); });
 }
 
 void SearchHistory::for_each(const std::function<void(const LabeledSearch&)>& visit) const {
@@ -153,8 +171,15 @@ void SearchHistory::for_each(const std::function<void(const LabeledSearch&)>& vi
       label = std::max<std::uint8_t>(label, interactions_[i].label);
       own.push_back(&interactions_[i]);
     }
-    visit({request, impression, labels, own});
+    visit({request, impression, labels, own, impression.is_vouched || trusts_anyone_});
   });
+}
+
+std::string untrusted_searches_notice(std::size_t searches) {
+  return fmt::format(
+      "{} searches were left out, as they came with a bare search key and anyone could have sent them; give "
+      "the app tokens from POST /v1/tokens, or set learning.trust to \"anyone\"",
+      searches);
 }
 
 }  // namespace cerca

@@ -32,26 +32,30 @@ class Records {
   }
 
   // Where the caller is to write the record; null for a copy.
-  std::string* add(Time time, std::uint64_t identity) {
-    return seen_.insert(identity).second ? &added_.emplace_back(time, identity).bytes : nullptr;
+  std::string* add(store::Worth worth, Time time, std::uint64_t identity) {
+    return seen_.insert(identity).second ? &added_.emplace_back(worth, time, identity).bytes : nullptr;
   }
 
   // In order of time, as retention drops whole batches and training keeps the last searches.
   std::size_t store() {
     constexpr std::size_t kBatchBytes = 1 << 20;
-    std::ranges::sort(added_, {},
-                      [](const Record& record) { return std::pair(record.time, record.identity); });
+    std::ranges::sort(added_, {}, [](const Record& record) {
+      return std::tuple(record.worth, record.time, record.identity);
+    });
     for (auto next = added_.begin(); next != added_.end();) {
       const Time first = next->time;
+      const store::Worth worth = next->worth;
       std::string body;
-      for (; next != added_.end() && body.size() < kBatchBytes; ++next) body += next->bytes;
-      log_.append({kind_, first, std::prev(next)->time, body});
+      for (; next != added_.end() && next->worth == worth && body.size() < kBatchBytes; ++next)
+        body += next->bytes;
+      log_.append({kind_, first, std::prev(next)->time, body, kStoreFormat, worth});
     }
     return std::exchange(added_, {}).size();
   }
 
  private:
   struct Record {
+    store::Worth worth;
     Time time;
     std::uint64_t identity;
     std::string bytes;
@@ -118,7 +122,8 @@ void LogImporter::add(const SearchRequest& request, const Impression& impression
   if (results > 0 && (values % results != 0 || values / results < kFeatureNames.size()))
     throw Error("too_few_features", {{"field", "features"}});
   if (pending_->erasures.cover(request.user_id, impression.time)) return;
-  std::string* bytes = pending_->searches.add(impression.time, impression.serial);
+  std::string* bytes =
+      pending_->searches.add(engine::worth_of(impression), impression.time, impression.serial);
   if (bytes == nullptr) return void(++pending_->duplicates);
   search_log::append_search(*bytes, request, impression);
   bytes->shrink_to_fit();
@@ -127,7 +132,7 @@ void LogImporter::add(const SearchRequest& request, const Impression& impression
 void LogImporter::add(const Event& event) {
   check_timed_event(event, pending_->engine.now());
   if (pending_->erasures.cover(event.user_id, *event.at)) return;
-  std::string* bytes = pending_->events.add(*event.at, identity_hash(event));
+  std::string* bytes = pending_->events.add(engine::worth_of(event), *event.at, identity_hash(event));
   if (bytes == nullptr) return void(++pending_->duplicates);
   search_log::append_event(*bytes, event);
   bytes->shrink_to_fit();
@@ -157,12 +162,14 @@ LogImportSummary LogImporter::commit() {
 void record_past_hires(Engine& engine, std::span<const Event> hires) {
   const Time now = engine.now();
   std::string batch;
+  const auto erasures = Core::of(engine).read([](store::Store& store) { return engine::Erasures(store); });
   for (const Event& hire : hires) {
     check_timed_event(hire, now);
-    search_log::append_event(batch, hire);
+    if (!erasures.cover(hire.user_id, *hire.at)) search_log::append_event(batch, hire);
   }
   // One batch, so that it is all or nothing; dated today, so that it is kept as long as today's searches.
-  Core::of(engine).backend().connect_log(true)->append({LogKind::events, now, now, batch});
+  Core::of(engine).backend().connect_log(true)->append_durably(
+      {LogKind::events, now, now, batch, kStoreFormat, store::Worth::hire});
 }
 
 }  // namespace cerca

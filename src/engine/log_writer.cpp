@@ -22,11 +22,10 @@ constexpr std::size_t kMaxQueuedBatches = 256;
 
 }  // namespace
 
-LogWriter::LogWriter(store::Backend& backend, const OpenOptions& options,
-                     std::function<config::Log()> read_settings)
+LogWriter::LogWriter(store::Backend& backend, const OpenOptions& options, ReadStore read_store)
     : backend_(backend),
       options_(options),
-      read_settings_(std::move(read_settings)),
+      read_store_(std::move(read_store)),
       serial_secret_(codec::random_bytes(16)),
       thread_([this] { run(); }) {}
 
@@ -41,12 +40,32 @@ std::uint64_t LogWriter::next_serial() {
   return codec::signature(serial_secret_, {reinterpret_cast<const char*>(&count), sizeof count});
 }
 
-bool LogWriter::push(LogKind kind, Time time, std::string_view records, std::size_t count) {
+LogWriter::Queue& LogWriter::queue_of(LogKind kind, store::Worth worth) {
+  return *std::ranges::find_if(
+      queues_, [&](const Queue& queue) { return queue.kind == kind && queue.worth == worth; });
+}
+
+std::uint64_t LogWriter::dropped(LogKind kind) const {
+  std::uint64_t count = 0;
+  for (const Queue& queue : queues_) count += queue.kind == kind ? queue.dropped.load() : 0;
+  return count;
+}
+
+// One that is full, or that someone waits for.
+bool LogWriter::has_urgent_batch() const {
+  return std::ranges::any_of(queues_, [](const Queue& queue) {
+    return queue.batches.size() > 1 || (!queue.batches.empty() && !queue.batches.back().waiting.empty());
+  });
+}
+
+bool LogWriter::push(LogKind kind, store::Worth worth, Time time, std::string_view records, std::size_t count,
+                     Engine::RecordCallback on_disk) {
+  Queue& queue = queue_of(kind, worth);
   const std::lock_guard lock(mutex_);
-  std::deque<Batch>& batches = queue_of(kind).batches;
+  std::deque<Batch>& batches = queue.batches;
   if (batches.empty() || batches.back().body.size() + records.size() > kBatchBytes) {
     if (batches.size() >= kMaxQueuedBatches) {
-      queue_of(kind).dropped += count;
+      queue.dropped += count;
       return false;
     }
     if (!batches.empty()) changed_.notify_all();
@@ -61,6 +80,10 @@ bool LogWriter::push(LogKind kind, Time time, std::string_view records, std::siz
   batch.last = std::max(batch.last, time);
   batch.count += count;
   batch.body += records;
+  if (on_disk) {
+    batch.waiting.push_back(std::move(on_disk));
+    changed_.notify_all();
+  }
   // The buffer has long left the cache, and unlocking waits for these stores.
   for (std::size_t ahead = 0; ahead < std::min(records.size(), 2048UZ); ahead += 64)
     __builtin_prefetch(batch.body.data() + batch.body.size() + ahead, 1);
@@ -77,21 +100,24 @@ void LogWriter::flush() {
 void LogWriter::run() {
   threads::yield_to_searches();
   std::unique_lock lock(mutex_);
+  auto write_all_at = std::chrono::steady_clock::now() + kWriteInterval;
   for (bool is_last_round = false; !is_last_round;) {
     const auto must_drain = [&] { return stopping_ || flushes_wanted_ > flushes_done_; };
-    const std::deque<Batch>& searches = queue_of(LogKind::searches).batches;
-    const bool is_woken =
-        changed_.wait_for(lock, kWriteInterval, [&] { return must_drain() || searches.size() > 1; });
+    changed_.wait_until(lock, write_all_at, [&] { return must_drain() || has_urgent_batch(); });
+    const auto now = std::chrono::steady_clock::now();
+    const bool writes_all = must_drain() || now >= write_all_at;
+    if (writes_all) write_all_at = now + kWriteInterval;
     // A batch that is still filling is left to fill, unless it is time.
-    const std::size_t searches_due = searches.size() - (is_woken && !must_drain() ? 1 : 0);
-    const std::size_t events_due = queue_of(LogKind::events).batches.size();
+    std::array<std::size_t, std::tuple_size_v<decltype(queues_)>> due{};
+    for (std::size_t i = 0; i < due.size(); ++i) {
+      const std::deque<Batch>& batches = queues_[i].batches;
+      if (!batches.empty()) due[i] = batches.size() - (writes_all || !batches.back().waiting.empty() ? 0 : 1);
+    }
     const std::uint64_t flushes = flushes_wanted_;
     is_last_round = stopping_;
     lock.unlock();
-    take(LogKind::searches, searches_due);
-    take(LogKind::events, events_due);
-    append_held(LogKind::searches);
-    append_held(LogKind::events);
+    for (std::size_t i = 0; i < due.size(); ++i) take(queues_[i], due[i]);
+    for (Queue& queue : queues_) append_held(queue);
     apply_retention();
     lock.lock();
     flushes_done_ = flushes;
@@ -100,17 +126,18 @@ void LogWriter::run() {
   give_up_held();
 }
 
-void LogWriter::take(LogKind kind, std::size_t batches_due) {
-  Queue& from = queue_of(kind);
+void LogWriter::take(Queue& from, std::size_t batches_due) {
   for (; batches_due > 0; --batches_due) {
     std::unique_lock lock(mutex_);
     Batch batch = std::move(from.batches.front());
     from.batches.pop_front();
     lock.unlock();
-    if (outlet_) outlet_({kind == LogKind::searches, batch.count, batch.body});
-    if (!keeps_) continue;
-    if (from.held_bytes >= kMaxQueuedBatches * kBatchBytes) {
+    if (outlet_) outlet_({from.kind == LogKind::searches, batch.count, batch.body});
+    if (!keeps_) {
+      batch.acknowledge({});
+    } else if (from.held_bytes >= kMaxQueuedBatches * kBatchBytes) {
       from.dropped += batch.count;
+      batch.acknowledge(std::unexpected(Error("log_queue_full")));
     } else {
       from.held_bytes += batch.body.size();
       from.held.push_back(std::move(batch));
@@ -119,11 +146,11 @@ void LogWriter::take(LogKind kind, std::size_t batches_due) {
 }
 
 // What the store refuses waits for it to come back.
-void LogWriter::append_held(LogKind kind) {
+void LogWriter::append_held(Queue& from) {
   try {
-    for (Queue& from = queue_of(kind); !from.held.empty(); from.held.pop_front()) {
+    for (; !from.held.empty(); from.held.pop_front()) {
       Batch& batch = from.held.front();
-      append(kind, batch);
+      append(from, batch);
       from.held_bytes -= batch.body.size();
       batch.body.clear();
       const std::lock_guard lock(mutex_);
@@ -131,26 +158,63 @@ void LogWriter::append_held(LogKind kind) {
     }
   } catch (...) {
     is_refusing_ = true;
+    for (Batch& batch : from.held) batch.acknowledge(std::unexpected(Error("log_unavailable")));
     warn(Error("log_waiting", {{"cause", text::error_of(std::current_exception()).message()}}));
   }
 }
 
-void LogWriter::append(LogKind kind, const Batch& batch) {
+void LogWriter::append(Queue& from, Batch& batch) {
   if (!log_) {
-    settings_ = read_settings_();
+    read_settings();
+    read_store_([&](store::Store& store) { erasures_.refresh(store); });
     log_ = backend_.connect_log(true);
   }
-  if (log_->free_bytes() >= settings_.min_free_disk_bytes)
-    return log_->append({kind, batch.first, batch.last, batch.body});
-  queue_of(kind).dropped += batch.count;
-  is_refusing_ = true;
-  warn(Error("log_disk_low"));
+  const bool is_disk_low = log_->free_bytes() < settings_.min_free_disk_bytes;
+  if (is_disk_low) warn(Error("log_disk_low"));
+  if (is_disk_low && !log_->make_room(std::ssize(batch.body), from.worth)) {
+    from.dropped += batch.count;
+    return batch.acknowledge(std::unexpected(Error("log_unavailable")));
+  }
+  store::LogBatch stored{from.kind, batch.first, batch.last, batch.body, kStoreFormat, from.worth};
+  Erasures::Removed removed;
+  const std::optional<std::string> kept = erasures_.applied_to(stored, removed);
+  if (kept) stored.body = *kept;
+  batch.waiting.empty() ? log_->append(stored) : log_->append_durably(stored);
+  apply_new_erasures(batch.first);
+  batch.acknowledge({});
+}
+
+void LogWriter::read_settings() {
+  read_store_([&](store::Store& store) { config_.refresh(store); });
+  settings_ = config_.config->log;
+}
+
+// One that came before the append may have been done with the log before the batch was there.
+void LogWriter::apply_new_erasures(Time since) {
+  Erasures::Removed removed;
+  try {
+    bool has_new = false;
+    read_store_([&](store::Store& store) { has_new = erasures_.refresh(store); });
+    unchecked_since_ = std::min(unchecked_since_, since);
+    if (has_new || std::exchange(owes_rewrite_, false))
+      log_->rewrite(unchecked_since_,
+                    [&](const store::LogBatch& batch) { return erasures_.applied_to(batch, removed); });
+    unchecked_since_ = Time::max();
+  } catch (const Error& error) {
+    // The batch is stored, and must not be appended again.
+    unchecked_since_ = std::min(unchecked_since_, since);
+    owes_rewrite_ = true;
+    warn(Error("log_retention_failed", {{"cause", error.message()}}));
+  }
 }
 
 void LogWriter::give_up_held() {
   const auto count = [&](LogKind kind) {
-    return std::ranges::fold_left(queue_of(kind).held, 0UZ,
-                                  [](std::size_t sum, const Batch& batch) { return sum + batch.count; });
+    std::size_t sum = 0;
+    for (const Queue& queue : queues_) {
+      for (const Batch& batch : queue.held) sum += queue.kind == kind ? batch.count : 0;
+    }
+    return sum;
   };
   if (count(LogKind::searches) + count(LogKind::events) == 0) return;
   warn(Error("log_incomplete", {{"searches", count(LogKind::searches)}, {"events", count(LogKind::events)}}));
@@ -161,13 +225,15 @@ void LogWriter::apply_retention() {
   if (now < retention_applied_at_ + 1s) return;
   retention_applied_at_ = now;
   try {
-    settings_ = read_settings_();
+    read_settings();
     // Until there is something to append, a backup keeps its log in its one file.
     const auto existing = log_ ? nullptr : backend_.connect_log(false);
     store::Log* log = log_ ? log_.get() : existing.get();
-    is_refusing_ = std::ranges::any_of(queues_, &Queue::held_bytes) ||
-                   (log != nullptr && log->free_bytes() < settings_.min_free_disk_bytes);
+    is_refusing_ =
+        std::ranges::any_of(queues_, &Queue::held_bytes) ||
+        (log != nullptr && log->free_bytes() < settings_.min_free_disk_bytes && !log->can_make_room());
     if (log == nullptr) return;
+    if (owes_rewrite_) apply_new_erasures(Time::max());
     if (log->size_bytes() > settings_.max_bytes / 10 * 8) warn(Error("log_nearly_full"));
     if (log->evict(options_.clock() - settings_.retention, settings_.max_bytes)) warn(Error("log_full"));
     size_bytes_ = log->size_bytes();

@@ -8,19 +8,34 @@
 
 #include "cerca/log.h"
 #include "config/config.h"
+#include "engine/erasures.h"
+#include "engine/reads.h"
 #include "store/store.h"
 
 namespace cerca::engine {
 
+inline store::Worth worth_of(const Impression& search) {
+  return search.is_vouched ? store::Worth::usual : store::Worth::unvouched;
+}
+
+inline store::Worth worth_of(const Event& event) {
+  if (!event.is_vouched) return store::Worth::unvouched;
+  return event.type == Event::Type::hire ? store::Worth::hire : store::Worth::usual;
+}
+
 // A bounded queue in front of the log, and the thread that empties it in batches and enforces retention.
 class LogWriter {
  public:
-  LogWriter(store::Backend& backend, const OpenOptions& options, std::function<config::Log()> read_settings);
+  // Runs its argument on one moment of the store.
+  using ReadStore = std::function<void(const std::function<void(store::Store&)>&)>;
+  LogWriter(store::Backend& backend, const OpenOptions& options, ReadStore read_store);
   // Drains the queue.
   ~LogWriter();
 
   // Never waits for the disk. False, and counted, if the queue is full.
-  bool push(store::LogKind kind, Time time, std::string_view records, std::size_t count);
+  // With `on_disk`, the records are written at once, with all else that waits, and synced.
+  bool push(store::LogKind kind, store::Worth worth, Time time, std::string_view records, std::size_t count,
+            Engine::RecordCallback on_disk = {});
   // Returns when all that was pushed before has been written, or has failed once.
   void flush();
 
@@ -37,7 +52,7 @@ class LogWriter {
   // Different for each search of this process, and not to be guessed.
   std::uint64_t next_serial();
 
-  std::uint64_t dropped(store::LogKind kind) const { return queue_of(kind).dropped; }
+  std::uint64_t dropped(store::LogKind kind) const;
   std::int64_t size_bytes() const { return size_bytes_; }
   // Whether what is pushed now would be dropped, because the store is out of reach or its disk full.
   bool is_refusing() const { return is_refusing_; }
@@ -48,10 +63,17 @@ class LogWriter {
     Time last;
     std::size_t count = 0;
     std::string body;
+    std::vector<Engine::RecordCallback> waiting;
+
+    void acknowledge(const std::expected<void, Error>& outcome) {
+      for (const Engine::RecordCallback& done : std::exchange(waiting, {})) done(outcome);
+    }
   };
 
-  // Each kind has room of its own, so that a flood of searches costs no hire.
+  // Each has room of its own, so that no flood costs what is worth more.
   struct Queue {
+    store::LogKind kind;
+    store::Worth worth;
     std::deque<Batch> batches;
     std::atomic<std::uint64_t> dropped = 0;
     // The thread's own: those that the outlet has had, and the store not yet.
@@ -59,19 +81,22 @@ class LogWriter {
     std::size_t held_bytes = 0;
   };
 
-  Queue& queue_of(store::LogKind kind) { return queues_[static_cast<std::size_t>(kind) - 1]; }
-  const Queue& queue_of(store::LogKind kind) const { return queues_[static_cast<std::size_t>(kind) - 1]; }
+  Queue& queue_of(store::LogKind kind, store::Worth worth);
+  bool has_urgent_batch() const;
+
   void run();
-  void take(store::LogKind kind, std::size_t batches_due);
-  void append_held(store::LogKind kind);
-  void append(store::LogKind kind, const Batch& batch);
+  void take(Queue& from, std::size_t batches_due);
+  void append_held(Queue& from);
+  void append(Queue& from, Batch& batch);
+  void read_settings();
+  void apply_new_erasures(Time since);
   void apply_retention();
   void give_up_held();
   void warn(const Error& warning);
 
   store::Backend& backend_;
   const OpenOptions& options_;
-  std::function<config::Log()> read_settings_;
+  ReadStore read_store_;
   const std::string serial_secret_;
   std::atomic<std::uint64_t> searches_ = 0;
   std::atomic<std::int64_t> size_bytes_ = 0;
@@ -79,7 +104,12 @@ class LogWriter {
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::array<Queue, 2> queues_;
+  // In the order in which they are written: someone may be waiting for events.
+  std::array<Queue, 5> queues_{{{store::LogKind::events, store::Worth::hire},
+                                {store::LogKind::events, store::Worth::usual},
+                                {store::LogKind::events, store::Worth::unvouched},
+                                {store::LogKind::searches, store::Worth::usual},
+                                {store::LogKind::searches, store::Worth::unvouched}}};
   std::vector<std::string> spare_bodies_;
   std::uint64_t flushes_wanted_ = 0;
   std::uint64_t flushes_done_ = 0;
@@ -89,7 +119,11 @@ class LogWriter {
 
   // The thread's own.
   std::unique_ptr<store::Log> log_;
+  VersionedConfig config_;
   config::Log settings_;
+  Erasures erasures_;
+  Time unchecked_since_ = Time::max();  // The batches from then on may have missed an erasure.
+  bool owes_rewrite_ = false;
   std::chrono::steady_clock::time_point retention_applied_at_;
   text::Map<std::chrono::steady_clock::time_point> warned_at_;
   std::jthread thread_;

@@ -23,6 +23,10 @@ Status status_of(const Engine& engine) {
           .tiles_origin = view.config->tiles_origin};
 }
 
+bool is_active_provider(const Engine& engine, std::string_view id) {
+  return engine::Core::of(engine).snapshot()->view().index.find(id) != nullptr;
+}
+
 Overview overview_of(const Engine& engine) { return search::overview(Core::of(engine).snapshot()->view()); }
 
 std::vector<Cell> cells_around(const Engine& engine, Place place, std::optional<double> radius_km) {

@@ -1,6 +1,8 @@
 #include <algorithm>
 
+#include "engine/erasures.h"
 #include "engine/writes.h"
+#include "search_log/search_id.h"
 #include "text/check.h"
 #include "text/fold.h"
 
@@ -43,8 +45,13 @@ Outcome apply(Session& session, const Rating& rating) {
   if (earlier && !rating.insists && earlier->stars != rating.stars &&
       std::ranges::contains(earlier->earlier_stars, rating.stars))
     return Outcome::stale;
-  const bool adds_links = earlier && ((earlier->search_id.empty() && !rating.search_id.empty()) ||
-                                      (earlier->user_id.empty() && !rating.user_id.empty()));
+  const bool is_erased =
+      !rating.user_id.empty() &&
+      Erasures::cover(session.store, rating.user_id,
+                      search_log::dated_by(rating.search_id, earlier ? earlier->at : session.now));
+  const bool adds_links = earlier && !is_erased &&
+                          ((earlier->search_id.empty() && !rating.search_id.empty()) ||
+                           (earlier->user_id.empty() && !rating.user_id.empty()));
   if (earlier && earlier->stars == rating.stars && !adds_links) return Outcome::unchanged;
 
   StoredProvider stored(session.store, rating.provider_id);
@@ -60,8 +67,8 @@ Outcome apply(Session& session, const Rating& rating) {
     add_rating(stored.record.provider.stars, rating.stars);
   }
   record.stars = rating.stars;
-  if (record.search_id.empty()) record.search_id = rating.search_id;
-  if (record.user_id.empty()) record.user_id = rating.user_id;
+  if (record.search_id.empty() && !is_erased) record.search_id = rating.search_id;
+  if (record.user_id.empty() && !is_erased) record.user_id = rating.user_id;
   stored.save();
   save(session.store, Kind::rating, rating.id, record);
   return earlier ? Outcome::updated : Outcome::created;

@@ -60,16 +60,18 @@ SearchResponse Engine::search(const SearchRequest& request) const {
     context.rival = &snapshot->views[2];
 
   engine::LogWriter& log = core_->log();
-  const search_log::SearchId id{context.now, log.next_serial()};
+  search_log::SearchId id{context.now, log.next_serial()};
+  if (request.is_vouched) id = id.sealed(state.secret);
   const auto keep = [&](Impression& impression) {
     impression.serial = id.serial;
+    impression.is_vouched = request.is_vouched;
     impression.config_version = state.current.version;
     if (experiment != nullptr) impression.experiment = experiment->name;
     impression.variant = variant_of(experiment, request.user_id);
     thread_local std::string bytes;
     bytes.clear();
     search_log::append_search(bytes, request, impression);
-    log.push(LogKind::searches, id.time, bytes, 1);
+    log.push(LogKind::searches, engine::worth_of(impression), id.time, bytes, 1);
   };
   context.on_served = std::cref(keep);
   SearchResponse response = search::search(view_for(*snapshot, request), request, context);

@@ -161,7 +161,7 @@ void Simulation::act(const SearchRequest& request, Traffic& traffic) {
     engine_.write(Rating{fmt::format("{}-{}", response.search_id, place), result.id, stars,
                          response.search_id, request.user_id});
   }
-  engine_.record(events);
+  engine_.record(events, {});
 }
 
 Traffic Simulation::run(std::size_t searches, std::chrono::milliseconds duration, std::size_t users) {

@@ -107,7 +107,8 @@ struct TrainingData {
   TrainingData(const Engine& engine, const TrainOptions& options)
       : config(config::parse(engine.config().json)),
         groups(collect_examples(engine, SearchHistory(engine),
-                                {options.exclude_providers, options.exclude_users, options.exclude_dates})),
+                                {options.exclude_providers, options.exclude_users, options.exclude_dates},
+                                &untrusted)),
         training(std::span(groups).first(
             static_cast<std::size_t>(kTrainingShare * static_cast<double>(groups.size())))),
         counts{.simulated = is_simulated(engine),
@@ -122,6 +123,12 @@ struct TrainingData {
     counts.verdict = what_is_missing(counts, training, held_out);
   }
 
+  TrainReport with_notice(TrainReport report) const {
+    if (untrusted > 0) report.verdict += ". " + untrusted_searches_notice(untrusted);
+    return report;
+  }
+
+  std::size_t untrusted = 0;
   config::ConfigPtr config;
   std::vector<ExampleGroup> groups;
   std::span<const ExampleGroup> training;
@@ -170,9 +177,10 @@ std::optional<TrainReport> retrain_if_due(Engine& engine, TrainOptions options) 
 }
 
 TrainReport count_training_data(const Engine& engine) {
-  TrainReport report = TrainingData(engine, {}).counts;
+  const TrainingData data(engine, {});
+  TrainReport report = data.counts;
   if (report.verdict.empty()) report.verdict = "there is enough to train on";
-  return report;
+  return data.with_notice(report);
 }
 
 TrainReport train(Engine& engine, const TrainOptions& options) {
@@ -180,9 +188,9 @@ TrainReport train(Engine& engine, const TrainOptions& options) {
   if (options.depth) text::check_range("depth", *options.depth, 1, 12);
   const std::int64_t live = live_model(engine);
   const TrainingData data(engine, options);
-  const auto& [config, groups, training, held_out, counts] = data;
+  const auto& [untrusted, config, groups, training, held_out, counts] = data;
   TrainReport report = counts;
-  if (!report.verdict.empty()) return report;
+  if (!report.verdict.empty()) return data.with_notice(report);
 
   Trainer trainer(options, held_out);
   Trial trial = trainer.choose(training);
@@ -196,14 +204,14 @@ TrainReport train(Engine& engine, const TrainOptions& options) {
   report.importance = trial.importance;
   report.held_out_searches = held_out.size();
   report.held_out_without_positive = held_out.size() - count_positive(held_out);
-  if (!report.passed && !options.keep_losers) return report;
+  if (!report.passed && !options.keep_losers) return data.with_notice(report);
 
   trial.model.onnx = to_onnx(trial.model);
   report.model = store_model(
       engine, trial.model,
       fmt::format("trained on {} {}results", report.results, report.simulated ? "simulated " : ""));
   if (options.promote && report.passed) promote_if_still_due(engine, live, report);
-  return report;
+  return data.with_notice(report);
 }
 
 }  // namespace cerca

@@ -41,6 +41,7 @@ void fields(auto& io, codec::Is<Impression> auto& impression) {
   io(12, impression.first_position, 1U);
   io(13, impression.shown);
   io(14, impression.feature_values);
+  io(15, impression.is_vouched, true);
 }
 
 void fields(auto& io, codec::Is<Event> auto& event) {
@@ -51,6 +52,7 @@ void fields(auto& io, codec::Is<Event> auto& event) {
   io(5, event.at);
   io(6, event.category);
   io(7, event.stars);
+  io(8, event.is_vouched, true);
 }
 
 void LogBatch::for_each(const std::function<void(const SearchRequest&, const Impression&)>& visit_search,

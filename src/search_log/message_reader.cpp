@@ -84,7 +84,8 @@ std::pair<SearchRequest, Impression> read_search_message(const Value& message) {
                         .variant = static_cast<std::uint8_t>(integer_of(message, "variant", 0, 1)),
                         .category = text_of(message, "category"),
                         .subcategory = text_of(message, "subcategory"),
-                        .radius_km = required(message, "radius_km").number()};
+                        .radius_km = required(message, "radius_km").number(),
+                        .is_vouched = !flag_of(message, "unvouched")};
   if (const auto notice = message.find("notice"))
     impression.notice = schema::kNoticeNames.parse(notice->text(), "notice");
   required(message, "results").for_each_item([&](const Value& result) {
@@ -104,8 +105,12 @@ MessageContent read_message(const Value& message) {
   const Time time = required(message, "time").time();
   const auto text = [&](std::string_view name) { return std::string(text_of(message, name)); };
   if (type != MessageType::rating)
-    return Event{static_cast<Event::Type>(type), text("provider_id"), text("search_id"), text("user_id"),
-                 time};
+    return Event{.type = static_cast<Event::Type>(type),
+                 .provider_id = text("provider_id"),
+                 .search_id = text("search_id"),
+                 .user_id = text("user_id"),
+                 .at = time,
+                 .is_vouched = !flag_of(message, "unvouched")};
   text::check_id("rating_id", text("rating_id"));
   if (flag_of(message, "withdrawn")) return LoggedRating{{text("rating_id")}, time, true};
   return LoggedRating{{text("rating_id"), text("provider_id"), required(message, "stars").number(),

@@ -45,6 +45,7 @@ LogMessage message_of(const Event& event) {
                         out.text_or_null("search_id", event.search_id);
                         out.field("provider_id", event.provider_id);
                         out.text_or_null("user_id", event.user_id);
+                        if (!event.is_vouched) out.field("unvouched", true);
                       });
 }
 
@@ -59,6 +60,7 @@ void write_search_fields(Writer& out, const SearchRequest& request, const Impres
   out.field("config_version", impression.config_version);
   out.field("model", impression.model);
   out.text_or_null("experiment", impression.experiment);
+  if (!impression.is_vouched) out.field("unvouched", true);
 }
 
 void write_result_fields(Writer& out, const Impression& impression, const ShownResult& shown) {

@@ -1,5 +1,7 @@
 #include "search_log/search_id.h"
 
+#include "codec/secrets.h"
+
 #include <fmt/compile.h>
 
 #include <charconv>
@@ -9,6 +11,13 @@
 std::string cerca::Impression::search_id() const { return search_log::SearchId{time, serial}.text(); }
 
 namespace cerca::search_log {
+
+SearchId SearchId::sealed(std::string_view secret) const {
+  constexpr std::uint64_t kSeal = (1U << 24) - 1;
+  const std::uint64_t rest[] = {static_cast<std::uint64_t>(time.time_since_epoch().count()), serial & ~kSeal};
+  return {time,
+          rest[1] | (codec::signature(secret, {reinterpret_cast<const char*>(rest), sizeof rest}) & kSeal)};
+}
 
 std::string SearchId::text() const {
   return fmt::format(FMT_COMPILE("{:012x}{:016x}"), time.time_since_epoch().count(), serial);

@@ -13,9 +13,17 @@ struct SearchId {
   std::uint64_t serial;
 
   std::string text() const;
+  // With its last 24 bits made a signature of the rest. The id then shows by itself that it was vouched for.
+  SearchId sealed(std::string_view secret) const;
   static std::optional<SearchId> parse(std::string_view text);
   // The same, but throws, naming the field search_id.
   static SearchId require(std::string_view text);
 };
+
+// What is about a search is as old as that search, however late it is sent.
+inline Time dated_by(std::string_view search_id, Time sent_at) {
+  const std::optional<SearchId> id = SearchId::parse(search_id);
+  return id ? std::min(id->time, sent_at) : sent_at;
+}
 
 }  // namespace cerca::search_log

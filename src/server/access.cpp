@@ -1,5 +1,9 @@
 #include "server/access.h"
 
+#include "cerca/tokens.h"
+#include "codec/secrets.h"
+#include "text/time.h"
+
 #include <arpa/inet.h>
 #include <fmt/format.h>
 
@@ -32,7 +36,16 @@ std::uint64_t client_of(const Request& request) {
   return text::stable_hash(address.starts_with("::") ? address : address.substr(0, address.find(':')));
 }
 
+// Empty if there is none.
+std::string_view credential_of(const Request& request) {
+  const std::string_view header = request.authorization;
+  return text::fold(header.substr(0, 7)) == "bearer" ? text::trim(header.substr(6)) : "";
+}
+
 }  // namespace
+
+Access::Access(AccessOptions options)
+    : options_(std::move(options)), local_key_{hash_key(codec::random_bytes(24)), Role::write} {}
 
 bool Access::allows_origin(std::string_view origin) const {
   return std::ranges::contains(options_.cors_origins, origin) ||
@@ -63,27 +76,74 @@ void Access::admit_anonymous(const Request& request, const std::vector<Key>& sto
   if (!has_keys(stored)) trust_local_caller(request);
 }
 
-Role Access::identify(const Request& request, const std::vector<Key>& stored) const {
-  if (!has_keys(stored)) return trust_local_caller(request);
-  const std::string_view header = request.authorization;
-  if (text::fold(header.substr(0, 7)) != "bearer") throw Problem{401, Error("key_required")};
-  // Hashes are compared, so the time that it takes says nothing of a key.
-  const std::string hash = hash_key(text::trim(header.substr(6)));
+const Key* Access::find_key(const std::vector<Key>& stored,
+                            const std::function<bool(const Key&)>& is_it) const {
   for (const auto* keys : {&stored, &options_.keys}) {
-    const auto key = std::ranges::find(*keys, hash, &Key::sha256);
-    if (key == keys->end()) continue;
-    if (key->is_waiting) throw Error("key_is_waiting");
-    return key->role;
+    if (const auto key = std::ranges::find_if(*keys, is_it); key != keys->end()) return &*key;
   }
-  throw Problem{401, Error("unknown_key")};
+  return nullptr;
 }
 
-void Access::limit_rate(const Request& request, std::chrono::steady_clock::time_point now) {
+const Key& Access::key_of(const Request& request, const std::vector<Key>& stored) const {
+  const std::string_view credential = credential_of(request);
+  if (credential.empty()) throw Problem{401, Error("key_required")};
+  // Hashes are compared, so the time that it takes says nothing of a key.
+  const std::string hash = hash_key(credential);
+  const Key* key = find_key(stored, [&](const Key& each) { return each.sha256 == hash; });
+  if (key == nullptr) throw Problem{401, Error("unknown_key")};
+  if (key->is_waiting) throw Error("key_is_waiting");
+  return *key;
+}
+
+// Places are hidden because of the keys below admin, and a token's holder is no more trusted than theirs.
+void Access::require_hidden_places(const Key& maker, const std::vector<Key>& stored) const {
+  if (maker.is_waiting) throw Error("key_is_waiting");
+  const auto hides_places = [](const Key& key) { return key.role != Role::admin && !key.is_waiting; };
+  if (maker.role == Role::admin && find_key(stored, hides_places) == nullptr)
+    throw Problem{403, Error("token_needs_write_key")};
+}
+
+Caller Access::token_holder(std::string_view token, const std::vector<Key>& stored) const {
+  const auto key_with_id = [&](std::string_view id) {
+    if (!has_keys(stored)) return &local_key_;
+    return find_key(stored, [&](const Key& key) { return key.sha256.starts_with(id); });
+  };
+  TokenHolder holder{};
+  try {
+    holder = check_token(token, text::now(), std::cref(key_with_id));
+  } catch (const Error& error) {
+    throw Problem{401, error};
+  }
+  require_hidden_places(*holder.maker, stored);
+  return {Role::search, std::move(holder.user_id)};
+}
+
+Caller Access::identify(const Request& request, const std::vector<Key>& stored) const {
+  if (const std::string_view credential = credential_of(request); is_token(credential)) {
+    admit_anonymous(request, stored);
+    return token_holder(credential, stored);
+  }
+  return {has_keys(stored) ? key_of(request, stored).role : trust_local_caller(request)};
+}
+
+const Key& Access::token_maker(const Request& request, const std::vector<Key>& stored) const {
+  if (!has_keys(stored)) return local_key_;
+  const Key& maker = key_of(request, stored);
+  require_hidden_places(maker, stored);
+  return maker;
+}
+
+void Access::limit_rate(const Request& request, const Caller& caller,
+                        std::chrono::steady_clock::time_point now) {
   if (options_.searches_per_second == 0) return;
   const auto cost_ns = static_cast<std::int64_t>(1e9 / options_.searches_per_second);
   const std::int64_t burst_ns = std::max<std::int64_t>(2'000'000'000, cost_ns);
   const std::int64_t now_ns = std::chrono::nanoseconds(now.time_since_epoch()).count();
-  std::atomic<std::int64_t>& slot = rested_at_ns_[client_of(request) % rested_at_ns_.size()];
+  // Users and addresses have half of the slots each, so that no address can spend a user's allowance.
+  const std::size_t half = rested_at_ns_.size() / 2;
+  std::atomic<std::int64_t>& slot =
+      rested_at_ns_[caller.user_id.empty() ? client_of(request) % half
+                                           : half + text::stable_hash(caller.user_id) % half];
   for (std::int64_t rested = slot.load(std::memory_order_relaxed);;) {
     const std::int64_t next = std::max(rested, now_ns) + cost_ns;
     if (next - now_ns > burst_ns) {

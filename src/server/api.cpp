@@ -78,7 +78,7 @@ std::size_t Api::body_limit(const Request& request) {
   if (route == routes_.size() || routes_[route].body_limit == Route::kSmallBody) return Route::kSmallBody;
   // Only those who may use a route can make the server hold a large body.
   try {
-    const bool may = access_.identify(request, *keys_in_force(engine_)) >= routes_[route].role;
+    const bool may = access_.identify(request, *keys_in_force(engine_)).role >= routes_[route].role;
     return may ? routes_[route].body_limit : Route::kSmallBody;
   } catch (const Problem&) {
     return Route::kSmallBody;
@@ -101,12 +101,12 @@ void Api::answer(Call& call) {
   const Route& route = routes_[call.route];
   const auto keys = keys_in_force(engine_);
   if (route.role) {
-    call.role = access_.identify(request, *keys);
+    call.caller = access_.identify(request, *keys);
     using enum Exchange::Credential;
     call.exchange.credential =
-        std::max(call.exchange.credential, call.role == Role::search ? public_key : secret_key);
+        std::max(call.exchange.credential, call.caller.role == Role::search ? public_key : secret_key);
     call.require(*route.role, "");
-    if (call.role == Role::search) access_.limit_rate(request, call.exchange.started);
+    if (call.caller.role == Role::search) access_.limit_rate(request, call.caller, call.exchange.started);
     check_deployment(route);
     if (!route.reads_query)
       call.query().for_each_field([](const json::Value& field) { field.refuse_as_unknown(""); });

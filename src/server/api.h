@@ -18,6 +18,7 @@ class Api final : public Handler {
   void refuse(Exchange& exchange, const Problem& problem) override;
 
   const Metrics& metrics() const { return metrics_; }
+  const Access& access() const { return access_; }
   const Deployment& deployment() const { return deployment_; }
   bool is_stopping() const { return is_stopping_; }
 

@@ -18,9 +18,29 @@ json::Value Call::input() const {
 }
 
 void Call::require(Role least, const std::string& field) const {
-  if (role >= least) return;
+  if (caller.role >= least) return;
   throw Problem{403, Error(field.empty() ? "route_needs_role" : "field_needs_role",
-                           {{"field", field}, {"needed", name_of(least)}, {"role", name_of(role)}})};
+                           {{"field", field}, {"needed", name_of(least)}, {"role", name_of(caller.role)}})};
+}
+
+bool Call::vouch_for(std::string& user_id) const {
+  if (caller.user_id.empty()) return caller.role != Role::search;
+  if (!user_id.empty() && user_id != caller.user_id)
+    throw Problem{403, Error("token_of_another_user", {{"field", "user_id"}})};
+  user_id = caller.user_id;
+  return true;
+}
+
+void Call::record(std::span<const Event> events) {
+  engine.record(events, [later = *this, count = events.size(),
+                         alive = exchange.shared_from_this()](std::expected<void, Error> outcome) mutable {
+    later.api.run_and_send(later, [&](const Call& call) {
+      if (!outcome) throw Error(outcome.error());
+      call.response().status = 202;
+      call.answer_field("accepted", count);
+    });
+  });
+  is_deferred = true;
 }
 
 void Call::refuse_if_kept_waiting() const {

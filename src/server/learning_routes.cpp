@@ -1,9 +1,12 @@
 #include <mutex>
 
 #include "api/learning.h"
+#include "cerca/marketplace.h"
 #include "cerca/pubsub.h"
+#include "cerca/tokens.h"
 #include "json/fields.h"
 #include "server/api.h"
+#include "text/check.h"
 
 namespace cerca::server {
 namespace {
@@ -11,8 +14,9 @@ namespace {
 using json::Field;
 
 void record_events(Call& call) {
-  const std::vector<Event> events = api::read_events(call.input());
-  for (const Event& event : events) {
+  std::vector<Event> events = api::read_events(call.input());
+  for (Event& event : events) {
+    event.is_vouched = call.vouch_for(event.user_id);
     if (event.type == Event::Type::hire) call.require(Role::write, "type");
     if (event.at) call.require(Role::write, "at");
   }
@@ -20,9 +24,32 @@ void record_events(Call& call) {
     if (deployment.pubsub == nullptr) throw Error("stateless_events");
     if (deployment.pubsub->is_refusing()) throw Error("pubsub_unavailable");
   }
-  call.engine.record(events);
-  call.response().status = 202;
-  call.answer_field("accepted", events.size());
+  // Only a back end is told who does not exist, and only the store knows of the inactive.
+  const auto is_known = [&](const Event& event) {
+    return event.provider_id.empty() || is_active_provider(call.engine, event.provider_id);
+  };
+  if (call.caller.role == Role::search || std::ranges::all_of(events, is_known)) return call.record(events);
+  call.on_worker([events](Call& later) {
+    for (const Event& event : events) {
+      if (!later.engine.provider(event.provider_id))
+        text::refuse_unknown_provider("provider_id", event.provider_id);
+    }
+    later.record(events);
+  });
+}
+
+void post_token(Call& call) {
+  TokenRequest request;
+  read_object(call.input(), Field{"user_id", request.user_id},
+              Field{"ttl_seconds", [&](const json::Value& value) { request.ttl_seconds = value.integer(); }});
+  const auto keys = keys_in_force(call.engine);
+  const Token token =
+      make_token(call.api.access().token_maker(call.request(), *keys), request, call.engine.now());
+  call.response().add_header("Cache-Control", "no-store");
+  call.out().object([&] {
+    call.out().field("token", token.text);
+    call.out().field("expires_at", token.expires_at);
+  });
 }
 
 void erase_user(Call& call) { call.answer_field("erased", call.engine.erase_user(call.parameter)); }
@@ -102,6 +129,11 @@ Routes learning_routes() {
            .pattern = "/v1/events",
            .role = Role::search,
            .answer = record_events,
+           .works_stateless = true},
+          {.method = "POST",
+           .pattern = "/v1/tokens",
+           .role = Role::write,
+           .answer = post_token,
            .works_stateless = true},
           {"DELETE", "/v1/users/{id}", Role::admin, erase_user, at_length},
           {"GET", "/v1/training", Role::admin, get_training, at_length},

@@ -218,7 +218,16 @@ paths:
       x-key: search
       requestBody: {required: true, content: {application/json: {schema: {anyOf: [{$ref: "#/components/schemas/Event"}, {type: array, maxItems: 1000, items: {$ref: "#/components/schemas/Event"}}]}}}}
       responses:
-        "202": {description: Queued for the log, content: {application/json: {schema: {type: object, required: [accepted], properties: {accepted: *count}}}}}
+        "202": {description: Taken; contacts and hires are on disk, content: {application/json: {schema: {type: object, required: [accepted], properties: {accepted: *count}}}}}
+        default: *problem
+  /v1/tokens:
+    post:
+      operationId: createToken
+      summary: A token that the app sends in place of the search key, as one user
+      x-key: write
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/TokenRequest"}}}}
+      responses:
+        "200": {description: The token, content: {application/json: {schema: {type: object, required: [token, expires_at], properties: {token: *text, expires_at: *time}}}}}
         default: *problem
   /v1/users/{id}:
     parameters: [*id]
@@ -615,6 +624,10 @@ components:
       type: object
       required: [provider_id, type]
       properties: {search_id: *text, provider_id: *text, type: {enum: [click, contact, hire]}, user_id: *text, at: *time}
+    TokenRequest:
+      type: object
+      required: [user_id]
+      properties: {user_id: *text, ttl_seconds: {description: 3600 unless given, type: integer, minimum: 1, maximum: 2592000}}
     Models:
       type: object
       required: [models]

@@ -19,7 +19,7 @@ struct Call {
   Engine& engine;
   Exchange& exchange;
   std::size_t route;
-  Role role = Role::search;
+  Caller caller;
   std::string parameter;  // The path's {part}, decoded.
   bool is_deferred = false;
   std::chrono::steady_clock::time_point queued;  // For a worker.
@@ -32,6 +32,10 @@ struct Call {
   json::Value input() const;
   json::Value query() const { return json::Value::query_string(request().query()); }
   void require(Role least, const std::string& field) const;
+  // Gives `user_id` the token's user, if there is one. Returns whether the caller is vouched for.
+  bool vouch_for(std::string& user_id) const;
+  // Answers 202, once the events are as safe as Engine::record makes them. Like `write`, it comes last.
+  void record(std::span<const Event> events);
 
   // For work that reads the store or takes milliseconds, which would hold up the searches on this thread.
   void on_worker(std::function<void(Call&)> work, bool is_lengthy = false);

@@ -14,7 +14,8 @@ SearchRequest read_allowed_search(const Call& call) {
   if (request.at) call.require(Role::write, "at");
   if (request.coordinates) call.require(Role::admin, "coordinates");
   if (!request.preview.empty()) call.require(Role::admin, "preview");
-  request.public_only = call.role == Role::search;
+  request.public_only = call.caller.role == Role::search;
+  request.is_vouched = call.vouch_for(request.user_id);
   return request;
 }
 

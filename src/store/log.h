@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "cerca/provider.h"
 #include "cerca/store.h"
@@ -14,35 +15,61 @@ namespace cerca::store {
 // The numbers are stored.
 enum class LogKind { searches = 1, events = 2 };
 
+// When room runs out, the least worth keeping goes first. The numbers are stored.
+enum class Worth { unvouched = -1, usual = 0, hire = 1 };
+inline constexpr Worth kWorths[] = {Worth::unvouched, Worth::usual, Worth::hire};
+
 struct LogBatch {
   LogKind kind;
   Time first;  // The earliest and latest of its records.
   Time last;
   std::string_view body;
   int format = kStoreFormat;  // The store's when it was written.
+  Worth worth = Worth::usual;
 };
 
-// What the table's `kind` column holds. Each format has numbers of its own, so an older cerca that is still
-// running never sees a batch that it cannot read, and what it appends is still read rightly.
-inline std::int64_t stream_of(LogKind kind, int format) { return static_cast<int>(kind) + 10 * (format - 1); }
+// The batches that are alike in all three.
+struct Stream {
+  LogKind kind;
+  int format;
+  Worth worth;
+
+  // What the table's `kind` column holds. Each format has numbers of its own, so an older cerca that is still
+  // running never sees a batch that it cannot read, and what it appends is still read rightly.
+  std::int64_t number() const {
+    return static_cast<int>(kind) + 10 * (format - 1) + 100 * static_cast<int>(worth);
+  }
+};
+inline Stream stream_of(const LogBatch& batch) { return {batch.kind, batch.format, batch.worth}; }
+
+// In the order in which they are read, and dropped.
+std::vector<Stream> streams_of(LogKind kind);
 
 // Batches in the order they came, under a write lock of their own. An append outlives the process, but
-// perhaps not a power cut. One connection, for one thread at a time.
+// perhaps not a power cut, unless it is durable. One connection, for one thread at a time.
 class Log {
  public:
   virtual ~Log() = default;
 
   // If it fails, it may be repeated: the batch is then kept once.
   virtual void append(const LogBatch& batch) = 0;
-  // Those that may hold a record from `since` on, older formats first.
+  virtual void append_durably(const LogBatch& batch) { append(batch); }
+  // Those that may hold a record from `since` on, stream by stream.
   void scan(LogKind kind, Time since, const std::function<void(const LogBatch&)>& visit);
   // Searches first. Replaces each batch for which `edit` gives a body in the batch's format, and purges the
   // old one from the disk.
-  void rewrite(const std::function<std::optional<std::string>(const LogBatch&)>& edit);
+  // If another process changes a batch meanwhile, `edit` is given it again.
+  void rewrite(Time since, const std::function<std::optional<std::string>(const LogBatch&)>& edit);
 
   std::int64_t size_bytes() { return bytes_of(LogKind::searches) + bytes_of(LogKind::events); }
   // What the log could still grow by before its disk is full.
   virtual std::int64_t free_bytes() = 0;
+  // For when the disk is short: drops old searches, of no more than that worth, until the log has that much
+  // room inside its own file. Returns whether it has.
+  bool make_room(std::int64_t bytes, Worth most);
+  // Whether `make_room` has anything to work with.
+  bool can_make_room() { return bytes_of(LogKind::searches) > 0 || reusable_bytes() > kSpareBytes; }
+
   // Drops the batches that ended before `cutoff`, then the oldest until it fits. Returns whether it took the
   // latter. Each process of a store may call it: what one has dropped, the others find gone.
   bool evict(Time cutoff, std::int64_t max_bytes);
@@ -53,9 +80,11 @@ class Log {
 
   virtual Id last_id() = 0;
   // The first few with an id in (after, last], in one short read that is over before `visit` is called.
-  virtual void read_some(LogKind kind, int format, Time since, Id after, Id last, const Visitor& visit) = 0;
-  virtual void replace(Id id, std::string_view body) = 0;
+  virtual void read_some(Stream stream, Time since, Id after, Id last, const Visitor& visit) = 0;
+  // Only if it still has that size, which each rewrite lowers.
+  virtual bool replace(Id id, std::int64_t size, std::string_view body) = 0;
   virtual void purge() = 0;
+  virtual std::int64_t reusable_bytes() { return 0; }
   virtual std::int64_t bytes_in(std::int64_t stream) = 0;
   // Each returns whether any went. Few go at a time, so that no transaction needs much room of its own.
   virtual bool drop_some_before(Time cutoff) = 0;
@@ -67,7 +96,9 @@ class Log {
  private:
   void for_each(LogKind kind, Time since, const Visitor& visit);
   std::int64_t bytes_of(LogKind kind);
-  bool drop_oldest(LogKind kind);
+  bool drop_oldest(LogKind kind, Worth most);
+
+  static constexpr std::int64_t kSpareBytes = 32 << 10;  // For the indexes to grow by.
 };
 
 }  // namespace cerca::store

@@ -13,7 +13,7 @@ class PostgresLog final : public Log {
   // An append whose answer was lost may have been stored, so the digest tells a repeat.
   void append(const LogBatch& batch) override {
     connection_.start("INSERT INTO cerca_log VALUES (DEFAULT, $1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
-                      {stream_of(batch.kind, batch.format), ms_of(batch.first), ms_of(batch.last),
+                      {stream_of(batch).number(), ms_of(batch.first), ms_of(batch.last),
                        static_cast<std::int64_t>(text::stable_hash(batch.body)), batch.body});
   }
 
@@ -23,18 +23,20 @@ class PostgresLog final : public Log {
  private:
   Id last_id() override { return connection_.start("SELECT max(id) FROM cerca_log"); }
 
-  void read_some(LogKind kind, int format, Time since, Id after, Id last, const Visitor& visit) override {
+  void read_some(Stream stream, Time since, Id after, Id last, const Visitor& visit) override {
     connection_.start(
         "SELECT id, first_ms, last_ms, body FROM cerca_log "
         "WHERE kind = $1 AND id > $2 AND id <= $3 AND last_ms >= $4 ORDER BY id LIMIT 32",
-        {stream_of(kind, format), after, last, ms_of(since)}, [&](const postgres::Row& row) {
-          visit(row.integer(0),
-                {kind, time_of(row.integer(1)), time_of(row.integer(2)), row.bytes(3, body_), format});
+        {stream.number(), after, last, ms_of(since)}, [&](const postgres::Row& row) {
+          visit(row.integer(0), {stream.kind, time_of(row.integer(1)), time_of(row.integer(2)),
+                                 row.bytes(3, body_), stream.format, stream.worth});
         });
   }
 
-  void replace(Id id, std::string_view body) override {
-    connection_.start("UPDATE cerca_log SET body = $1 WHERE id = $2", {body, id});
+  bool replace(Id id, std::int64_t size, std::string_view body) override {
+    return 0 != connection_.start(
+                    "UPDATE cerca_log SET body = $1 WHERE id = $2 AND length(body) = $3 RETURNING id",
+                    {body, id, size});
   }
 
   void purge() override { connection_.start("VACUUM cerca_log"); }

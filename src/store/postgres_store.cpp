@@ -25,9 +25,10 @@ constexpr const char* kSchema = R"(
 // The log's trigger counts only the streams that have a row.
 std::string add_log_sizes() {
   std::string sql;
-  for (int format = 1; format <= kStoreFormat; ++format) {
-    sql += fmt::format("INSERT INTO cerca_log_sizes VALUES ({}, 0), ({}, 0) ON CONFLICT DO NOTHING;",
-                       stream_of(LogKind::searches, format), stream_of(LogKind::events, format));
+  for (const LogKind kind : {LogKind::searches, LogKind::events}) {
+    for (const Stream stream : streams_of(kind))
+      sql +=
+          fmt::format("INSERT INTO cerca_log_sizes VALUES ({}, 0) ON CONFLICT DO NOTHING;", stream.number());
   }
   return sql;
 }

@@ -14,8 +14,14 @@ class SqliteLog final : public Log {
   }
 
   void append(const LogBatch& batch) override {
-    database_.run("INSERT INTO log VALUES (NULL, ?, ?, ?, ?)", stream_of(batch.kind, batch.format),
-                  ms_of(batch.first), ms_of(batch.last), batch.body);
+    database_.run("INSERT INTO log VALUES (NULL, ?, ?, ?, ?)", stream_of(batch).number(), ms_of(batch.first),
+                  ms_of(batch.last), batch.body);
+  }
+
+  void append_durably(const LogBatch& batch) override {
+    database_.execute("PRAGMA synchronous = FULL");
+    append(batch);
+    database_.execute("PRAGMA synchronous = NORMAL");
   }
 
   std::int64_t free_bytes() override {
@@ -27,26 +33,32 @@ class SqliteLog final : public Log {
  private:
   Id last_id() override { return database_.run("SELECT max(id) FROM log"); }
 
-  void read_some(LogKind kind, int format, Time since, Id after, Id last, const Visitor& visit) override {
+  void read_some(Stream stream, Time since, Id after, Id last, const Visitor& visit) override {
     LogBatch batch;
     Id id = 0;
     {
       auto row = database_.query(
           "SELECT id, first_ms, last_ms, body FROM log INDEXED BY log_by_kind "
           "WHERE kind = ? AND id > ? AND id <= ? AND last_ms >= ? ORDER BY id LIMIT 1",
-          stream_of(kind, format), after, last, ms_of(since));
+          stream.number(), after, last, ms_of(since));
       if (!row.next()) return;
       id = row.integer(0);
-      batch = {kind, time_of(row.integer(1)), time_of(row.integer(2)), body_ = row.bytes(3), format};
+      batch = {stream.kind,          time_of(row.integer(1)), time_of(row.integer(2)),
+               body_ = row.bytes(3), stream.format,           stream.worth};
     }
     visit(id, batch);
   }
 
-  void replace(Id id, std::string_view body) override {
-    database_.run("UPDATE log SET body = ? WHERE id = ?", body, id);
+  bool replace(Id id, std::int64_t size, std::string_view body) override {
+    return 0 != database_.run("UPDATE log SET body = ? WHERE id = ? AND length(body) = ? RETURNING id", body,
+                              id, size);
   }
 
   void purge() override { database_.execute("PRAGMA wal_checkpoint(TRUNCATE)"); }
+
+  std::int64_t reusable_bytes() override {
+    return database_.run("PRAGMA freelist_count") * database_.run("PRAGMA page_size");
+  }
 
   std::int64_t bytes_in(std::int64_t stream) override {
     return database_.run("SELECT bytes FROM log_sizes WHERE kind = ?", stream);

@@ -62,6 +62,7 @@ def test_it_refuses_every_write_that_it_would_lose(store, script):
         "/v1/ratings/{id}": {"provider_id": "p1", "stars": 5},
     }
     answered = set()
+    bodies["/v1/tokens"] = {"user_id": "ana"}
     for pattern, item in server.document["paths"].items():
         for method in item.keys() & {"post", "put", "patch", "delete"}:
             answer = server.call(
@@ -71,7 +72,7 @@ def test_it_refuses_every_write_that_it_would_lose(store, script):
                 answered.add(pattern)
             else:
                 assert answer.status == 409 and "stateless" in answer.body["detail"]
-    assert answered == {"/v1/search", "/v1/providers/{id}/why"}
+    assert answered == {"/v1/search", "/v1/providers/{id}/why", "/v1/tokens"}
 
 
 def test_its_log_goes_only_to_pubsub_and_is_drained_at_a_stop(store, script):

@@ -178,7 +178,7 @@ def test_the_queue_is_bounded_and_searches_cost_no_event_its_place(store, script
             link.request("GET", "/v1/search?lat=3.4516&lon=-76.532&limit=1000")
             search = json.loads(link.getresponse().read())["search_id"]
     assert 48e6 / 350_000 < server.metric("cerca_pubsub_waiting") < 2 * 48e6 / 350_000
-    server.ok("POST", "/v1/events", {"search_id": search, "provider_id": "a", "type": "hire"})
+    server.ok("POST", "/v1/events", {"search_id": search, "provider_id": "0" * 250, "type": "hire"})
     script.peer.answerWith([0])
     assert server.stop() == 0
     assert script.peer.count("hire") == 1 and "queue is full" in server.log.read_text()
@@ -189,5 +189,5 @@ def test_what_will_never_work_is_counted_and_explained(store, script):
     server = store.serve(*TOPIC, env=script.env)
     server.search()
     eventually(lambda: server.metric("cerca_pubsub_dropped_total") == 1)
-    assert "projects/app/topics/log does not exist" in server.log.read_text()
+    eventually(lambda: "projects/app/topics/log does not exist" in server.log.read_text())
     assert server.stop() == 0 and len(script.messages(NOT_FOUND)) == 1 and len(exported(store)) == 1

@@ -30,7 +30,7 @@ std::string head_of(const server::Request& r) {
 
 bool is_admitted(server::Access& access, const server::Request& request) {
   try {
-    access.limit_rate(request, {});
+    access.limit_rate(request, {}, {});
     access.identify(request, {});
     return true;
   } catch (const server::Problem&) {
@@ -50,6 +50,7 @@ void check(std::string_view input) {
 
   request->peer = "127.0.0.1";
   request->peer_is_loopback = true;
+  request->peer_is_owner = [] { return true; };
   static server::Access locked({.searches_per_second = 1e8, .had_keys_at_start = true});
   static server::Access keyless({.searches_per_second = 0});
   require(!is_admitted(locked, *request), head);

@@ -54,6 +54,11 @@ export class Cerca {
     return this.#call("POST", "/v1/events", { body }, "harmless", options);
   }
 
+  /** A token for one user, which their app passes as its `key`. It needs a write key. */
+  createToken(body: api.Schemas["TokenRequest"], options?: CallOptions): Promise<api.Answer<"createToken">> {
+    return this.#call("POST", "/v1/tokens", { body }, "harmless", options);
+  }
+
   /** Where a provider stands in a search, or the rule that leaves it out. */
   why(id: string, body: api.SearchRequest, options?: CallOptions): Promise<api.Schemas["Diagnosis"]> {
     return this.#call("POST", "/v1/providers/{id}/why", { path: { id }, body }, "harmless", options);
