@@ -82,6 +82,7 @@ TEST_F(Following, ASearchKeyWaitsUntilExactPlacesAreHidden) {
 
 TEST_F(Following, AnImportTooLongToReplayLeavesTheOldIndexServingAndKeysCurrent) {
   std::vector<Provider> many;
+  many.reserve(1500);
   for (int i = 0; i < 1500; ++i) many.push_back(plumber(std::to_string(i)));
   other.import(source_of(many));
   create_key(other, Role::admin, "");

@@ -273,6 +273,7 @@ TEST_F(Log, UsersErasedAtOnceAreAllGone) {
   }
   {
     std::vector<std::jthread> erasers;
+    erasers.reserve(14);
     for (int user = 0; user < 14; ++user)
       erasers.emplace_back([this, user] { engine.erase_user(std::to_string(user)); });
   }

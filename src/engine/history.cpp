@@ -47,7 +47,8 @@ void join_to_searches(std::span<Interaction> interactions, std::chrono::days win
   }
   if (waiting.empty()) return;
   const auto time_of = [](const Gap& gap) { return gap.ends_at->at; };
-  auto timelines = waiting | std::views::values | std::views::join | std::views::values;
+  auto by_user = waiting | std::views::values;
+  auto timelines = by_user | std::views::join | std::views::values;
   for (std::vector<Gap>& gaps : timelines) std::ranges::sort(gaps, {}, time_of);
 
   scan([&](const SearchRequest& request, const Impression& impression) {

@@ -111,7 +111,7 @@ def test_a_store_in_use_waits_for_the_command_and_the_old_server_can_then_write_
 
 @on_sqlite
 def test_an_old_server_fails_a_write_only_where_it_gives_the_lock_back(store, said):
-    """It takes the lock and reads the last seq before it is ready to roll back. A lower seq would pass for a restore."""
+    """It locks and reads the last seq before it is ready to roll back. A lower seq would pass for a restore."""
     last_seq = sql(store, "SELECT max(seq) FROM records")
     store.run("migrate")
     assert sql(store, "SELECT max(seq) FROM records") == last_seq

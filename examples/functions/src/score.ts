@@ -33,7 +33,7 @@ export async function score(request: Request, response: Response): Promise<void>
 
   // A model takes the features that there were when it was trained, and later ones are added at the end.
   const [input] = model.inputMetadata;
-  const width = input?.isTensor ? Number(input.shape[1]) : fewestFeatures;
+  const width = input.isTensor ? Number(input.shape[1]) : fewestFeatures;
   const cells = features.flatMap((row) => Array.from({ length: width }, (_, column) => row[column]));
 
   // A missing value is NaN. Float32Array would make null a 0, which the model reads as a real value.
