@@ -84,6 +84,8 @@ def test_its_log_goes_only_to_pubsub_and_is_drained_at_a_stop(store, script):
     assert server.call("POST", "/v1/ratings", {"id": "s", "provider_id": "nobody", "stars": 5}).status == 404
     assert server.ok("GET", "/v1/training")["searches"] == 0
 
+    # Otherwise the search could be what is being retried, with the hire waiting behind it.
+    eventually(lambda: "search" in [m["type"] for m in script.messages()])
     script.peer.answerWith([UNAVAILABLE])
     assert server.call("POST", "/v1/ratings", deed | {"id": "t", "stars": 5}).status == 503
     server.ok("POST", "/v1/events", deed | {"type": "hire"})
