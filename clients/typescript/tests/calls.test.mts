@@ -23,6 +23,17 @@ await test("a search key searches, suggests, asks a price and reports a click", 
   );
 });
 
+await test("a token searches as its own user, and as no other", async () => {
+  const { token, expires_at } = await cerca.createToken({ user_id: "ana", ttl_seconds: 600 });
+  assert(Math.abs(Date.parse(expires_at) - Date.now() - 600_000) < 60_000);
+  const app = new Cerca({ url, key: token });
+  assert.equal((await app.search({ ...plumbing, limit: 2 })).results.length, 2);
+  assert((await app.search({ ...plumbing, user_id: "ana" })).search_id);
+  const { kind, field } = await failure(app.search({ ...plumbing, user_id: "luis" }));
+  assert.deepEqual({ kind, field }, { kind: "forbidden", field: "user_id" });
+  assert.equal((await failure(app.createToken({ user_id: "ana" }))).kind, "forbidden");
+});
+
 await test("pages show each provider once", async () => {
   const pages = await Array.fromAsync(cerca.pages({ ...plumbing, limit: 7 }));
   assert.deepEqual(

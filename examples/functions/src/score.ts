@@ -25,7 +25,7 @@ export async function score(request: Request, response: Response): Promise<void>
     return;
   }
 
-  // Loaded on first use, so that the other function does not pay for it when it starts.
+  // Loaded on first use, so that the other functions do not pay for it when they start.
   const { InferenceSession, Tensor } = await import("onnxruntime-node");
   session ??= InferenceSession.create(process.env.MODEL_FILE ?? "model.onnx");
 

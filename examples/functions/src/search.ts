@@ -1,21 +1,22 @@
 import type { Request, Response } from "@google-cloud/functions-framework";
-import { Cerca, CercaError, type SearchRequest } from "cerca-client";
+import { CercaError, type SearchRequest } from "cerca-client";
 
-let cerca: Cerca | undefined;
+import { cerca } from "./cerca.js";
+import { signedInUser } from "./sign-in.js";
 
 /** Searches for the app. A write key is not rate limited, which matters when all users come from one address. */
 export async function search(request: Request, response: Response): Promise<void> {
-  cerca ??= new Cerca({
-    url: process.env.CERCA_URL ?? "",
-    key: process.env.CERCA_WRITE_KEY,
-    timeoutMs: 3000,
-  });
+  const user = await signedInUser(request, response);
+  if (!user) return;
 
-  // That key may also explain scores and read every attribute, so only named fields pass, in either direction.
-  // The server checks their types. If users sign in, take user_id from their token instead.
-  const { lat, lon, q, category, subcategory, sort, cursor, user_id } = (request.body ?? {}) as SearchRequest;
+  // That key vouches for every search that it logs, so only a verified user's are logged.
+  const caller = { user_id: user.id, log: user.verified };
+
+  // It may also explain scores and read every attribute, so only named fields pass, in either direction.
+  // The server checks their types.
+  const { lat, lon, q, category, subcategory, sort, cursor } = (request.body ?? {}) as SearchRequest;
   try {
-    const page = await cerca.search({ lat, lon, q, category, subcategory, sort, cursor, user_id });
+    const page = await cerca().search({ lat, lon, q, category, subcategory, sort, cursor, ...caller });
     response.json({
       search_id: page.search_id,
       next_cursor: page.next_cursor,
