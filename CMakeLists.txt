@@ -9,7 +9,7 @@ if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 15)
 endif()
 
 option(CERCA_BUILD_LEARNING "Build cerca::learn, which needs LightGBM and ONNX Runtime" ${PROJECT_IS_TOP_LEVEL})
-option(CERCA_BUILD_FILES "Build cerca::files, which needs GDAL" ${PROJECT_IS_TOP_LEVEL})
+option(CERCA_BUILD_FILES "Build cerca::files, which needs libzip and Expat" ${PROJECT_IS_TOP_LEVEL})
 option(CERCA_BUILD_GOOGLE "Build cerca::google, which needs gRPC" ${PROJECT_IS_TOP_LEVEL})
 option(CERCA_BUILD_TOOLS "Build the command line and server, and so all three of those" ${PROJECT_IS_TOP_LEVEL})
 option(CERCA_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})

@@ -26,7 +26,6 @@ dependencies:
   - fmt=12.1
   - nlohmann_json=3.12
   - libsqlite=3.53
-  - sqlite=3.53  # GDAL needs it, and an older one would overwrite the library
   # PostgreSQL, whose server only the tests need; Firestore and Pub/Sub
   - libpqxx=8.0
   - postgresql=18.6
@@ -40,7 +39,8 @@ dependencies:
   - simdjson=4.6
   - cli11=2.7
   - indicators=2.3
-  - libgdal-core=3.13
+  - libzip=1.12
+  - expat=2.8
   - prometheus-cpp=1.3
   - python=3.12  # turns openapi.yaml into JSON, and runs the end-to-end tests
   - pyyaml=6

@@ -7,6 +7,7 @@ find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(libpqxx CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(simdjson CONFIG REQUIRED)
+find_package(PostgreSQL REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(Threads REQUIRED)
 
@@ -27,7 +28,8 @@ if(CERCA_BUILD_LEARNING)
 endif()
 
 if(CERCA_BUILD_FILES)
-  find_package(GDAL CONFIG REQUIRED)
+  find_package(expat CONFIG REQUIRED)
+  find_package(libzip CONFIG REQUIRED)
 endif()
 
 if(CERCA_BUILD_GOOGLE)

@@ -1,40 +1,14 @@
-#include <cpl_csv.h>
-#include <cpl_string.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <memory>
 
 #include "cerca/error.h"
-#include "files/gdal.h"
+#include "files/delimited_rows.h"
 #include "files/table.h"
 #include "text/fold.h"
 
 namespace cerca::files {
 namespace {
-
-// GDAL knows a quote only at the very start of a cell, and people type: a, "b"
-std::string_view without_late_quotes(std::string_view cell) {
-  return cell.starts_with(' ') && text::is_between(text::trim(cell), '"', '"')
-             ? text::inside(text::trim(cell))
-             : cell;
-}
-
-RowSource rows_of(const MemoryFile& file, char separator) {
-  constexpr std::size_t kMaxLineBytes = 10'000'000;
-  const std::shared_ptr<VSILFILE> in(VSIFOpenL(file.path(), "rb"), VSIFCloseL);
-  return [in, separator = std::string(1, separator), count = 0UZ](std::vector<std::string>& cells,
-                                                                  std::size_t& number) mutable {
-    CPLErrorReset();
-    const CPLStringList row(
-        CSVReadParseLine3L(in.get(), kMaxLineBytes, separator.c_str(), true, false, false, false));
-    if (row.List() == nullptr) return false;
-    number = ++count;
-    cells.resize(static_cast<std::size_t>(row.size()));
-    std::ranges::transform(std::span(row.List(), cells.size()), cells.begin(), without_late_quotes);
-    return true;
-  };
-}
 
 // Why a row is not what its writer meant, if anything shows that.
 std::optional<Error> fault_in(std::span<const std::string> cells, const Table& table) {
@@ -64,9 +38,9 @@ struct RowEnds {
   std::size_t last_row = 0;
 };
 
-RowEnds fill(const MemoryFile& file, const FoundHeader& header, bool allows_short_rows, Table& table) {
+RowEnds fill(std::string_view text, const FoundHeader& header, bool allows_short_rows, Table& table) {
   RowEnds ends;
-  const RowSource next = rows_of(file, table.separator);
+  DelimitedRows next(text, table.separator);
   const auto check = [&](std::span<const std::string> cells, std::size_t number) {
     const std::size_t width = used_width(table.header);
     ends.has_empty_end = ends.has_empty_end || used_width(cells) < std::min(cells.size(), width);
@@ -78,9 +52,7 @@ RowEnds fill(const MemoryFile& file, const FoundHeader& header, bool allows_shor
   fill_table([&](std::vector<std::string>& cells,
                  std::size_t& number) { return next(cells, number) && (ends.last_row = number) > 0; },
              header, table, check);
-  if (CPLGetLastErrorType() >= CE_Failure) {
-    throw Error("unclosed_quote", {{"row", ends.last_row + 1}});
-  }
+  if (next.has_ended_early()) throw Error("unclosed_quote", {{"row", ends.last_row + 1}});
   return ends;
 }
 
@@ -88,11 +60,12 @@ RowEnds fill(const MemoryFile& file, const FoundHeader& header, bool allows_shor
 
 Table read_delimited(std::string_view text, const HeaderScore& header_score) {
   constexpr std::size_t kBytesSearched = 1 << 20;
-  const MemoryFile start(text.substr(0, kBytesSearched), "start.csv");
+  const std::string_view start = text.substr(0, kBytesSearched);
   FoundHeader header;
   char separator = ',';
   for (const char candidate : {',', ';', '\t', '|'}) {
-    if (const FoundHeader found = find_header(rows_of(start, candidate), header_score); found.beats(header)) {
+    if (const FoundHeader found = find_header(DelimitedRows(start, candidate), header_score);
+        found.beats(header)) {
       header = found;
       separator = candidate;
     }
@@ -101,9 +74,8 @@ Table read_delimited(std::string_view text, const HeaderScore& header_score) {
   Table table;
   table.separator = separator;
   table.description = separator == '\t' ? "TSV" : fmt::format("CSV separated by \"{}\"", separator);
-  const MemoryFile whole(text, "whole.csv");
   const Table empty = table;
-  const RowEnds ends = fill(whole, header, false, table);
+  const RowEnds ends = fill(text, header, false, table);
   // One short row may have lost a cell from its middle, and a last one with no line end may have been cut
   // inside a value. Only several, in a file that never writes an empty cell at a row's end, show a habit.
   const bool is_habit =
@@ -111,7 +83,7 @@ Table read_delimited(std::string_view text, const HeaderScore& header_score) {
       (ends.short_rows.back() != ends.last_row || text.ends_with('\n') || text.ends_with('\r'));
   if (!is_habit) return table;
   table = empty;
-  fill(whole, header, true, table);
+  fill(text, header, true, table);
   table.notices.push_back(fmt::format(
       "{} rows, from row {}, stop before the last column; the fields that they lack stay as they are",
       ends.short_rows.size(), ends.short_rows.front()));

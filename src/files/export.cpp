@@ -6,8 +6,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "files/row_reader.h"
+#include "files/columns.h"
+#include "files/spreadsheet_text.h"
 #include "files/xlsx_writer.h"
+#include "schema/numbers.h"
 #include "schema/provider_json.h"
 #include "schema/value_of.h"
 #include "text/time.h"

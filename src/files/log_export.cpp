@@ -4,9 +4,10 @@
 #include "cerca/dataset.h"
 #include "cerca/experiments.h"
 #include "cerca/files.h"
-#include "files/row_reader.h"
+#include "files/spreadsheet_text.h"
 #include "schema/search_fields.h"
 #include "search_log/messages.h"
+#include "text/time.h"
 
 namespace cerca::files {
 namespace {
@@ -42,7 +43,7 @@ void write_rows(const LabeledSearch& served, const VariantNames& variants, std::
                     search.first_position + i, delimited_cell(shown.provider_id), served.labels[i],
                     shown.score, number(shown.model_score), number(shown.idle_hours), shown.explored);
     for (const float feature : search.features(i)) row.append(",").append(number(feature));
-    out << row << '\n';
+    out << row << (search.is_vouched ? ",false\n" : ",true\n");
   }
 }
 
@@ -80,7 +81,7 @@ std::size_t export_log(const Engine& engine, LogFormat format, std::ostream& out
   if (format == LogFormat::csv) {
     out << fmt::format(
         "search_id,time,user_id,cell,category,subcategory,q,sort,config_version,model,experiment,variant,"
-        "position,provider_id,label,score,model_score,idle_hours,explored,{}\n",
+        "position,provider_id,label,score,model_score,idle_hours,explored,{},unvouched\n",
         fmt::join(feature_table() | std::views::transform(&FeatureInfo::name), ","));
   }
   const VariantNames variants(engine);

@@ -38,11 +38,4 @@ class RowReader {
   schema::ValueReader values_;
 };
 
-// A spreadsheet runs a cell that starts like a formula, and NULL stands for no value. An apostrophe in front
-// keeps either as text, and is dropped here.
-bool needs_apostrophe(std::string_view text);
-
-// Text as a cell of a CSV or TSV file: quoted if need be, and never a formula.
-std::string delimited_cell(std::string_view text);
-
 }  // namespace cerca::files

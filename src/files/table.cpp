@@ -29,7 +29,7 @@ bool is_json(std::string_view content) {
 void Table::add_cell(std::string_view text, bool is_json) {
   if (format == Format::json) is_json_.push_back(is_json);
   text_.append(text);
-  if (text_.size() > UINT32_MAX) refuse_size();
+  if (text_.size() + ends_.size() > UINT32_MAX / 2) refuse_size();
   ends_.push_back(static_cast<std::uint32_t>(text_.size()));
 }
 
@@ -85,7 +85,7 @@ void fill_table(const RowSource& next, const FoundHeader& header, Table& table, 
 }
 
 Table read_table(std::string bytes, const HeaderScore& header_score) {
-  if (bytes.starts_with("PK\x03\x04")) return read_xlsx(std::move(bytes), header_score);
+  if (bytes.starts_with("PK\x03\x04")) return read_xlsx(bytes, header_score);
   if (bytes.starts_with("\xd0\xcf\x11\xe0")) throw Error("old_workbook");
   const text::Decoded decoded = text::decode(std::move(bytes));
   if (decoded.text.contains('\0')) {

@@ -17,6 +17,7 @@
 namespace cerca::files {
 
 inline constexpr std::size_t kMaxColumns = 2000;
+inline constexpr std::size_t kMaxRowBytes = 10'000'000;
 
 class Table {
  public:
@@ -70,7 +71,7 @@ Table read_table(std::string bytes, const HeaderScore& header_score);
 
 // Those formats one by one.
 Table read_delimited(std::string_view text, const HeaderScore& header_score);
-Table read_xlsx(std::string bytes, const HeaderScore& header_score);
+Table read_xlsx(std::string_view bytes, const HeaderScore& header_score);
 Table read_json(std::string_view text);
 
 // Gives a sheet's next row, or false at its end.

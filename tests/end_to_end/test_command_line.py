@@ -85,6 +85,38 @@ def test_a_later_sheet_keeps_its_first_row(store):
     assert store.json("import", "book.xlsx")["created"] == 1
 
 
+@pytest.mark.parametrize("file", ["out.csv", "out.tsv", "out.xlsx"])
+def test_any_text_comes_back_from_an_export(store, file):
+    names = ["#REF!", "'#REF!", "#N/A", "a\r\nb", "a\rb\nc", "a\x01b\uffff", "_x000D_", "<&>", '"a" b']
+    store.load(plumber(id=f"p{i}", name=name) for i, name in enumerate(names))
+    store.run("export", file)
+    store.run("import", file, "--db", "copy.db")
+    assert [provider["name"] for provider in store.documents("export", "--db", "copy.db")] == names
+
+
+def test_a_failed_formula_in_a_workbook_makes_its_row_bad(store):
+    book = openpyxl.Workbook()
+    for row in ["id", "name", "lat", "lon", "category"], ["p", "#REF!", 3.4, -76.5, "aseo"]:
+        book.active.append(row)
+    book.save(store.folder / "book.xlsx")
+    assert "formula" in store.run("import", "book.xlsx", status=1).stderr
+
+
+def test_a_far_off_cell_of_a_workbook_costs_no_memory(store):
+    def peak_kb(far_cell):
+        book = openpyxl.Workbook()
+        book.active.append(["id", "lat", "lon", "category"])
+        for i in range(5000):
+            book.active.append([i, 3.4, -76.5, "aseo"])
+        book.active[far_cell] = "x"
+        book.save(store.folder / "book.xlsx")
+        with store.start("import", "book.xlsx", "--skip-bad", "--json", stdout=subprocess.PIPE) as process:
+            assert json.load(process.stdout)["bad_row_count"] == 1
+            return os.wait4(process.pid, 0)[2].ru_maxrss
+
+    assert peak_kb("BXX1000000") < 1.5 * peak_kb("E5002")
+
+
 def test_a_formula_stays_text_in_a_workbook(store):
     store.load([plumber(id="p", name="=1+1")])
     store.run("export", "out.xlsx")

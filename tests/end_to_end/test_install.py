@@ -102,7 +102,7 @@ def test_find_package_on_an_installed_copy(tmp_path):
     configure(project, tmp_path / "build", f"-Dcerca_ROOT={prefix}")
     run("cmake", "--build", tmp_path / "build")
     assert run(tmp_path / "build/app").startswith("Plomería El Tubo, 0.6 km")
-    assert not re.search("gdal|onnx|lightgbm|grpc", run("ldd", tmp_path / "build/app"))
+    assert not re.search("libzip|onnx|lightgbm|grpc", run("ldd", tmp_path / "build/app"))
     assert "undecided" in run(tmp_path / "build/operate")
 
 

@@ -95,8 +95,6 @@ def test_a_huge_file_is_refused_without_being_held(store, command, size, limit):
     ids=range(6),
 )
 def test_a_monstrous_row_is_refused(store, cells, words):
-    if words == "10 MB" and "CERCA_SANITIZER" in os.environ:
-        pytest.skip("GDAL grows a line in small steps, and a sanitizer copies it at each")
     header = "id,lat,lon,category,price,rating,rating_count\n"
     (store.folder / "rows.csv").write_text(f"{header}a,3,-76,gas,5,4,1\nb,3,-76,gas,{cells},1\n")
     assert words in refusal(store, "import", "rows.csv")

@@ -26,8 +26,6 @@ void check(std::string_view input) {
   Engine copy = empty_store();
   const std::string expected = exported(original, files::ExportFormat::jsonl);
   const auto format = static_cast<files::ExportFormat>(input.size() % 5);
-  // XML cannot hold control characters.
-  if (format == files::ExportFormat::xlsx && expected.contains("\\u00")) return;
   const std::string file = exported(original, format);
   require(!files::import_file(copy, file, {}).refusal, file);
   const std::string read_back = exported(copy, files::ExportFormat::jsonl);
@@ -46,6 +44,7 @@ Fuzzer files_fuzzer() {
        "id\tlat\tlon\tcategory\tactive\tlast_active\thours\tavailability\n1\t3\t-76\tx\ts\xed\t03/04/"
        "2026\t24/7\t96%",
        R"({"id":"a","lat":3,"lon":-76,"listings":[{"category":"gas","price":1.5}],"attributes":{"a":[1]},"version":2})",
+       R"({"id":"#N/A","name":"#REF!","lat":3,"lon":-76,"category":"a\r\nb\rc\u0001_x0041_","tags":["'#REF!"]})",
        R"([{"id":1,"name":"'x","lat":3,"lon":-76,"category":"gas","stars":[0,0,0,0,1],"tags":["a,b"]}])",
        R"({"type":"FeatureCollection","features":[{"type":"Feature","id":"a","properties":{"category":"gas"},)"
        R"("geometry":{"type":"Point","coordinates":[-76,3]}}]})"}};
