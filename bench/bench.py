@@ -7,6 +7,7 @@ from pathlib import Path
 
 from agreement import check_agreement
 from cities import REFERENCE_PYTHON, SHARED, SIZES, WORK, city, imported, measure, run, show
+from fairness import bench_fairness
 from growth import bench_growth, bench_writes
 from headline import bench_headline
 from jobs import bench_jobs, bench_models
@@ -50,6 +51,7 @@ PARTS = {
     "headline": bench_headline,
     "library": bench_library,
     "width": bench_width,
+    "fairness": bench_fairness,
     "jobs": bench_jobs,
     "writes": bench_writes,
     "growth": bench_growth,

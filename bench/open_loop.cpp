@@ -1,6 +1,7 @@
 // Requests sent on a timetable, whatever the server does. Each is timed from when it was due, so a stall
 // counts against every request that it delays.
 #include <arpa/inet.h>
+#include <fmt/format.h>
 
 #include <poll.h>
 #include <sys/prctl.h>
@@ -46,12 +47,13 @@ int connect_to(int port) {
 
 }  // namespace
 
-// PORT PATHS REQUESTS_A_SECOND SECONDS
+// PORT PATHS REQUESTS_A_SECOND SECONDS [KEY]
 void time_open_loop(Arguments arguments) {
   std::vector<std::string> requests;
   std::ifstream paths(arguments[1]);
+  const std::string credential = arguments.size() > 4 ? "Authorization: Bearer " + arguments[4] + "\r\n" : "";
   for (std::string path; std::getline(paths, path);)
-    requests.push_back("GET " + path + " HTTP/1.1\r\nHost: localhost\r\n\r\n");
+    requests.push_back(fmt::format("GET {} HTTP/1.1\r\nHost: localhost\r\n{}\r\n", path, credential));
   const std::chrono::nanoseconds gap(static_cast<std::int64_t>(1e9 / std::stod(arguments[2])));
   const auto total = static_cast<std::size_t>(std::stod(arguments[2]) * std::stod(arguments[3]));
 

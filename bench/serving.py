@@ -35,8 +35,8 @@ class Server:
 
 
 @contextmanager
-def serving(db: Path | str, cores: str = "0") -> Iterator[Server]:
-    command = ["taskset", "-c", cores, CERCA, "serve", "--db", str(db), "--port", "0", "--threads", "1"]
+def serving(db: Path | str, cores: str = "0", *flags: str) -> Iterator[Server]:
+    command = ["taskset", "-c", cores, CERCA, "serve", "--db", str(db), "--port", "0", "--threads", "1", *flags]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         assert process.stderr
         try:

@@ -58,13 +58,13 @@ cerca_part(schema USES codec config hours json text)
 cerca_part(search_log USES codec geo json schema text)
 
 # Searching, and storing. Only the engine sees both.
-cerca_part(index USES geo hours schema stats text LINKS hwy::hwy)
-cerca_part(words USES config text)
+cerca_part(index USES geo hours schema stats text threads LINKS hwy::hwy)
+cerca_part(words USES config text threads)
 cerca_part(forest LINKS hwy::hwy)
 target_compile_definitions(cerca_index PRIVATE ${CERCA_HIGHWAY_TARGETS})
 target_compile_definitions(cerca_forest PRIVATE ${CERCA_HIGHWAY_TARGETS})
-cerca_part(search USES codec config forest index json schema text words)
-cerca_part(store USES codec text LINKS SQLite3::SQLite3 libpqxx::pqxx)
+cerca_part(search USES codec config forest index json schema text threads words)
+cerca_part(store USES codec text threads LINKS SQLite3::SQLite3 libpqxx::pqxx PostgreSQL::PostgreSQL)
 cerca_part(engine USES codec config forest index json schema search search_log store text threads)
 
 # From here on, a folder reaches the engine only through include/cerca.
@@ -91,7 +91,8 @@ endif()
 # The adapters, side by side: each turns something from outside into public types.
 if(CERCA_BUILD_FILES)
   set(export_set cerca-files-targets)
-  cerca_component(files USES codec config json schema search_log text LINKS GDAL::GDAL nlohmann_json::nlohmann_json)
+  cerca_component(files USES codec config json schema search_log text 
+                  LINKS expat::expat libzip::zip nlohmann_json::nlohmann_json)
 endif()
 
 if(CERCA_BUILD_GOOGLE)

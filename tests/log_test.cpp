@@ -15,6 +15,11 @@ namespace {
 
 using Log = Logged;
 
+void wait_until(const std::function<bool()>& is_done) {
+  for (int i = 0; i < 3000 && !is_done(); ++i) std::this_thread::sleep_for(10ms);
+  ASSERT_TRUE(is_done());
+}
+
 TEST_F(Log, KeepsFeaturesAsServedWithNaNForWhatIsMissing) {
   engine.write(Patch{{.id = "p00",
                       .neighborhood = "San Pedro",
@@ -153,6 +158,33 @@ TEST_F(Log, AClockThatGoesBackLosesNothingAndStepsNoPriorsTwice) {
   EXPECT_EQ(labels(), (std::vector<Labels>{{0, 3, 0}, {4, 0, 0}}));
 }
 
+TEST_F(Log, AClockThatJumpsYearsAheadAndBackLosesNothingAndFreezesNoPriors) {
+  const auto live_for = [&](std::chrono::hours time) {
+    advance(time);
+    engine.write(Patch{{.id = "p00", .name = "El Tubo"}});
+    open();  // Retention is first applied at the start.
+    search_as("ana", 1);
+    flush_log(engine);
+  };
+  record({hire, "p01", search_as("ana")});
+  live_for(10 * 24h);
+  live_for(730 * 24h);
+  live_for(3 * 24h);
+  live_for(-733 * 24h);
+  EXPECT_EQ(labels(), (std::vector<Labels>{{0, 3, 0}, {0}, {0}, {0}, {0}}));
+  const std::size_t steps = engine.priors().history.size();
+  live_for(7 * 24h);
+  EXPECT_EQ(engine.priors().history.size(), steps + 1);
+}
+
+TEST_F(Log, ErasureAlsoTakesWhatAWrongClockDatedInTheFuture) {
+  advance(24h);
+  search_as("ana");
+  advance(-24h);
+  EXPECT_EQ(engine.erase_user("ana"), 1U);
+  EXPECT_TRUE(labels().empty());
+}
+
 TEST_F(Log, ErasingAUserLeavesNoTraceInIt) {
   const std::string id = search_as("forget-me");
   record({click, "p00", id});
@@ -194,13 +226,13 @@ TEST_F(Log, AnotherStoresLogIsSetAsideWhole) {
 }
 
 TEST_F(Log, OldSearchesGoAndSoDoTheOldestAtTheCapWithAWarningFirst) {
-  const auto wait_until = [](auto&& is_done) {
-    for (int i = 0; i < 3000 && !is_done(); ++i) std::this_thread::sleep_for(10ms);
-    ASSERT_TRUE(is_done());
-  };
   search_as("old");
   flush_log(engine);
-  advance(401 * 24h);
+  // A leap of the clock is believed once it has lasted a week.
+  for (const auto leap : {394 * 24h, 7 * 24h}) {
+    advance(leap);
+    engine.write(Patch{{.id = "p00", .name = "El Tubo"}});
+  }
   wait_until([&] { return labels().empty(); });
 
   configure(R"({"log": {"max_mb": 2}})");

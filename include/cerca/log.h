@@ -124,6 +124,8 @@ struct LogBatch {
   bool has_searches = false;  // Otherwise it has events.
   std::size_t count = 0;
   std::string bytes;
+  // Set if the store keeps no copy, and someone waits to hear that it is safe. Call it once, from any thread.
+  Engine::RecordCallback on_kept;
 
   void for_each(const std::function<void(const SearchRequest&, const Impression&)>& visit_search,
                 const std::function<void(const Event&)>& visit_event) const;

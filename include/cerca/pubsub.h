@@ -16,7 +16,8 @@ class PubSub {
   static std::unique_ptr<PubSub> open(GoogleEndpoint endpoint, std::string topic, Notify notify = {});
   virtual ~PubSub() = default;
 
-  // These never wait. What does not fit is dropped, and counted.
+  // These never wait. What does not fit is dropped, and counted. A batch's `on_kept` is called when Pub/Sub
+  // has taken it, or at the first failure, after which it may still be delivered.
   virtual void push(LogBatch batch) = 0;
   virtual void push(const LoggedRating& rating) = 0;
 

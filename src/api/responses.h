@@ -5,6 +5,7 @@
 #include "cerca/price.h"
 #include "cerca/search.h"
 #include "cerca/settings.h"
+#include "cerca/tokens.h"
 #include "cerca/write.h"
 #include "json/writer.h"
 #include "schema/provider_json.h"
@@ -23,6 +24,7 @@ void write(Writer& out, const Diagnosis& diagnosis);
 void write(Writer& out, const PriceRange& range);
 void write(Writer& out, const ReferencePrice& price);
 
+void write(Writer& out, const Token& token);
 // An entry of the history.
 void write(Writer& out, const ConfigVersion& version);
 void write(Writer& out, const Priors& priors);

@@ -11,6 +11,13 @@ void write(Writer& out, const ConfigVersion& version) {
   });
 }
 
+void write(Writer& out, const Token& token) {
+  out.object([&] {
+    out.field("token", token.text);
+    out.field("expires_at", token.expires_at);
+  });
+}
+
 void write(Writer& out, const Priors& priors) {
   out.object([&] {
     out.field("mean", priors.mean);

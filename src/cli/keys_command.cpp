@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "api/responses.h"
 #include "cerca/keys.h"
 #include "cerca/tokens.h"
 #include "cli/command.h"
@@ -78,11 +79,7 @@ int run_token(const Arguments& arguments) {
   if (arguments.has("--ttl-seconds"))
     request.ttl_seconds = json::Value::untyped("ttl_seconds", arguments.text("--ttl-seconds")).integer();
   const Token token = make_token(*maker, request, engine.now());
-  const auto as_json = [&](json::Writer& out) {
-    out.field("token", token.text);
-    out.field("expires_at", token.expires_at);
-  };
-  arguments.wants_json() ? print_json(as_json) : print(token.text);
+  arguments.wants_json() ? print_json(token) : print(token.text);
   return 0;
 }
 

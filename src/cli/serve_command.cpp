@@ -80,6 +80,11 @@ void answer_until_stopped(server::HttpServer& http_server, const std::string& ho
             http_server.port(), providers,
             access.had_keys_at_start ? "" : "; no keys, so only this machine is served, as an admin"));
   });
+  // While `api` is there, as events may be waiting for Pub/Sub. Cloud Run kills ten seconds after it asks.
+  flush_log(engine);
+  if (deployment.pubsub == nullptr) return;
+  if (const std::uint64_t left = deployment.pubsub->finish(http_server.asked_to_stop_at() + 9s); left > 0)
+    server::log_event("error", "pubsub", fmt::format("{} messages could not be published in time", left));
 }
 
 int serve(const Arguments& arguments) {
@@ -110,10 +115,6 @@ int serve(const Arguments& arguments) {
   answer_until_stopped(http_server, http.host, engine, access,
                        {firestore ? &*firestore : nullptr, pubsub.get(), is_stateless(arguments)});
 
-  flush_log(engine);
-  // Cloud Run kills ten seconds after it asks.
-  if (const std::uint64_t left = pubsub ? pubsub->finish(http_server.asked_to_stop_at() + 9s) : 0; left > 0)
-    server::log_event("error", "pubsub", fmt::format("{} messages could not be published in time", left));
   server::log_event(
       "info", "stopped",
       is_in_memory(arguments) ? "its store was in memory" : "every acknowledged write is on disk");

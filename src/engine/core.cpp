@@ -5,6 +5,7 @@
 
 #include "codec/secrets.h"
 #include "engine/priors.h"
+#include "engine/trusted_time.h"
 #include "text/failure.h"
 #include "threads/scheduling.h"
 
@@ -72,7 +73,7 @@ SnapshotPtr Core::snapshot() {
 
 LogWriter& Core::log() {
   std::call_once(log_started_, [this] {
-    log_.emplace(*backend_, options_, [this](const auto& action) { read(action); });
+    log_.emplace(*backend_, options_, reader());
     has_log_ = true;
   });
   return *log_;
@@ -139,7 +140,7 @@ void Core::run() {
   while (auto batch = next_batch()) {
     if (following_ && !watcher.joinable()) watcher = backend_->watch([this] { wake(); });
     const bool writes = !batch->empty() && batch->front().apply;
-    if (writes || options_.maintain) move_priors_if_due();
+    if (writes || options_.maintain || has_log_) follow_clock();
     if (writes) commit_batch(*batch);
     follow_and_acknowledge(*std::move(batch));
   }
@@ -186,17 +187,22 @@ void Core::commit_here(void (*change)(Session&)) {
   if (batch[0].failure) std::rethrow_exception(batch[0].failure);
 }
 
-void Core::move_priors_if_due() {
+// Moves the priors, and the time that the log ages by.
+void Core::follow_clock() {
   // Periods end at midnight, so one look a minute misses none.
   const Time minute = floor<std::chrono::minutes>(now());
-  if (std::exchange(priors_checked_at_, minute) == minute) return;
+  if (std::exchange(clock_followed_at_, minute) == minute) return;
   try {
     {
       const store::Transaction reading(*connection_, store::Access::read);
       config_.refresh(*connection_);
-      if (periods_due(*connection_, *config_.config, now()) == 0) return;
+      if (!are_priors_due(*connection_, *config_.config, now()) && !is_trusted_time_due(*connection_, now()))
+        return;
     }
-    commit_here(step_priors);
+    commit_here([](Session& session) {
+      advance_trusted_time(session);
+      step_priors(session);
+    });
   } catch (const Error& error) {
     if (options_.on_trouble) options_.on_trouble(error);
   }

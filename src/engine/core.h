@@ -57,6 +57,10 @@ class Core {
     return std::forward<Action>(action)(*lease);
   }
 
+  ReadStore reader() {
+    return [this](const auto& action) { read(action); };
+  }
+
   void submit(Job job);
 
   // Runs `action(session)` as a job alone, and waits until it is durable and visible.
@@ -85,7 +89,7 @@ class Core {
   void commit_batch(std::vector<Job>& batch);
   // Past the queue: for the writer thread, or before it starts.
   void commit_here(void (*change)(Session&));
-  void move_priors_if_due();
+  void follow_clock();
   void follow_and_acknowledge(std::vector<Job> batch);
 
   const std::unique_ptr<store::Backend> backend_;
@@ -103,7 +107,7 @@ class Core {
   // The writer thread's own.
   std::unique_ptr<store::Store> connection_;
   VersionedConfig config_;
-  Time priors_checked_at_ = Time::min();
+  Time clock_followed_at_ = Time::min();
   bool is_cut_off_ = false;
   std::vector<Job> unacknowledged_;  // Committed, but not yet seen by searches.
   Follower follower_;

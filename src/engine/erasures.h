@@ -2,40 +2,56 @@
 
 #include <unordered_set>
 
+#include "engine/reads.h"
 #include "engine/session.h"
 #include "text/hash.h"
 
-namespace cerca::engine {
-
 // Who was erased, and when, so that no import, retry or other replica can bring them back. Of each id, only a
 // keyed hash is kept.
+namespace cerca::engine {
+
+void add_erasure(Session& session, std::string_view user_id);
+
+// Whether what the user did at that time has been erased.
+bool is_erased(store::Store& store, std::string_view user_id, Time at);
+
+// Of Kind::setting. It has a value while the store's files may hold old copies of the user's ratings.
+std::string purge_owed_key(store::Store& store, std::string_view user_id);
+
+// All of them, in memory.
 class Erasures {
  public:
-  Erasures() = default;
-  explicit Erasures(store::Store& store) { refresh(store); }
-
-  // Quick if there is no new one. Returns whether there was.
-  bool refresh(store::Store& store);
-
-  static void add(Session& session, std::string_view user_id);
-  // Whether what the user did at that time has been erased.
+  // Quick if there is no new one.
+  void refresh(store::Store& store);
   bool cover(std::string_view user_id, Time at) const;
-  // The same, without reading them all.
-  static bool cover(store::Store& store, std::string_view user_id, Time at);
-
-  // The batch without what they cover, and without the events of `searches`, to which its own erased ones
-  // are added. Nothing if it has none of those.
-  struct Removed {
-    std::size_t records = 0;
-    std::unordered_set<std::string> searches;
-  };
-  std::optional<std::string> applied_to(const store::LogBatch& batch, Removed& removed) const;
+  Time latest() const { return latest_; }
 
  private:
-  std::optional<std::int64_t> count_;
+  std::pair<std::int64_t, std::int64_t> read_at_;  // The store's incarnation, and its count of erasures.
   Time latest_ = Time::min();
   std::string secret_;
   text::Map<Time> erased_at_;
+};
+
+// For Log::append: takes out of a batch what has been erased by then.
+store::Log::Edit leave_out_erased(ReadStore read_store);
+
+// Takes users' searches and events out of batches, and with a search go its events, if those come later.
+class LogEraser {
+ public:
+  using IsErased = std::function<bool(std::string_view user_id, Time at)>;
+  explicit LogEraser(IsErased is_erased) : is_erased_(std::move(is_erased)) {}
+
+  // A Log::Edit.
+  std::optional<std::string> operator()(const store::LogBatch& batch);
+
+  std::size_t records_removed() const { return records_removed_; }
+  bool has_removed_search(const std::string& id) const { return searches_.contains(id); }
+
+ private:
+  IsErased is_erased_;
+  std::size_t records_removed_ = 0;
+  std::unordered_set<std::string> searches_;
 };
 
 }  // namespace cerca::engine

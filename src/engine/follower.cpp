@@ -48,10 +48,10 @@ Follower::Progress Follower::catch_up(store::Store& store) {
   const store::Transaction reading(store, store::Access::read);
   const store::Seq seq = store.last_seq();
   const bool needs_build = progress_ != Progress::current && builder_.is_idle();
-  if (seq == seq_ && !needs_build && !mean_prices_lag_) return progress_;
+  const bool may_be_restored = seq < seq_ || store.incarnation() != incarnation_;
+  if (seq == seq_ && !may_be_restored && !needs_build && !mean_prices_lag_) return progress_;
 
-  // A feed that has gone back is that of a database restored from a backup.
-  if (seq < seq_) {
+  if (may_be_restored) {
     built.reset();
     builder_.abandon();
     state_.reset();
@@ -66,6 +66,7 @@ Follower::Progress Follower::catch_up(store::Store& store) {
   if (const auto missing = missing_index(); missing && builder_.is_idle()) builder_.start(*missing);
   publish();
   seq_ = seq;
+  incarnation_ = store.incarnation();
   return progress_;
 }
 

@@ -49,6 +49,7 @@ class Follower {
 
   const OpenOptions& options_;
   store::Seq seq_ = -1;
+  std::int64_t incarnation_ = 0;
   std::shared_ptr<const State> state_;
   // More than one only while arms differ in their index's settings, or these are changing.
   std::list<index::Writer> indexes_;

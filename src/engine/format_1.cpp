@@ -145,6 +145,20 @@ std::string upgraded_body(const store::Record& record, const std::string& config
 
 }  // namespace
 
+RatingRecord decode_format_1_rating(std::string_view body) {
+  return Format1Reader(body).decoded<RatingRecord>();
+}
+
+std::string format_1_rating_without_links(std::string_view body) {
+  const RatingRecord r = decode_format_1_rating(body);
+  const auto start_with = [&](const std::string& search_id, const std::string& user_id) {
+    std::string start;
+    codec::Writer{start}(r.provider_id, r.generation, r.stars, r.withdrawn, r.at, search_id, user_id);
+    return start;
+  };
+  return start_with("", "").append(body.substr(start_with(r.search_id, r.user_id).size()));
+}
+
 Migration migration_from_format_1(store::Store& store) {
   const std::string patch = patch_for_public_tags(store);
   Migration migration{[patch](const store::Record& record) { return upgraded_body(record, patch); }};

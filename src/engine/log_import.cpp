@@ -7,6 +7,7 @@
 #include "engine/erasures.h"
 #include "search_log/batch.h"
 #include "search_log/events.h"
+#include "search_log/search_id.h"
 #include "text/check.h"
 
 namespace cerca {
@@ -37,7 +38,7 @@ class Records {
   }
 
   // In order of time, as retention drops whole batches and training keeps the last searches.
-  std::size_t store() {
+  std::size_t store(const store::Log::Edit& edit) {
     constexpr std::size_t kBatchBytes = 1 << 20;
     std::ranges::sort(added_, {}, [](const Record& record) {
       return std::tuple(record.worth, record.time, record.identity);
@@ -48,7 +49,8 @@ class Records {
       std::string body;
       for (; next != added_.end() && next->worth == worth && body.size() < kBatchBytes; ++next)
         body += next->bytes;
-      log_.append({kind_, first, std::prev(next)->time, body, kStoreFormat, worth});
+      log_.append({kind_, first, std::prev(next)->time, body, kStoreFormat, worth},
+                  store::Log::Durability::power_cut, edit);
     }
     return std::exchange(added_, {}).size();
   }
@@ -81,8 +83,10 @@ bool store_rating(store::Store& store, const LoggedRating& logged) {
     record.stars = rating.stars;
   }
   record.at = std::min(record.at, logged.at);
-  if (record.search_id.empty()) record.search_id = rating.search_id;
-  if (record.user_id.empty()) record.user_id = rating.user_id;
+  if (!engine::is_erased(store, rating.user_id, search_log::dated_by(rating.search_id, record.at))) {
+    if (record.search_id.empty()) record.search_id = rating.search_id;
+    if (record.user_id.empty()) record.user_id = rating.user_id;
+  }
   if (earlier && codec::encode(record) == codec::encode(*earlier)) return false;
   engine::save(store, store::Kind::rating, rating.id, record);
   return true;
@@ -98,8 +102,7 @@ void check_timed_event(const Event& event, Time now) {
 struct LogImporter::Pending {
   Engine engine;
   std::unique_ptr<store::Log> log = Core::of(engine).backend().connect_log(true);
-  engine::Erasures erasures =
-      Core::of(engine).read([](store::Store& store) { return engine::Erasures(store); });
+  engine::Erasures erasures;  // As they were at the start, so that what they cover is not counted.
   Records searches{*log, LogKind::searches};
   Records events{*log, LogKind::events};
   std::vector<LoggedRating> ratings;
@@ -109,6 +112,7 @@ struct LogImporter::Pending {
 LogImporter::LogImporter(Engine& engine) {
   flush_log(engine);
   pending_ = std::make_unique<Pending>(engine);
+  Core::of(engine).read([&](store::Store& store) { pending_->erasures.refresh(store); });
 }
 
 LogImporter::~LogImporter() = default;
@@ -140,14 +144,13 @@ void LogImporter::add(const Event& event) {
 
 void LogImporter::add(LoggedRating logged) {
   logged.withdrawn ? text::check_id("id", logged.rating.id) : check_rating(logged.rating);
-  if (pending_->erasures.cover(logged.rating.user_id, logged.at))
-    logged.rating.user_id = logged.rating.search_id = "";
   pending_->ratings.push_back(std::move(logged));
 }
 
 LogImportSummary LogImporter::commit() {
-  LogImportSummary summary{.searches = pending_->searches.store(),
-                           .events = pending_->events.store(),
+  const store::Log::Edit edit = engine::leave_out_erased(Core::of(pending_->engine).reader());
+  LogImportSummary summary{.searches = pending_->searches.store(edit),
+                           .events = pending_->events.store(edit),
                            .duplicates = std::exchange(pending_->duplicates, 0)};
   std::vector<LoggedRating> ratings = std::exchange(pending_->ratings, {});
   // A rating may be withdrawn within its own millisecond.
@@ -162,14 +165,14 @@ LogImportSummary LogImporter::commit() {
 void record_past_hires(Engine& engine, std::span<const Event> hires) {
   const Time now = engine.now();
   std::string batch;
-  const auto erasures = Core::of(engine).read([](store::Store& store) { return engine::Erasures(store); });
   for (const Event& hire : hires) {
     check_timed_event(hire, now);
-    if (!erasures.cover(hire.user_id, *hire.at)) search_log::append_event(batch, hire);
+    search_log::append_event(batch, hire);
   }
   // One batch, so that it is all or nothing; dated today, so that it is kept as long as today's searches.
-  Core::of(engine).backend().connect_log(true)->append_durably(
-      {LogKind::events, now, now, batch, kStoreFormat, store::Worth::hire});
+  Core::of(engine).backend().connect_log(true)->append(
+      {LogKind::events, now, now, batch, kStoreFormat, store::Worth::hire}, store::Log::Durability::power_cut,
+      engine::leave_out_erased(Core::of(engine).reader()));
 }
 
 }  // namespace cerca

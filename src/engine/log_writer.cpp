@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "codec/secrets.h"
+#include "engine/erasures.h"
+#include "engine/trusted_time.h"
 #include "text/failure.h"
 #include "threads/scheduling.h"
 
@@ -27,6 +29,7 @@ LogWriter::LogWriter(store::Backend& backend, const OpenOptions& options, ReadSt
       options_(options),
       read_store_(std::move(read_store)),
       serial_secret_(codec::random_bytes(16)),
+      leave_out_erased_(leave_out_erased(read_store_)),
       thread_([this] { run(); }) {}
 
 LogWriter::~LogWriter() {
@@ -132,10 +135,9 @@ void LogWriter::take(Queue& from, std::size_t batches_due) {
     Batch batch = std::move(from.batches.front());
     from.batches.pop_front();
     lock.unlock();
-    if (outlet_) outlet_({from.kind == LogKind::searches, batch.count, batch.body});
-    if (!keeps_) {
-      batch.acknowledge({});
-    } else if (from.held_bytes >= kMaxQueuedBatches * kBatchBytes) {
+    if (outlet_) forward(from.kind, batch);
+    if (!keeps_) continue;
+    if (from.held_bytes >= kMaxQueuedBatches * kBatchBytes) {
       from.dropped += batch.count;
       batch.acknowledge(std::unexpected(Error("log_queue_full")));
     } else {
@@ -143,6 +145,16 @@ void LogWriter::take(Queue& from, std::size_t batches_due) {
       from.held.push_back(std::move(batch));
     }
   }
+}
+
+void LogWriter::forward(LogKind kind, Batch& batch) {
+  LogBatch forwarded{kind == LogKind::searches, batch.count, batch.body};
+  if (!keeps_ && !batch.waiting.empty()) {
+    forwarded.on_kept = [waiting = std::move(batch.waiting)](const std::expected<void, Error>& outcome) {
+      for (const Engine::RecordCallback& done : waiting) done(outcome);
+    };
+  }
+  outlet_(std::move(forwarded));
 }
 
 // What the store refuses waits for it to come back.
@@ -166,46 +178,25 @@ void LogWriter::append_held(Queue& from) {
 void LogWriter::append(Queue& from, Batch& batch) {
   if (!log_) {
     read_settings();
-    read_store_([&](store::Store& store) { erasures_.refresh(store); });
     log_ = backend_.connect_log(true);
   }
-  const bool is_disk_low = log_->free_bytes() < settings_.min_free_disk_bytes;
+  const bool is_disk_low = log_->free_bytes() < settings().min_free_disk_bytes;
   if (is_disk_low) warn(Error("log_disk_low"));
   if (is_disk_low && !log_->make_room(std::ssize(batch.body), from.worth)) {
     from.dropped += batch.count;
     return batch.acknowledge(std::unexpected(Error("log_unavailable")));
   }
-  store::LogBatch stored{from.kind, batch.first, batch.last, batch.body, kStoreFormat, from.worth};
-  Erasures::Removed removed;
-  const std::optional<std::string> kept = erasures_.applied_to(stored, removed);
-  if (kept) stored.body = *kept;
-  batch.waiting.empty() ? log_->append(stored) : log_->append_durably(stored);
-  apply_new_erasures(batch.first);
+  using enum store::Log::Durability;
+  log_->append({from.kind, batch.first, batch.last, batch.body, kStoreFormat, from.worth},
+               batch.waiting.empty() ? crash : power_cut, leave_out_erased_);
   batch.acknowledge({});
 }
 
 void LogWriter::read_settings() {
-  read_store_([&](store::Store& store) { config_.refresh(store); });
-  settings_ = config_.config->log;
-}
-
-// One that came before the append may have been done with the log before the batch was there.
-void LogWriter::apply_new_erasures(Time since) {
-  Erasures::Removed removed;
-  try {
-    bool has_new = false;
-    read_store_([&](store::Store& store) { has_new = erasures_.refresh(store); });
-    unchecked_since_ = std::min(unchecked_since_, since);
-    if (has_new || std::exchange(owes_rewrite_, false))
-      log_->rewrite(unchecked_since_,
-                    [&](const store::LogBatch& batch) { return erasures_.applied_to(batch, removed); });
-    unchecked_since_ = Time::max();
-  } catch (const Error& error) {
-    // The batch is stored, and must not be appended again.
-    unchecked_since_ = std::min(unchecked_since_, since);
-    owes_rewrite_ = true;
-    warn(Error("log_retention_failed", {{"cause", error.message()}}));
-  }
+  read_store_([&](store::Store& store) {
+    config_.refresh(store);
+    trusted_now_ = trusted_time(store, options_.clock());
+  });
 }
 
 void LogWriter::give_up_held() {
@@ -231,11 +222,10 @@ void LogWriter::apply_retention() {
     store::Log* log = log_ ? log_.get() : existing.get();
     is_refusing_ =
         std::ranges::any_of(queues_, &Queue::held_bytes) ||
-        (log != nullptr && log->free_bytes() < settings_.min_free_disk_bytes && !log->can_make_room());
+        (log != nullptr && log->free_bytes() < settings().min_free_disk_bytes && !log->can_make_room());
     if (log == nullptr) return;
-    if (owes_rewrite_) apply_new_erasures(Time::max());
-    if (log->size_bytes() > settings_.max_bytes / 10 * 8) warn(Error("log_nearly_full"));
-    if (log->evict(options_.clock() - settings_.retention, settings_.max_bytes)) warn(Error("log_full"));
+    if (log->size_bytes() > settings().max_bytes / 10 * 8) warn(Error("log_nearly_full"));
+    if (log->evict(trusted_now_ - settings().retention, settings().max_bytes)) warn(Error("log_full"));
     size_bytes_ = log->size_bytes();
   } catch (...) {
     is_refusing_ = true;

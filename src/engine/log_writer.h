@@ -8,7 +8,6 @@
 
 #include "cerca/log.h"
 #include "config/config.h"
-#include "engine/erasures.h"
 #include "engine/reads.h"
 #include "store/store.h"
 
@@ -26,8 +25,6 @@ inline store::Worth worth_of(const Event& event) {
 // A bounded queue in front of the log, and the thread that empties it in batches and enforces retention.
 class LogWriter {
  public:
-  // Runs its argument on one moment of the store.
-  using ReadStore = std::function<void(const std::function<void(store::Store&)>&)>;
   LogWriter(store::Backend& backend, const OpenOptions& options, ReadStore read_store);
   // Drains the queue.
   ~LogWriter();
@@ -86,10 +83,11 @@ class LogWriter {
 
   void run();
   void take(Queue& from, std::size_t batches_due);
+  void forward(store::LogKind kind, Batch& batch);
   void append_held(Queue& from);
   void append(Queue& from, Batch& batch);
   void read_settings();
-  void apply_new_erasures(Time since);
+  const config::Log& settings() const { return config_.config->log; }
   void apply_retention();
   void give_up_held();
   void warn(const Error& warning);
@@ -120,10 +118,8 @@ class LogWriter {
   // The thread's own.
   std::unique_ptr<store::Log> log_;
   VersionedConfig config_;
-  config::Log settings_;
-  Erasures erasures_;
-  Time unchecked_since_ = Time::max();  // The batches from then on may have missed an erasure.
-  bool owes_rewrite_ = false;
+  Time trusted_now_;
+  const store::Log::Edit leave_out_erased_;
   std::chrono::steady_clock::time_point retention_applied_at_;
   text::Map<std::chrono::steady_clock::time_point> warned_at_;
   std::jthread thread_;

@@ -24,7 +24,7 @@ void refuse_if_pinned(const Session& session) {
 bool is_due(const LiveModels& live, const config::Config& config, Time now) {
   const auto& interval = config.learning.retrain_interval;
   return interval && !config.learning.model && !live.retraining_is_paused &&
-         (!live.retrained_at || now >= *live.retrained_at + *interval);
+         (!live.retrained_at || abs(now - *live.retrained_at) >= *interval);
 }
 
 void check_model(const Model& model) {

@@ -1,6 +1,7 @@
 #include "engine/priors.h"
 
 #include "engine/reads.h"
+#include "engine/trusted_time.h"
 
 namespace cerca::engine {
 namespace {
@@ -24,19 +25,26 @@ void record_step(store::Store& store, PriorsRecord& record, const PriorsStep& st
   save(store, Kind::priors, numbered_key(++record.steps), step);
 }
 
+// Negative if the clock has gone back.
+std::int64_t periods_since_step(const PriorsRecord& record, const stats::PriorsModel& model, Time now) {
+  return (period_start(now, model) - period_start(record.stepped_at, model)) /
+         std::chrono::days(model.period_days);
+}
+
 }  // namespace
 
-std::int64_t periods_due(store::Store& store, const config::Config& config, Time now) {
-  const auto elapsed =
-      period_start(now, config.priors) - period_start(load_priors(store).stepped_at, config.priors);
-  return std::max<std::int64_t>(0, elapsed / std::chrono::days(config.priors.period_days));
+bool are_priors_due(store::Store& store, const config::Config& config, Time now) {
+  const std::int64_t periods = periods_since_step(load_priors(store), config.priors, now);
+  // If the last step was taken by a wrong clock, they start again from now. Replicas' clocks can differ by
+  // one period, around midnight.
+  return periods > 0 || (periods < -1 && !has_clock_leapt_back(store, now));
 }
 
 void step_priors(Session& session) {
+  if (!are_priors_due(session.store, session.config, session.now)) return;
   const stats::PriorsModel& model = session.config.priors;
-  const std::int64_t due = periods_due(session.store, session.config, session.now);
-  if (due == 0) return;
   PriorsRecord record = load_priors(session.store);
+  const std::int64_t due = periods_since_step(record, model, session.now);
   Priors priors = record.learned.value_or(model.initial());
   const Priors target = take_census(session.store).target(priors, model);
   for (std::int64_t ago = due - 1; ago >= 0; --ago) {

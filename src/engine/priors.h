@@ -4,10 +4,11 @@
 
 namespace cerca::engine {
 
-// How many periods have ended since the priors last moved.
-std::int64_t periods_due(store::Store& store, const config::Config& config, Time now);
+// Whether `step_priors` has anything to do.
+bool are_priors_due(store::Store& store, const config::Config& config, Time now);
 
-// Takes one step for each. The count is stored with the step, so no restart or second writer repeats one.
+// Takes one step for each period that has ended since the last. The count is stored with the step, so no
+// restart or second writer repeats one.
 void step_priors(Session& session);
 
 // After a bulk load: sets the priors at once, if this is the first that leaves enough ratings.

@@ -46,9 +46,8 @@ Outcome apply(Session& session, const Rating& rating) {
       std::ranges::contains(earlier->earlier_stars, rating.stars))
     return Outcome::stale;
   const bool is_erased =
-      !rating.user_id.empty() &&
-      Erasures::cover(session.store, rating.user_id,
-                      search_log::dated_by(rating.search_id, earlier ? earlier->at : session.now));
+      engine::is_erased(session.store, rating.user_id,
+                        search_log::dated_by(rating.search_id, earlier ? earlier->at : session.now));
   const bool adds_links = earlier && !is_erased &&
                           ((earlier->search_id.empty() && !rating.search_id.empty()) ||
                            (earlier->user_id.empty() && !rating.user_id.empty()));

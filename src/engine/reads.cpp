@@ -52,9 +52,10 @@ std::vector<ConfigVersion> config_history(store::Store& store) {
 
 void VersionedConfig::refresh(store::Store& store) {
   const std::int64_t stored = load_number(store, kConfigVersionKey);
-  if (stored == version) return;
+  if (stored == version && store.incarnation() == incarnation) return;
   config = config::parse(load_config(store, stored).json);
   version = stored;
+  incarnation = store.incarnation();
 }
 
 LiveModels load_live_models(store::Store& store) {

@@ -6,6 +6,9 @@
 // What the store says, within the caller's transaction.
 namespace cerca::engine {
 
+// Runs its argument on one moment of the store.
+using ReadStore = std::function<void(const std::function<void(store::Store&)>&)>;
+
 // Of Kind::setting; 0 if it is absent.
 std::int64_t load_number(store::Store& store, std::string_view key);
 std::vector<Neighborhood> load_neighborhoods(store::Store& store);
@@ -13,6 +16,7 @@ std::vector<Neighborhood> load_neighborhoods(store::Store& store);
 struct VersionedConfig {
   std::int64_t version = 0;
   config::ConfigPtr config = config::defaults();
+  std::int64_t incarnation = 0;
 
   // Reads the document again only if the store has another version.
   void refresh(store::Store& store);

@@ -159,12 +159,25 @@ void fields(auto& io, codec::Is<RatingRecord> auto& rating) {
 // The keys of Kind::setting.
 inline constexpr std::string_view kConfigVersionKey = "config";
 inline constexpr std::string_view kPriorsKey = "priors";
+inline constexpr std::string_view kClockKey = "clock";
 inline constexpr std::string_view kSecretKey = "secret";
 inline constexpr std::string_view kNeighborhoodsKey = "neighborhoods";
 inline constexpr std::string_view kNeighborhoodsVersionKey = "neighborhoods_version";
 inline constexpr std::string_view kLiveModelsKey = "live_models";
 inline constexpr std::string_view kRunningExperimentKey = "experiment";
 inline constexpr std::string_view kSimulatedKey = "simulated";
+
+struct ClockRecord {
+  Time trusted;
+  std::optional<Time> leapt_to;  // The first reading of a clock that is still in doubt.
+
+  bool operator==(const ClockRecord&) const = default;
+};
+
+void fields(auto& io, codec::Is<ClockRecord> auto& clock) {
+  io(1, clock.trusted);
+  io(2, clock.leapt_to);
+}
 
 struct PriorsRecord {
   std::optional<Priors> learned;  // Absent until they first move.

@@ -5,6 +5,7 @@
 #include "search/search.h"
 #include "search_log/batch.h"
 #include "search_log/search_id.h"
+#include "threads/work_limit.h"
 
 namespace cerca {
 namespace {
@@ -25,6 +26,7 @@ const search::View& view_for(const engine::Snapshot& snapshot, const SearchReque
 
 search::View previewed(const engine::Snapshot& snapshot, const std::string& patch,
                        const OpenOptions& options) {
+  threads::spend(threads::kLongWork);
   search::View view = snapshot.view();
   view.config = config::varied(*view.config, patch);
   const auto index_settings = [&](const search::View& of) {

@@ -114,7 +114,7 @@ SyncPosition claim_position(Session& session, SyncTarget target, const JoinOptio
   SyncPosition position = load_position(session.store, target);
   // In a rolling deployment, the server that started last sets the rules.
   if (position.rules != options.rules && options.gives_way &&
-      session.now < position.stored_at + kAbandonedAfter)
+      abs(session.now - position.stored_at) < kAbandonedAfter)
     return position;
   const std::string market = market_of(session.config, target);
   if (position.rules == options.rules && position.market == market) return position;

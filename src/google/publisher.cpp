@@ -37,9 +37,11 @@ void Publisher::push(LogBatch batch) {
   Queue& queue = batch.has_searches ? searches_ : interactions_;
   const std::size_t count = batch.count;
   const std::size_t bytes = batch.bytes.size();
-  push(queue, count, {bytes, [batch = std::move(batch)](std::vector<LogMessage>& all) {
-                        search_log::add_messages(batch, all);
-                      }});
+  Engine::RecordCallback on_kept = std::exchange(batch.on_kept, {});
+  push(queue, count,
+       {bytes,
+        [batch = std::move(batch)](std::vector<LogMessage>& all) { search_log::add_messages(batch, all); },
+        std::move(on_kept)});
 }
 
 void Publisher::push(const LoggedRating& rating) {
@@ -51,12 +53,14 @@ void Publisher::push(const LoggedRating& rating) {
 
 void Publisher::push(Queue& queue, std::size_t count, Item item) {
   std::unique_lock lock(mutex_);
-  if (queue.bytes + item.bytes > queue.max_bytes) {
+  if (has_finished_ || queue.bytes + item.bytes > queue.max_bytes) {
     queue.dropped += count;
     lock.unlock();
+    if (item.on_kept) item.on_kept(std::unexpected(Error("pubsub_unavailable")));
     return warn("messages are being dropped, as their queue is full", topic_);
   }
   queue.bytes += item.bytes;
+  if (item.on_kept) ++waiting_in_queue_;
   queue.items.push_back(std::move(item));
   waiting_ += count;
   changed_.notify_all();
@@ -64,8 +68,11 @@ void Publisher::push(Queue& queue, std::size_t count, Item item) {
 
 void Publisher::publish_now(const LoggedRating& rating) {
   const Status status = publish(std::array{search_log::message_of(rating)}, 3s, {});
-  if (status.is_ok()) return;
-  throw Error("pubsub_refused", {{"cause", status.explain(topic_, kRole)}});
+  if (!status.is_ok()) throw refusal(status);
+}
+
+Error Publisher::refusal(const Status& status) const {
+  return Error("pubsub_refused", {{"cause", status.explain(topic_, kRole)}});
 }
 
 std::uint64_t Publisher::finish(Clock::time_point deadline) {
@@ -73,8 +80,10 @@ std::uint64_t Publisher::finish(Clock::time_point deadline) {
   is_finishing_ = true;
   changed_.notify_all();
   changed_.wait_until(lock, deadline, [&] { return waiting_ == 0; });
+  has_finished_ = true;
   lock.unlock();
   thread_ = {};
+  answer_waiting(std::unexpected(Error("pubsub_unavailable")));
   return waiting_;
 }
 
@@ -96,9 +105,11 @@ void Publisher::run(const std::stop_token& stop) {
     }
     for (std::span<const LogMessage> rest = messages; !rest.empty();) {
       const std::size_t count = count_that_fits(rest);
-      deliver(rest.first(count), stop);
+      const Status status = deliver(rest.first(count), stop);
+      if (!status.is_ok()) answer_waiting(std::unexpected(refusal(status)));
       rest = rest.subspan(count);
     }
+    answer_waiting({});
     messages.clear();
     std::unique_lock lock(mutex_);
     changed_.notify_all();
@@ -113,18 +124,36 @@ std::optional<Publisher::Item> Publisher::pop() {
   Item item = std::move(queue.items.front());
   queue.items.pop_front();
   queue.bytes -= item.bytes;
+  if (item.on_kept) {
+    --waiting_in_queue_;
+    waiting_for_request_.push_back(std::move(item.on_kept));
+  }
   return item;
 }
 
-void Publisher::deliver(std::span<const LogMessage> messages, const std::stop_token& stop) {
+void Publisher::answer_waiting(const std::expected<void, Error>& outcome) {
+  std::unique_lock lock(mutex_);
+  std::vector<Engine::RecordCallback> waiting = std::exchange(waiting_for_request_, {});
+  if (!outcome && std::exchange(waiting_in_queue_, 0) > 0) {
+    for (Item& item : interactions_.items) {
+      if (item.on_kept) waiting.push_back(std::exchange(item.on_kept, {}));
+    }
+  }
+  lock.unlock();
+  for (const Engine::RecordCallback& done : waiting) done(outcome);
+}
+
+Status Publisher::deliver(std::span<const LogMessage> messages, const std::stop_token& stop) {
   Status status;
-  for (Backoff backoff; (status = publish(messages, 30s, stop)).is_transient();) {
-    if (stop.stop_requested()) return;
+  for (Backoff backoff; (status = publish(messages, 10s, stop)).is_transient();) {
+    if (stop.stop_requested()) return status;
     warn("messages are waiting", status.explain(topic_, kRole).text());
+    answer_waiting(std::unexpected(refusal(status)));
     std::unique_lock lock(mutex_);
-    const bool is_finishing = changed_.wait_for(lock, stop, backoff.next(), [&] { return is_finishing_; });
+    const bool is_urgent =
+        changed_.wait_for(lock, stop, backoff.next(), [&] { return is_finishing_ || waiting_in_queue_ > 0; });
     lock.unlock();
-    if (is_finishing) threads::sleep_for(100ms, stop);
+    if (is_urgent) threads::sleep_for(100ms, stop);
   }
   if (!status.is_ok()) {
     for (const LogMessage& message : messages)
@@ -134,6 +163,7 @@ void Publisher::deliver(std::span<const LogMessage> messages, const std::stop_to
   const std::lock_guard lock(mutex_);
   refuses_until_ = status.is_ok() ? Clock::time_point() : Clock::now() + 1min;
   waiting_ -= messages.size();
+  return status;
 }
 
 Status Publisher::publish(std::span<const LogMessage> messages, std::chrono::seconds time_limit,

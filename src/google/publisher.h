@@ -33,6 +33,7 @@ class Publisher final : public PubSub {
   struct Item {
     std::size_t bytes;
     std::function<void(std::vector<search_log::LogMessage>&)> add_messages;
+    Engine::RecordCallback on_kept;
   };
 
   // Searches have room of their own, so that a flood of them costs no hire.
@@ -46,9 +47,12 @@ class Publisher final : public PubSub {
   void push(Queue& queue, std::size_t count, Item item);
   void run(const std::stop_token& stop);
   std::optional<Item> pop();
-  void deliver(std::span<const search_log::LogMessage> messages, const std::stop_token& stop);
+  Status deliver(std::span<const search_log::LogMessage> messages, const std::stop_token& stop);
+  Error refusal(const Status& status) const;
   Status publish(std::span<const search_log::LogMessage> messages, std::chrono::seconds time_limit,
                  const std::stop_token& stop);
+  // Tells those who wait for the messages being sent and, of a failure, those behind them too.
+  void answer_waiting(const std::expected<void, Error>& outcome);
   // At most once a minute for each effect.
   void warn(const std::string& effect, const std::string& cause);
 
@@ -62,7 +66,10 @@ class Publisher final : public PubSub {
   std::condition_variable_any changed_;
   Queue searches_{48 << 20};
   Queue interactions_{16 << 20};  // Events and ratings.
+  std::vector<Engine::RecordCallback> waiting_for_request_;
+  std::size_t waiting_in_queue_ = 0;  // Items with an `on_kept`.
   bool is_finishing_ = false;
+  bool has_finished_ = false;
   Clock::time_point refuses_until_;
   std::map<std::string, Clock::time_point> quiet_until_;
   std::jthread thread_;

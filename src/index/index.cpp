@@ -2,6 +2,7 @@
 
 #include "index/node.h"
 #include "text/fold.h"
+#include "threads/work_limit.h"
 
 namespace cerca::index {
 
@@ -26,6 +27,7 @@ std::vector<const IndexedProvider*> Index::named(std::string_view name) const {
   const std::string words = text::fold_words(name);
   std::vector<const IndexedProvider*> found;
   by_name.for_each(id_hash(words), [&](const IndexedProvider& provider) {
+    threads::spend(8 + provider.name().size() / 4);
     if (text::fold_words(provider.name()) == words) found.push_back(&provider);
   });
   return found;

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "index/traversal.h"
+#include "threads/work_limit.h"
 
 namespace cerca::index {
 
@@ -27,6 +28,7 @@ std::vector<Hit> candidates_among(const Index& index, const Query& query,
                                   std::span<const IndexedProvider* const> providers) {
   std::vector<Hit> admitted;
   for (const IndexedProvider* provider : providers) {
+    threads::spend(provider->listings().size());
     for (const IndexedListing& listing : provider->listings()) {
       Hit hit{.provider = provider, .listing = &listing};
       if (check_candidate(index, query, hit) == Exclusion::none) admitted.push_back(hit);

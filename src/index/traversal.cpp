@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "threads/work_limit.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "index/traversal.cpp"
 #include <hwy/foreach_target.h>
@@ -57,11 +59,14 @@ class Traversal {
       : index_(index),
         query_(query),
         bounds_(index, query, rules),
-        last_tier_(rules.empty() ? 0 : rules.back().tier) {}
+        last_tier_(rules.empty() ? 0 : rules.back().tier),
+        steps_per_node_(2 + (query.rules.size() + query.filter.terms.size()) / 8) {}
 
-  void best_first(const Node& root, TopK& top, bool ignores_ties) {
+  // False if it gave up on the mixed tree.
+  bool best_first(const Node& root, TopK& top, bool ignores_ties) {
     top_ = &top;
     has_buckets_ = &root == index_.trees.mixed.get();
+    if (has_buckets_) most_filtered_out_ = 8 * index_.trees.lanes + index_.trades().all().size() / 16;
     hn::Store(hn::Zero(Words()), Words(), best_of_frame_);
     ignores_ties_ = ignores_ties;
     update_threshold();
@@ -78,8 +83,10 @@ class Traversal {
       prefetch_runner_up(best_key());
       const bool can_open = child.kind != Node::Kind::bucket && frame_count_ < kFrames;
       can_open ? open(child) : scan(child);
+      if (filtered_out_ > most_filtered_out_) return false;
     }
     flush();
+    return true;
   }
 
   void everything(const BatchVisitor& visit) {
@@ -129,6 +136,7 @@ class Traversal {
 
   HWY_INLINE void open(const Node& node) {
     assert(frame_count_ < kFrames && node.kind != Node::Kind::bucket);
+    threads::spend(steps_per_node_);
     const std::size_t frame = frame_count_++;
     nodes_[frame] = &node;
     Keys best = hn::Zero(Words());
@@ -146,6 +154,7 @@ class Traversal {
 
   // The filter's columns of all the children come from memory together, far sooner than one at a time.
   Keys drop_empty_children(const Branch& branch, std::uint32_t* keys) const {
+    threads::spend(branch.count / 2);
     for (std::size_t lane = 0; lane < branch.count; ++lane) {
       if (keys[lane] >> kPlaceBits >= threshold_) LaneFilter::prefetch(*branch.children[lane]);
     }
@@ -188,6 +197,7 @@ class Traversal {
   void scan(const Node& node) {
     std::uint32_t lanes = (1U << node.count) - 1;
     if (node.kind != Node::Kind::bucket) {
+      threads::spend(steps_per_node_);
       alignas(64) Column<std::uint32_t> sort_keys;
       for (std::size_t at = 0; at < kLanes; at += kWidth)
         hn::Store(bounds_.sort_keys(node, at), Words(), &sort_keys[at]);
@@ -220,10 +230,15 @@ class Traversal {
 
   void flush() {
     const std::span<Hit> pending(pending_, std::exchange(pending_count_, 0));
+    threads::spend(pending.size() * steps_per_node_ / 2);
     for (const Hit& hit : pending) hwy::Prefetch(hit.provider->reputation.get());
     std::size_t count = 0;
     for (Hit& hit : pending) {
-      if (check_candidate(index_, query_, hit) != Exclusion::none || hit.tier > last_tier_) continue;
+      if (const Exclusion exclusion = check_candidate(index_, query_, hit);
+          exclusion != Exclusion::none || hit.tier > last_tier_) {
+        filtered_out_ += exclusion == Exclusion::filter ? 1 : 0;
+        continue;
+      }
       if (&hit != &pending[count]) pending[count] = hit;
       ++count;
     }
@@ -244,12 +259,15 @@ class Traversal {
   const Bounds bounds_;
   // A bucket may hold listings of a later tier. Their scores must not set the threshold for this one.
   const std::uint8_t last_tier_;
+  const std::size_t steps_per_node_;  // A listing takes half as many.
   TopK* top_ = nullptr;
   const BatchVisitor* visit_ = nullptr;
   bool has_buckets_ = false;
   bool ignores_ties_ = false;
   std::uint32_t threshold_ = 1;  // The least sort key that can still enter the results.
   std::size_t batch_size_ = kLargestBatch;
+  std::size_t filtered_out_ = 0;
+  std::size_t most_filtered_out_ = SIZE_MAX;
   std::size_t pending_count_ = 0;
   std::size_t frame_count_ = 0;
   Hit pending_[kLargestBatch];
@@ -258,9 +276,13 @@ class Traversal {
   alignas(64) std::uint32_t keys_[kFrames][kLanes];
 };
 
+// Buckets have no columns, so a filter that few pass is quicker in the tree by trade, however wide the rules.
 void find_best(const Index& index, const Query& query, std::span<const FitRule> rules, const Node& root,
                TopK& top, bool ignores_ties) {
-  Traversal(index, query, rules).best_first(root, top, ignores_ties);
+  for (const Node* tree = &root; !Traversal(index, query, rules).best_first(*tree, top, ignores_ties);) {
+    top.expect_repeats();
+    tree = index.trees.by_trade.get();
+  }
 }
 
 void find_all(const Index& index, const Query& query, const BatchVisitor& visit) {

@@ -4,6 +4,7 @@
 
 #include "search/search.h"
 #include "search/visibility.h"
+#include "threads/work_limit.h"
 
 namespace cerca::search {
 namespace {
@@ -63,16 +64,18 @@ class Tally {
 
 Facets count_facets(const View& view, const Plan& plan, bool public_only) {
   const index::Trades& trades = view.index.trades();
-  Tally all(1);
-  Tally subcategories(trades.subcategories().size());
   constexpr std::size_t kTagsSlot = index::slot_of(schema::field_named("tags"));
   const index::Names& tag_names = *view.index.vocabulary.keywords[kTagsSlot];
+  threads::spend(trades.subcategories().size() + tag_names.size());
+  Tally all(1);
+  Tally subcategories(trades.subcategories().size());
   Tally tags(tag_names.size());
   // The last group of each is for those with no price or rating.
   Tally prices(kPriceEdges.size());
   Tally ratings(kRatingEdges.size());
   const auto count = [&](const index::IndexedProvider* provider, const index::IndexedListing& listing) {
     const stats::History& history = provider->reputation->history;
+    threads::spend(provider->keywords().size() / 4);
     all.add(0, provider);
     subcategories.add(trades.all()[trades.spelling(listing.spelling).trade].subcategory, provider);
     for (const index::Keyword keyword : provider->keywords()) {

@@ -6,6 +6,7 @@
 #include "search/search.h"
 #include "text/fold.h"
 #include "text/similar.h"
+#include "threads/work_limit.h"
 
 namespace cerca::search {
 namespace {
@@ -27,11 +28,13 @@ std::optional<index::Hit> first_candidate(const View& view, const Plan& plan) {
 }
 
 template <class IsOffered>
-UnknownTrade unknown_name(Notice::Code code, std::string_view name, std::span<const std::string_view> known,
+UnknownTrade unknown_name(Notice::Code code, std::string_view name, const text::Shortlist& known,
                           IsOffered offered) {
   std::vector<std::string> closest;
   std::vector<std::string> quoted;
-  for (std::string& candidate : text::closest(name, known, 20)) {
+  const std::vector<std::string_view> names = known.names();
+  threads::spend(names.size() * (10 + name.size()));
+  for (std::string& candidate : text::closest(name, names, 20)) {
     if (closest.size() == 3 || !offered(candidate)) continue;
     quoted.push_back(text::quote(candidate));
     closest.push_back(std::move(candidate));
@@ -53,9 +56,11 @@ std::optional<UnknownTrade> unknown_trade(const View& view, std::string_view cat
     const Id id = trades.categories().find(name);
     return id != kNoId && is_offered(view, id, kNoId);
   };
-  std::vector<std::string_view> known;
   if (!category.empty() && !has_category(category)) {
-    for (Id id = 0; id < trades.categories().size(); ++id) known.emplace_back(trades.categories()[id]);
+    const index::Names& names = trades.categories();
+    threads::spend(names.size() / 4);
+    text::Shortlist known(category);
+    for (Id id = 0; id < names.size(); ++id) known.offer(names[id], names.letter_pairs(id));
     return unknown_name(Notice::Code::unknown_category, category, known, has_category);
   }
 
@@ -69,9 +74,13 @@ std::optional<UnknownTrade> unknown_trade(const View& view, std::string_view cat
     });
   };
   if (subcategory.empty() || has_subcategory(subcategory)) return std::nullopt;
+  const index::Names& names = trades.subcategories();
+  const Id none = names.find("");
+  threads::spend(trades.all().size() / 4);
+  text::Shortlist known(subcategory);
   for (const index::Trade& trade : trades.all()) {
-    const std::string& name = trades.subcategories()[trade.subcategory];
-    if (is_within(trade) && !name.empty()) known.emplace_back(name);
+    if (is_within(trade) && trade.subcategory != none)
+      known.offer(names[trade.subcategory], names.letter_pairs(trade.subcategory));
   }
   return unknown_name(Notice::Code::unknown_subcategory, subcategory, known, has_subcategory);
 }
@@ -104,11 +113,7 @@ std::optional<Notice> notice_for(const View& view, const Plan& plan, const Searc
     }
   }
   std::string message = fmt::format("nobody serves this place from within {} km", radius_km);
-  Plan anywhere = plan;
-  anywhere.query.formula.radius_km = kMaxRadiusKm;
-  anywhere.query.order = index::Order::distance;
-  for (index::FitRule& rule : anywhere.query.rules) rule.tier = 0;
-  if (const auto nearest = first_candidate(view, anywhere)) {
+  if (const auto nearest = first_candidate(view, nearest_first(plan, kMaxRadiusKm))) {
     message += fmt::format("; the nearest match is {:.1f} km away", nearest->distance_km);
   }
   return Notice{Notice::Code::nobody_within_radius, message};

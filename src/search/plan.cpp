@@ -1,6 +1,7 @@
 #include "search/plan.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "search/filters.h"
 #include "text/fold.h"
@@ -67,7 +68,7 @@ void understand(const View& view, const SearchRequest& request, Plan& plan) {
       understood.runners_up = std::move(reading.meanings);
       return;
     }
-    plan.named.clear();
+    plan.has_namesakes_elsewhere = !std::exchange(plan.named, {}).empty();
   }
   if (reading.meanings.empty()) return plan.query.rules.clear();
   understood.trade = std::move(reading.meanings.front());
@@ -104,6 +105,13 @@ void make_plan(const View& view, const SearchRequest& request, Time now, double 
   }
   set_rules(view, request.category, request.subcategory, request, query);
   if (!text::trim(request.text).empty()) understand(view, request, plan);
+}
+
+Plan nearest_first(Plan plan, double radius_km) {
+  plan.query.formula.radius_km = radius_km;
+  plan.query.order = index::Order::distance;
+  for (index::FitRule& rule : plan.query.rules) rule.tier = 0;
+  return plan;
 }
 
 index::Hits best_by_formula(const View& view, const Plan& plan, std::size_t depth) {

@@ -9,6 +9,7 @@ namespace cerca::search {
 struct Plan {
   index::Query query;
   std::vector<const index::IndexedProvider*> named;  // If there are any, only they are candidates.
+  bool has_namesakes_elsewhere = false;  // The words name providers, but none of them is a candidate.
   std::optional<Understood> understood;
 
   // The trade sought: the request's, or the one its words mean.
@@ -24,6 +25,9 @@ const Signals& weights_of(const config::Config& config, Sort sort);
 void make_plan(const View& view, const SearchRequest& request, Time now, double radius_km, Plan& plan);
 
 // The formula's best `depth` providers.
+// The same candidates out to another radius, by distance alone.
+Plan nearest_first(Plan plan, double radius_km);
+
 index::Hits best_by_formula(const View& view, const Plan& plan, std::size_t depth);
 
 // Every candidate listing, unscored.

@@ -6,6 +6,7 @@
 #include "text/check.h"
 #include "text/fold.h"
 #include "text/locale.h"
+#include "threads/work_limit.h"
 
 namespace cerca::search {
 namespace {
@@ -28,6 +29,7 @@ std::vector<stats::Offer> lowest_offers(const View& view, const index::Query& qu
       }
     }
   });
+  threads::spend(4 * (offers.size() + of_several.size()));  // For the statistics that follow.
   std::ranges::sort(of_several);
   for (const index::IndexedProvider* last = nullptr; const auto& [provider, price] : of_several) {
     if (std::exchange(last, provider) != provider)
@@ -99,15 +101,12 @@ ReferencePrice reference_price(const View& view, const PriceRequest& request) {
   if (const auto unknown = unknown_trade(view, request.category, request.subcategory))
     throw Error(unknown->error);
   const index::Trades& trades = view.index.trades();
-  const index::Id trade = trades.find(trades.categories().find(request.category), request.subcategory);
+  const index::Id category = trades.categories().find(request.category);
+  const index::Id trade = trades.find(category, request.subcategory);
   ReferencePrice price = trade == index::kNoId ? ReferencePrice() : price_of_trade(view, trade, request);
-  const auto is_sibling = [&](const index::Trade& other) {
-    return other.category == trades.categories().find(request.category) &&
-           !trades.subcategories()[other.subcategory].empty();
-  };
-  if (request.subcategory.empty() && price.count == 0 && std::ranges::any_of(trades.all(), is_sibling)) {
+  const bool has_subcategories = trades.count_in(category) > (trade == index::kNoId ? 0 : 1);
+  if (request.subcategory.empty() && price.count == 0 && has_subcategories)
     throw Error("price_needs_subcategory", {{"field", "subcategory"}});
-  }
   if (!request.histogram) price.histogram.clear();
   return price;
 }

@@ -1,10 +1,12 @@
 #include "search/ranking.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "json/value.h"
 #include "json/writer.h"
 #include "search/visibility.h"
+#include "threads/work_limit.h"
 
 namespace cerca::search {
 namespace {
@@ -48,13 +50,8 @@ Ranking::Ranking(const View& of_view, const SearchRequest& of_request, Time now,
   if (is_pinned) {
     retrieve(now, cursor->radius_km, depth, &cursor->weights);
   } else {
-    for (double radius_km = request.radius_km.value_or(config.radius_km);;
-         radius_km = std::min(2 * radius_km, config.widen_max_km)) {
-      retrieve(now, radius_km, depth, nullptr);
-      const bool is_full =
-          std::ssize(hits) >= request.limit || (!plan.named.empty() && hits.size() == plan.named.size());
-      if (!request.widen || is_full || radius_km >= config.widen_max_km) break;
-    }
+    retrieve(now, request.radius_km.value_or(config.radius_km), depth, nullptr);
+    if (request.widen) widen(now, depth);
   }
   if (by != nullptr) rerank(*by);
   if (cursor != nullptr) {
@@ -65,9 +62,37 @@ Ranking::Ranking(const View& of_view, const SearchRequest& of_request, Time now,
 }
 
 void Ranking::retrieve(Time now, double radius_km, std::size_t depth, const Signals* weights) {
+  threads::spend(20 + 2 * (depth + request.exclude.size() + request.tags.size()));
   make_plan(view, request, now, radius_km, plan);
   if (weights != nullptr) plan.query.formula.weights = *weights;
   hits = best_by_formula(view, plan, depth);
+}
+
+void Ranking::widen(Time now, std::size_t depth) {
+  const double most_km = view.config->widen_max_km;
+  const auto is_full = [&] {
+    return std::ssize(hits) >= request.limit || (!plan.named.empty() && hits.size() == plan.named.size());
+  };
+  double radius_km = plan.query.formula.radius_km;
+  if (is_full() || radius_km >= most_km) return;
+
+  // A filter that few pass makes each try a walk of the whole tree, so one walk says which radii to skip.
+  // With a provider's name in the words, their meaning may change with the radius.
+  if (!plan.query.filter.is_always_true() && plan.named.empty() && !plan.has_namesakes_elsewhere) {
+    const index::Hits nearest =
+        best_by_formula(view, nearest_first(plan, most_km), static_cast<std::size_t>(request.limit));
+    if (std::ssize(nearest) < request.limit) {
+      plan.query.formula.radius_km = most_km;
+      const std::vector all(std::from_range, nearest | std::views::transform(&index::Hit::provider));
+      hits = index::best_among(view.index, plan.query, all, depth);
+      return;
+    }
+    while (2 * radius_km < nearest.back().distance_km) radius_km *= 2;
+  }
+  while (!is_full() && radius_km < most_km) {
+    radius_km = std::min(2 * radius_km, most_km);
+    retrieve(now, radius_km, depth, nullptr);
+  }
 }
 
 // A gated provider keeps its place: no model may lift one whom customers have rated badly. Nor may it lift
@@ -113,6 +138,8 @@ void Ranking::describe(const index::Hit& hit, bool explain, SearchResult& result
   const index::IndexedProvider& provider = *hit.provider;
   const index::Spelling& spelling = view.index.spelling_of(*hit.listing);
   const stats::History& history = provider.reputation->history;
+  // With its JSON and its place in the log.
+  threads::spend((explain ? 60 : 20) + (provider.name().size() + provider.attributes().size()) / 16);
   copy_text(provider.id(), result.id);
   copy_text(provider.name(), result.name);
   result.score = hit.score;

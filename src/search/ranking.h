@@ -29,6 +29,7 @@ class Ranking {
 
  private:
   void retrieve(Time now, double radius_km, std::size_t depth, const Signals* weights);
+  void widen(Time now, std::size_t depth);
   void rerank(const LoadedModel& by);
 
   mutable std::optional<FeatureContext> feature_context_;

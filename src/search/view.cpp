@@ -2,9 +2,12 @@
 
 #include <algorithm>
 
+#include "threads/work_limit.h"
+
 namespace cerca::search {
 
 const words::Lexicon& ViewCache::lexicon(const config::Config& config, const index::Trades& trades) {
+  if (!has_lexicon_) threads::spend(threads::kLongWork);
   std::call_once(lexicon_built_, [&] {
     // Trades on offer go first, so they win ties; sorted, so that the order of past writes leaves no trace.
     std::vector<config::CatalogEntry> entries;
@@ -15,6 +18,7 @@ const words::Lexicon& ViewCache::lexicon(const config::Config& config, const ind
                       [](const auto& entry) { return std::tie(entry.category, entry.subcategory); });
     entries.append_range(config.catalog);
     lexicon_.emplace(entries);
+    has_lexicon_ = true;
   });
   return *lexicon_;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <unordered_map>
@@ -24,6 +25,7 @@ class ViewCache {
 
  private:
   std::once_flag lexicon_built_;
+  std::atomic<bool> has_lexicon_ = false;
   std::optional<words::Lexicon> lexicon_;
   std::mutex prices_mutex_;
   std::unordered_map<index::Id, std::pair<std::uint64_t, ReferencePrice>> prices_;

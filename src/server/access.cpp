@@ -1,17 +1,13 @@
 #include "server/access.h"
 
-#include "cerca/tokens.h"
-#include "codec/secrets.h"
-#include "text/time.h"
-
-#include <arpa/inet.h>
-#include <fmt/format.h>
-
 #include <algorithm>
 
+#include "cerca/tokens.h"
+#include "codec/secrets.h"
 #include "server/problem.h"
 #include "text/fold.h"
 #include "text/hash.h"
+#include "text/time.h"
 
 namespace cerca::server {
 namespace {
@@ -21,19 +17,6 @@ bool is_local_host(std::string_view host) {
       text::fold(host.substr(0, host.starts_with('[') ? host.find(']') + 1 : host.find(':')));
   return name == "localhost" || name == "[::1]" ||
          (name.starts_with("127.") && name.find_first_not_of("0123456789.") == std::string::npos);
-}
-
-// Only the last address is the proxy's own word; a client can put anything before it.
-std::uint64_t client_of(const Request& request) {
-  const std::string_view listed =
-      text::trim(std::string_view(request.proxied_for).substr(request.proxied_for.rfind(',') + 1));
-  const std::string_view address = listed.empty() ? request.peer : listed;
-  // A subscriber has a whole /64.
-  if (in6_addr ipv6{}; address.contains(':') && !address.contains('.') &&
-                       inet_pton(AF_INET6, std::string(address).c_str(), &ipv6) == 1) {
-    return text::stable_hash({reinterpret_cast<const char*>(&ipv6), 8});
-  }
-  return text::stable_hash(address.starts_with("::") ? address : address.substr(0, address.find(':')));
 }
 
 // Empty if there is none.
@@ -84,8 +67,7 @@ const Key* Access::find_key(const std::vector<Key>& stored,
   return nullptr;
 }
 
-const Key& Access::key_of(const Request& request, const std::vector<Key>& stored) const {
-  const std::string_view credential = credential_of(request);
+const Key& Access::key_of(std::string_view credential, const std::vector<Key>& stored) const {
   if (credential.empty()) throw Problem{401, Error("key_required")};
   // Hashes are compared, so the time that it takes says nothing of a key.
   const std::string hash = hash_key(credential);
@@ -119,40 +101,21 @@ Caller Access::token_holder(std::string_view token, const std::vector<Key>& stor
 }
 
 Caller Access::identify(const Request& request, const std::vector<Key>& stored) const {
-  if (const std::string_view credential = credential_of(request); is_token(credential)) {
+  const std::string_view credential = credential_of(request);
+  if (is_token(credential)) {
     admit_anonymous(request, stored);
     return token_holder(credential, stored);
   }
-  return {has_keys(stored) ? key_of(request, stored).role : trust_local_caller(request)};
+  if (!has_keys(stored)) return {trust_local_caller(request)};
+  const Key& key = key_of(credential, stored);
+  return {.role = key.role, .key_number = text::stable_hash(std::string_view(key.sha256).substr(0, 8))};
 }
 
 const Key& Access::token_maker(const Request& request, const std::vector<Key>& stored) const {
   if (!has_keys(stored)) return local_key_;
-  const Key& maker = key_of(request, stored);
+  const Key& maker = key_of(credential_of(request), stored);
   require_hidden_places(maker, stored);
   return maker;
-}
-
-void Access::limit_rate(const Request& request, const Caller& caller,
-                        std::chrono::steady_clock::time_point now) {
-  if (options_.searches_per_second == 0) return;
-  const auto cost_ns = static_cast<std::int64_t>(1e9 / options_.searches_per_second);
-  const std::int64_t burst_ns = std::max<std::int64_t>(2'000'000'000, cost_ns);
-  const std::int64_t now_ns = std::chrono::nanoseconds(now.time_since_epoch()).count();
-  // Users and addresses have half of the slots each, so that no address can spend a user's allowance.
-  const std::size_t half = rested_at_ns_.size() / 2;
-  std::atomic<std::int64_t>& slot =
-      rested_at_ns_[caller.user_id.empty() ? client_of(request) % half
-                                           : half + text::stable_hash(caller.user_id) % half];
-  for (std::int64_t rested = slot.load(std::memory_order_relaxed);;) {
-    const std::int64_t next = std::max(rested, now_ns) + cost_ns;
-    if (next - now_ns > burst_ns) {
-      throw Problem{429, Error("rate_limited", {{"limit", options_.searches_per_second}})};
-    }
-    // Each kilobyte counts as another request, or one client could fill the log with a few large ones.
-    const auto kilobytes = static_cast<std::int64_t>((request.target.size() + request.body.size()) >> 10);
-    if (slot.compare_exchange_weak(rested, next + kilobytes * cost_ns, std::memory_order_relaxed)) return;
-  }
 }
 
 }  // namespace cerca::server

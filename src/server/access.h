@@ -18,7 +18,8 @@ struct AccessOptions {
 
 struct Caller {
   Role role = Role::search;
-  std::string user_id;  // If it came with a token.
+  std::string user_id;           // If it came with a token.
+  std::uint64_t key_number = 0;  // Otherwise, tells its key from others.
 };
 
 // Decides who a caller is. Refusals are thrown as Problem.
@@ -32,22 +33,19 @@ class Access {
   // For what needs no key: still, a server with no keys answers only this machine.
   void admit_anonymous(const Request& request, const std::vector<Key>& stored) const;
   bool allows_origin(std::string_view origin) const;
-  void limit_rate(const Request& request, const Caller& caller, std::chrono::steady_clock::time_point now);
 
  private:
   // Once true, always true: revoking the last key must not open a running server.
   bool has_keys(const std::vector<Key>& stored) const;
   Role trust_local_caller(const Request& request) const;
   const Key* find_key(const std::vector<Key>& stored, const std::function<bool(const Key&)>& is_it) const;
-  const Key& key_of(const Request& request, const std::vector<Key>& stored) const;
+  const Key& key_of(std::string_view credential, const std::vector<Key>& stored) const;
   Caller token_holder(std::string_view token, const std::vector<Key>& stored) const;
   void require_hidden_places(const Key& maker, const std::vector<Key>& stored) const;
 
   AccessOptions options_;
   Key local_key_;  // Signs tokens while there are no keys. They end with the process.
   mutable std::atomic<bool> saw_key_ = options_.had_keys_at_start;
-  // When each client will have its whole allowance again. Addresses share slots, so memory is fixed.
-  std::vector<std::atomic<std::int64_t>> rested_at_ns_ = std::vector<std::atomic<std::int64_t>>(1 << 16);
 };
 
 }  // namespace cerca::server

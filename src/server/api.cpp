@@ -8,6 +8,7 @@
 
 #include "cerca/firestore.h"
 #include "server/process_log.h"
+#include "threads/work_limit.h"
 
 namespace cerca::server {
 namespace {
@@ -43,10 +44,12 @@ bool matches(std::string_view pattern, std::string_view path, std::string_view& 
 struct Api::Workers {
   boost::asio::thread_pool quick{4};
   boost::asio::thread_pool lengthy{4};
+  std::optional<FairWorkers> background{std::in_place};
 };
 
 Api::Api(Engine engine, AccessOptions access, Deployment deployment)
     : engine_(std::move(engine)),
+      rate_limiter_(access.searches_per_second),
       access_(std::move(access)),
       deployment_(deployment),
       routes_(all_routes()),
@@ -55,6 +58,7 @@ Api::Api(Engine engine, AccessOptions access, Deployment deployment)
 
 Api::~Api() {
   is_stopping_ = true;
+  workers_->background.reset();
   workers_->quick.join();
   workers_->lengthy.join();
   // So that no write calls back later.
@@ -106,7 +110,10 @@ void Api::answer(Call& call) {
     call.exchange.credential =
         std::max(call.exchange.credential, call.caller.role == Role::search ? public_key : secret_key);
     call.require(*route.role, "");
-    if (call.caller.role == Role::search) access_.limit_rate(request, call.caller, call.exchange.started);
+    if (call.caller.role == Role::search) {
+      call.client = RateLimiter::client_of(request, call.caller);
+      rate_limiter_.admit(*call.client, request, call.exchange.started);
+    }
     check_deployment(route);
     if (!route.reads_query)
       call.query().for_each_field([](const json::Value& field) { field.refuse_as_unknown(""); });
@@ -114,8 +121,22 @@ void Api::answer(Call& call) {
     access_.admit_anonymous(request, *keys);
   }
   if (!parameter.empty()) call.parameter = json::decode_url_part(parameter, false);
-  route.runs == Route::Runs::at_once ? route.answer(call)
-                                     : call.on_worker(route.answer, route.runs == Route::Runs::at_length);
+  run(route, call);
+}
+
+void Api::run(const Route& route, Call& call) {
+  constexpr std::int64_t kStepsOnNetworkThread = 4000;
+  constexpr std::size_t kBytesReadInAStep = 2;
+  if (route.runs != Route::Runs::at_once)
+    return call.on_worker(route.answer, route.runs == Route::Runs::at_length);
+  try {
+    const threads::WorkLimit limit(kStepsOnNetworkThread);
+    threads::spend((call.request().target.size() + call.request().body.size()) / kBytesReadInAStep);
+    route.answer(call);
+  } catch (const threads::OverWorkLimit&) {
+    call.out().clear();
+    call.in_background(route.answer);
+  }
 }
 
 void Api::check_deployment(const Route& route) const {
@@ -162,6 +183,8 @@ void Api::refuse(Exchange& exchange, const Problem& problem) {
 void Api::post(bool is_lengthy, std::function<void()> work) {
   boost::asio::post(is_lengthy ? workers_->lengthy : workers_->quick, std::move(work));
 }
+
+FairWorkers& Api::background() { return *workers_->background; }
 
 void Api::run_and_send(Call& call, const std::function<void(Call&)>& work) {
   try {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/deployment.h"
+#include "server/fair_workers.h"
 #include "server/metrics.h"
 #include "server/route.h"
 
@@ -29,13 +30,16 @@ class Api final : public Handler {
   // routes_.size() if there is none.
   std::size_t find_route(const Request& request, std::string_view& parameter) const;
   void answer(Call& call);
+  static void run(const Route& route, Call& call);
   void check_deployment(const Route& route) const;
   void answer_unrouted(Call& call) const;
   void add_cors_headers(Exchange& exchange) const;
   void post(bool is_lengthy, std::function<void()> work);
+  FairWorkers& background();
   void run_and_send(Call& call, const std::function<void(Call&)>& work);
 
   Engine engine_;
+  RateLimiter rate_limiter_;
   Access access_;
   Deployment deployment_;
   Routes routes_;

@@ -1,8 +1,12 @@
 #include <fmt/format.h>
+#include <malloc.h>
+
+#include <boost/scope/scope_exit.hpp>
 
 #include "api/names.h"
 #include "cerca/keys.h"
 #include "server/api.h"
+#include "threads/scheduling.h"
 
 namespace cerca::server {
 namespace {
@@ -51,8 +55,27 @@ void Call::on_worker(std::function<void(Call&)> work, bool is_lengthy) {
   queued = std::chrono::steady_clock::now();
   api.post(is_lengthy, [later = *this, work = std::move(work), is_lengthy,
                         alive = exchange.shared_from_this()]() mutable {
+    const std::chrono::nanoseconds before = threads::cpu_time_of_this_thread();
     later.api.run_and_send(later, [&](Call& call) {
       if (!is_lengthy) call.refuse_if_kept_waiting();
+      work(call);
+    });
+    // Each thread has a heap of its own, which would keep what its largest training or report had needed.
+    if (threads::cpu_time_of_this_thread() - before > std::chrono::milliseconds(20)) malloc_trim(0);
+  });
+  is_deferred = true;
+}
+
+void Call::in_background(void (*work)(Call&)) {
+  queued = std::chrono::steady_clock::now();
+  api.background().post(client, [later = *this, work, alive = exchange.shared_from_this()]() mutable {
+    later.api.run_and_send(later, [&](Call& call) {
+      call.refuse_if_kept_waiting();
+      const std::chrono::nanoseconds before = threads::cpu_time_of_this_thread();
+      const boost::scope::scope_exit charge([&] {
+        if (call.client)
+          call.api.rate_limiter_.charge(*call.client, threads::cpu_time_of_this_thread() - before);
+      });
       work(call);
     });
   });

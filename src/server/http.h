@@ -43,6 +43,7 @@ struct Response {
   json::Writer json;
   std::string other_body;  // Sent when `json` is empty.
 
+  std::string_view body() const { return json.text().empty() ? other_body : json.text(); }
   void add_header(std::string_view name, std::string_view value) {
     headers.append(name).append(": ").append(value).append("\r\n");
   }

@@ -6,6 +6,7 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/post.hpp>
+#include <boost/asio/steady_timer.hpp>
 #include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/status.hpp>
@@ -64,7 +65,7 @@ class Connection final : public Exchange {
     if (stage_ == Stage::handling) return;
     if (stage_ == Stage::idle && loop_.is_stopping) return close();
     const auto allowance =
-        std::chrono::seconds((stage_ == Stage::writing ? out_.size() : request.body.size()) >> 16);
+        std::chrono::seconds((stage_ == Stage::writing ? response.body().size() : request.body.size()) >> 16);
     if (stage_ == Stage::reading && now > started + options_.request_timeout + allowance) {
       return refuse({408, Error("request_too_slow", {{"seconds", options_.request_timeout.count()}})});
     }
@@ -77,12 +78,21 @@ class Connection final : public Exchange {
   // Behind the requests that have already arrived: answers then leave in a burst, which wakes a client with
   // many connections once.
   void send() override {
+    if (std::exchange(was_rate_limited_, response.status == 429) && was_rate_limited_) return send_late();
     asio::post(loop_.io, [this, self = shared_from_this()] { write(); });
   }
 
  private:
   using Code = boost::system::error_code;
   enum class Stage { idle, reading, handling, writing, closing };
+  // A larger body is neither copied nor kept for the next request.
+  static constexpr std::size_t kSmallBytes = 64 << 10;
+
+  // For a client that does not wait as it was told to. Refusing it at full speed would fill the thread.
+  void send_late() {
+    const auto timer = std::make_shared<asio::steady_timer>(loop_.io, std::chrono::milliseconds(500));
+    timer->async_wait([this, timer, self = shared_from_this()](Code) { write(); });
+  }
 
   void close() {
     if (std::exchange(is_counted_, false)) --open_count_;
@@ -114,10 +124,8 @@ class Connection final : public Exchange {
   }
 
   void begin_request() {
-    constexpr std::size_t kKeptBytes = 64 << 10;
-    if (std::max(request.body.capacity(), out_.capacity()) > kKeptBytes) {
+    if (std::max(request.body.capacity(), response.body().size()) > kSmallBytes) {
       std::string().swap(request.body);
-      std::string().swap(out_);
       response = {};
     }
     parser_.emplace(request, options_.proxy_header);
@@ -187,7 +195,7 @@ class Connection final : public Exchange {
   void write() {
     namespace http = boost::beast::http;
     keeps_alive_ = keeps_alive_ && !loop_.is_stopping;
-    const std::string_view body = response.json.text().empty() ? response.other_body : response.json.text();
+    std::string_view body = response.body();
     const std::string_view reason = http::obsolete_reason(static_cast<http::status>(response.status));
     out_.clear();
     fmt::format_to(std::back_inserter(out_),
@@ -196,17 +204,18 @@ class Connection final : public Exchange {
                    !keeps_alive_          ? "Connection: close\r\n"
                    : parser_->is_http_1_0 ? "Connection: keep-alive\r\n"
                                           : "");
-    if (request.method != "HEAD") out_.append(body);
+    if (request.method == "HEAD") body = {};
+    if (body.size() <= kSmallBytes) out_.append(std::exchange(body, {}));
 
     // Nearly always the socket takes it all at once.
     Code error;
     const std::size_t sent = socket_.write_some(asio::buffer(out_), error);
-    if (sent == out_.size()) return finish();
+    if (sent == out_.size() + body.size()) return finish();
     if (error && error != asio::error::would_block) return close();
     stage_ = Stage::writing;
     started = Clock::now();
     asio::async_write(
-        socket_, asio::buffer(out_) + sent,
+        socket_, std::array<asio::const_buffer, 2>{asio::buffer(out_) + sent, asio::buffer(body)},
         [this, self = shared_from_this()](Code failure, std::size_t) { failure ? close() : finish(); });
   }
 
@@ -239,6 +248,7 @@ class Connection final : public Exchange {
   Stage stage_ = Stage::idle;
   bool keeps_alive_ = true;
   bool is_reading_ = false;
+  bool was_rate_limited_ = false;
   bool is_counted_ = true;  // Towards the limit on connections.
 };
 

@@ -1,6 +1,7 @@
 #include <mutex>
 
 #include "api/learning.h"
+#include "api/responses.h"
 #include "cerca/marketplace.h"
 #include "cerca/pubsub.h"
 #include "cerca/tokens.h"
@@ -46,10 +47,7 @@ void post_token(Call& call) {
   const Token token =
       make_token(call.api.access().token_maker(call.request(), *keys), request, call.engine.now());
   call.response().add_header("Cache-Control", "no-store");
-  call.out().object([&] {
-    call.out().field("token", token.text);
-    call.out().field("expires_at", token.expires_at);
-  });
+  call.out().value(token);
 }
 
 void erase_user(Call& call) { call.answer_field("erased", call.engine.erase_user(call.parameter)); }

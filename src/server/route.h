@@ -7,6 +7,7 @@
 #include "json/value.h"
 #include "server/access.h"
 #include "server/problem.h"
+#include "server/rate_limiter.h"
 
 namespace cerca::server {
 
@@ -20,7 +21,8 @@ struct Call {
   Exchange& exchange;
   std::size_t route;
   Caller caller;
-  std::string parameter;  // The path's {part}, decoded.
+  std::optional<RateLimiter::Client> client;  // If it has a search key's rights.
+  std::string parameter;                      // The path's {part}, decoded.
   bool is_deferred = false;
   std::chrono::steady_clock::time_point queued;  // For a worker.
 
@@ -37,8 +39,10 @@ struct Call {
   // Answers 202, once the events are as safe as Engine::record makes them. Like `write`, it comes last.
   void record(std::span<const Event> events);
 
-  // For work that reads the store or takes milliseconds, which would hold up the searches on this thread.
+  // For work that waits for the store, which would hold up the searches on this thread.
   void on_worker(std::function<void(Call&)> work, bool is_lengthy = false);
+  // For work in memory that is too long for this thread. The client waits its turn, and is charged for it.
+  void in_background(void (*work)(Call&));
   // Past what the workers can do, each call would otherwise wait longer than the last, for callers long gone.
   void refuse_if_kept_waiting() const;
   // `on_stored` runs on the engine's thread, and must not wait.
@@ -53,7 +57,8 @@ struct Call {
 };
 
 struct Route {
-  // Work that can take seconds has threads of its own, so that it holds up no price or facet.
+  // What starts at once is run again in the background if it passes a threads::WorkLimit. Work that can take
+  // seconds has threads of its own, so that it holds up no read of the store.
   enum class Runs { at_once, on_worker, at_length };
   static constexpr std::size_t kSmallBody = 256 << 10;
   static constexpr std::size_t kLargeBody = 64 << 20;

@@ -1,5 +1,3 @@
-#include <algorithm>
-#include <utility>
 
 #include "api/requests.h"
 #include "api/responses.h"
@@ -19,15 +17,7 @@ SearchRequest read_allowed_search(const Call& call) {
   return request;
 }
 
-void answer_search(Call& call, const SearchRequest& request) {
-  call.out().value(call.engine.search(request));
-}
-
-void search(Call& call) {
-  SearchRequest request = read_allowed_search(call);
-  if (!request.facets && request.preview.empty()) return answer_search(call, request);
-  call.on_worker([request = std::move(request)](Call& later) { answer_search(later, request); });
-}
+void search(Call& call) { call.out().value(call.engine.search(read_allowed_search(call))); }
 
 void suggest(Call& call) {
   call.answer_field("suggestions", call.engine.suggest(api::read_suggest(call.input())));
@@ -53,12 +43,7 @@ Routes search_routes() {
        .role = Role::search,
        .answer = suggest,
        .reads_query = true},
-      {.method = "GET",
-       .pattern = "/v1/price",
-       .role = Role::search,
-       .answer = price,
-       .runs = on_worker,
-       .reads_query = true},
+      {.method = "GET", .pattern = "/v1/price", .role = Role::search, .answer = price, .reads_query = true},
       {.method = "GET",
        .pattern = "/v1/providers/{id}/why",
        .role = Role::write,

@@ -48,7 +48,17 @@ void Log::scan(LogKind kind, Time since, const std::function<void(const LogBatch
   for_each(kind, since, [&](Id, const LogBatch& batch) { visit(batch); });
 }
 
-void Log::rewrite(Time since, const std::function<std::optional<std::string>(const LogBatch&)>& edit) {
+void Log::append(LogBatch batch, Durability durability, const Edit& edit) {
+  in_transaction(durability, [&] {
+    const std::optional<std::string> body = edit ? edit(batch) : std::nullopt;
+    if (body) batch.body = *body;
+    insert(batch);
+  });
+}
+
+void Log::rewrite(const Edit& edit) {
+  constexpr Time since = Time::min();
+  wait_for_transactions();
   for (const LogKind kind : {LogKind::searches, LogKind::events}) {
     for_each(kind, since, [&](Id id, const LogBatch& first_seen) {
       const Stream stream = stream_of(first_seen);
@@ -61,7 +71,6 @@ void Log::rewrite(Time since, const std::function<std::optional<std::string>(con
       while (std::exchange(lost_race, false)) read_some(stream, since, id - 1, id, try_once);
     });
   }
-  purge();
 }
 
 bool Log::evict(Time cutoff, std::int64_t max_bytes) {

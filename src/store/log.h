@@ -45,21 +45,25 @@ inline Stream stream_of(const LogBatch& batch) { return {batch.kind, batch.forma
 // In the order in which they are read, and dropped.
 std::vector<Stream> streams_of(LogKind kind);
 
-// Batches in the order they came, under a write lock of their own. An append outlives the process, but
-// perhaps not a power cut, unless it is durable. One connection, for one thread at a time.
+// Batches in the order they came, under a write lock of their own.  One connection, for one thread at a time.
 class Log {
  public:
   virtual ~Log() = default;
 
-  // If it fails, it may be repeated: the batch is then kept once.
-  virtual void append(const LogBatch& batch) = 0;
-  virtual void append_durably(const LogBatch& batch) { append(batch); }
+  // Gives a batch's new body, in the batch's format, or nothing to leave it as it is.
+  using Edit = std::function<std::optional<std::string>(const LogBatch&)>;
+  // What an append outlives.
+  enum class Durability { crash, power_cut };
+
+  // If it fails, it may be repeated: the batch is then kept once. A `rewrite` that starts after `edit` has
+  // been called sees the batch.
+  void append(LogBatch batch, Durability durability = Durability::crash, const Edit& edit = {});
   // Those that may hold a record from `since` on, stream by stream.
   void scan(LogKind kind, Time since, const std::function<void(const LogBatch&)>& visit);
-  // Searches first. Replaces each batch for which `edit` gives a body in the batch's format, and purges the
-  // old one from the disk.
-  // If another process changes a batch meanwhile, `edit` is given it again.
-  void rewrite(Time since, const std::function<std::optional<std::string>(const LogBatch&)>& edit);
+  // Edits every batch, searches first. If another process changes one meanwhile, `edit` is given it again.
+  void rewrite(const Edit& edit);
+  // Wipes what was replaced or dropped from the log's files, at least where it held `trace`.
+  virtual void purge(std::string_view trace) = 0;
 
   std::int64_t size_bytes() { return bytes_of(LogKind::searches) + bytes_of(LogKind::events); }
   // What the log could still grow by before its disk is full.
@@ -78,12 +82,16 @@ class Log {
   using Id = std::int64_t;
   using Visitor = std::function<void(Id, const LogBatch&)>;
 
+  // Commits what `inserts` does, unless it throws.
+  virtual void in_transaction(Durability durability, const std::function<void()>& inserts) = 0;
+  // Returns when those that were under way, in any process, have ended.
+  virtual void wait_for_transactions() = 0;
+  virtual void insert(const LogBatch& batch) = 0;
   virtual Id last_id() = 0;
   // The first few with an id in (after, last], in one short read that is over before `visit` is called.
   virtual void read_some(Stream stream, Time since, Id after, Id last, const Visitor& visit) = 0;
   // Only if it still has that size, which each rewrite lowers.
   virtual bool replace(Id id, std::int64_t size, std::string_view body) = 0;
-  virtual void purge() = 0;
   virtual std::int64_t reusable_bytes() { return 0; }
   virtual std::int64_t bytes_in(std::int64_t stream) = 0;
   // Each returns whether any went. Few go at a time, so that no transaction needs much room of its own.

@@ -9,6 +9,7 @@
 
 #include "cerca/error.h"
 #include "store/location.h"
+#include "store/postgres_watchdog.h"
 #include "text/failure.h"
 
 namespace cerca::store::postgres {
@@ -61,17 +62,29 @@ struct Connection::Link {
 Connection::Connection(std::string url) : url_(std::move(url)) {
   // libpq would take part of the password for a host's name, look it up and quote it.
   if (!is_plain_url(url_)) fail(url_, Message("check_url"));
+  watchdog_ = Watchdog::of(url_);
 }
 
 Connection::~Connection() = default;
 
+void Connection::close() noexcept { link_.reset(); }
+
+void Connection::refuse_if_silent() {
+  if (!watchdog_->is_database_silent()) return;
+  close();
+  fail(url_, Message("database_silent"));
+}
+
 auto Connection::guarded(const auto& action) {
+  refuse_if_silent();
   if (!link_) fail(url_, Message("connection_lost"));
   try {
+    const Watchdog::Wait wait(*watchdog_, link_->connection.sock());
     return action(link_->connection);
   } catch (const pqxx::failure& failure) {
     was_cut_ = !link_->connection.is_open();
-    link_.reset();
+    close();
+    refuse_if_silent();
     fail(url_, first_line_of(failure));
   }
 }
@@ -84,7 +97,9 @@ void Connection::connect() {
                                               {"keepalives_interval", "5"},
                                               {"application_name", "cerca"}};
   std::erase_if(defaults, [&](const auto& setting) { return url_.contains(setting.first + "="); });
+  refuse_if_silent();
   try {
+    const Watchdog::Wait wait(*watchdog_);
     link_ = std::make_unique<Link>(pqxx::connection(url_, defaults));
   } catch (const pqxx::failure& failure) {
     const std::string_view cause = failure.what();
@@ -133,7 +148,7 @@ void Connection::stream(const std::string& sql, const RowVisitor& visit) {
     });
   } catch (...) {
     // The rest of the rows are still coming.
-    link_.reset();
+    close();
     throw;
   }
 }

@@ -31,6 +31,8 @@ class Row {
 
 using RowVisitor = std::function<void(const Row&)>;
 
+class Watchdog;
+
 // Any failure drops the link, and with it the transaction. Only `start` makes a new one, so that no statement
 // meant for a transaction can run outside it.
 class Connection {
@@ -47,14 +49,18 @@ class Connection {
   void stream(const std::string& sql, const RowVisitor& visit);
   // Waits up to a tenth of a second, and says whether `channel` was notified.
   bool hears(const std::string& channel);
+  // Which rolls back any transaction.
+  void close() noexcept;
 
  private:
   struct Link;
 
   auto guarded(const auto& action);
   void connect();
+  void refuse_if_silent();
 
   std::string url_;
+  std::shared_ptr<Watchdog> watchdog_;
   std::unique_ptr<Link> link_;
   bool was_cut_ = false;  // The last failure was the link's, not a statement's.
 };

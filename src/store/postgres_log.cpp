@@ -1,6 +1,9 @@
 #include "store/postgres_log.h"
 
+#include <boost/scope/scope_fail.hpp>
+
 #include "store/postgres.h"
+#include "store/postgres_purge.h"
 #include "text/hash.h"
 
 namespace cerca::store {
@@ -10,17 +13,33 @@ class PostgresLog final : public Log {
  public:
   explicit PostgresLog(const std::string& url) : connection_(url) {}
 
-  // An append whose answer was lost may have been stored, so the digest tells a repeat.
-  void append(const LogBatch& batch) override {
-    connection_.start("INSERT INTO cerca_log VALUES (DEFAULT, $1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
-                      {stream_of(batch).number(), ms_of(batch.first), ms_of(batch.last),
-                       static_cast<std::int64_t>(text::stable_hash(batch.body)), batch.body});
-  }
+  void purge(std::string_view /*trace*/) override { postgres::purge_table(connection_, "cerca_log"); }
 
   // PostgreSQL does not say.
   std::int64_t free_bytes() override { return INT64_MAX; }
 
  private:
+  // Every commit is durable here. A replica that freezes with the lock is cut off.
+  void in_transaction(Durability /*durability*/, const std::function<void()>& inserts) override {
+    const boost::scope::scope_fail roll_back([&] { connection_.close(); });
+    connection_.start(
+        "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '60s'; "
+        "LOCK TABLE cerca_log IN ROW EXCLUSIVE MODE");
+    inserts();
+    connection_.query("COMMIT");
+  }
+
+  void wait_for_transactions() override {
+    connection_.start("BEGIN; LOCK TABLE cerca_log IN SHARE MODE; COMMIT");
+  }
+
+  // One whose answer was lost may have been stored, so the digest tells a repeat.
+  void insert(const LogBatch& batch) override {
+    connection_.query("INSERT INTO cerca_log VALUES (DEFAULT, $1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
+                      {stream_of(batch).number(), ms_of(batch.first), ms_of(batch.last),
+                       static_cast<std::int64_t>(text::stable_hash(batch.body)), batch.body});
+  }
+
   Id last_id() override { return connection_.start("SELECT max(id) FROM cerca_log"); }
 
   void read_some(Stream stream, Time since, Id after, Id last, const Visitor& visit) override {
@@ -38,8 +57,6 @@ class PostgresLog final : public Log {
                     "UPDATE cerca_log SET body = $1 WHERE id = $2 AND length(body) = $3 RETURNING id",
                     {body, id, size});
   }
-
-  void purge() override { connection_.start("VACUUM cerca_log"); }
 
   std::int64_t bytes_in(std::int64_t stream) override {
     return connection_.start("SELECT bytes FROM cerca_log_sizes WHERE kind = $1", {stream});

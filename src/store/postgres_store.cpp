@@ -9,6 +9,7 @@
 #include "store/location.h"
 #include "store/postgres.h"
 #include "store/postgres_log.h"
+#include "store/postgres_purge.h"
 
 namespace cerca::store {
 namespace {
@@ -22,6 +23,12 @@ constexpr const char* kSchema = R"(
   CREATE INDEX ON cerca_records_v2 (seq);
 )";
 
+// Otherwise PostgreSQL would keep samples of them, which no erasure reaches.
+constexpr const char* kNoSamplesOfBodies = R"(
+  ALTER TABLE cerca_records_v2 ALTER body SET STATISTICS 0;
+  ALTER TABLE cerca_log ALTER body SET STATISTICS 0;
+)";
+
 // The log's trigger counts only the streams that have a row.
 std::string add_log_sizes() {
   std::string sql;
@@ -33,13 +40,17 @@ std::string add_log_sizes() {
   return sql;
 }
 
+// Restoring the files restarts the server, and restoring a dump makes a new table.
+constexpr const char* kSelectStore =
+    "SELECT seq, format, (date_part('epoch', pg_postmaster_start_time()) * 1e6)::bigint + tableoid::bigint "
+    "FROM cerca_store";
+
 // Writers take turns at cerca_store's one row, so sequence numbers become visible in order. One that freezes
 // there is cut off.
 constexpr const char* kBeginWriting =
     "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = '60s'; "
-    "SET LOCAL idle_in_transaction_session_timeout = '60s'; SELECT seq, format FROM cerca_store FOR UPDATE";
-constexpr const char* kBeginReading =
-    "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SELECT seq, format FROM cerca_store";
+    "SET LOCAL idle_in_transaction_session_timeout = '60s'; {} FOR UPDATE";
+constexpr const char* kBeginReading = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {}";
 
 // Each statement is a round trip, so puts are sent together, and many gets become one scan.
 class PostgresStore final : public Store {
@@ -52,9 +63,12 @@ class PostgresStore final : public Store {
 
   void begin(Access access) override {
     std::int64_t format = 0;
-    connection_.start(access == Access::write ? kBeginWriting : kBeginReading, {}, [&](const Row& row) {
+    const std::string sql = access == Access::write ? fmt::format(kBeginWriting, kSelectStore)
+                                                    : fmt::format(kBeginReading, kSelectStore);
+    connection_.start(sql, {}, [&](const Row& row) {
       seq_ = seq_at_start_ = row.integer(0);
       format = row.integer(1);
+      incarnation_ = row.integer(2);
     });
     is_open_ = true;
     if (format != format_) rollback();
@@ -100,6 +114,7 @@ class PostgresStore final : public Store {
     if (unsent_.size() == kMostUnsent) send_puts();
   }
 
+  std::int64_t incarnation() const override { return incarnation_; }
   Seq last_seq() override { return seq_; }
 
   void scan_since(Seq seq, const Visitor& visit) override {
@@ -114,7 +129,8 @@ class PostgresStore final : public Store {
     send_puts();
     if (format_ == 1)
       connection_.query("ALTER TABLE " + table_ + " RENAME TO cerca_" + records_table(kStoreFormat));
-    connection_.query(fmt::format("{} UPDATE cerca_store SET format = {}", add_log_sizes(), kStoreFormat));
+    connection_.query(fmt::format("{} {} UPDATE cerca_store SET format = {}", kNoSamplesOfBodies,
+                                  add_log_sizes(), kStoreFormat));
   }
 
  private:
@@ -181,6 +197,7 @@ class PostgresStore final : public Store {
 
   // Of the transaction under way.
   bool is_open_ = false;
+  std::int64_t incarnation_ = 0;
   Seq seq_at_start_ = 0;
   Seq seq_ = 0;
   boost::unordered_flat_map<Key, Entry> known_;
@@ -207,8 +224,8 @@ class PostgresBackend final : public Backend {
     connection.start("BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(hashtext('cerca'))");
     if (!create && !has_records(connection)) refuse_missing_store(url_);
     if (create && !has_tables(connection)) {
-      connection.query(fmt::format("{} {} {} INSERT INTO cerca_store VALUES ({}, 0)", kSchema,
-                                   kPostgresLogSchema, add_log_sizes(), kStoreFormat));
+      connection.query(fmt::format("{} {} {} {} INSERT INTO cerca_store VALUES ({}, 0)", kSchema,
+                                   kPostgresLogSchema, kNoSamplesOfBodies, add_log_sizes(), kStoreFormat));
     }
     format_ = known_format(without_passwords(url_), connection.query("SELECT format FROM cerca_store"));
     connection.query("COMMIT");
@@ -224,6 +241,11 @@ class PostgresBackend final : public Backend {
 
   std::unique_ptr<Store> connect() override { return std::make_unique<PostgresStore>(url_, format_); }
   std::unique_ptr<Log> connect_log(bool /*create*/) override { return open_postgres_log(url_); }
+
+  void purge(std::string_view /*trace*/) override {
+    Connection connection(url_);
+    postgres::purge_table(connection, "cerca_" + records_table(format_));
+  }
 
   std::jthread watch(const std::function<void()>& hint) override {
     return std::jthread([this, hint](const std::stop_token& stop) {

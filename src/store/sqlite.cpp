@@ -2,6 +2,8 @@
 
 #include <sqlite3.h>
 
+#include <algorithm>
+#include <chrono>
 #include <cstring>
 
 #include "text/failure.h"
@@ -9,11 +11,13 @@
 namespace cerca::store::sqlite {
 namespace {
 
+constexpr std::chrono::milliseconds kPatience{60'000};
+
 // SQLite's own handler backs off to 100 ms, and would seldom find a busy server between two commits.
+template <int kMostMs = kPatience.count()>
 int wait_for_lock(void* /*context*/, int attempts) {
-  constexpr int kPatienceMs = 60'000;
   sqlite3_sleep(1);
-  return attempts < kPatienceMs ? 1 : 0;
+  return attempts < kMostMs ? 1 : 0;
 }
 
 Message cause_of(int status, sqlite3* handle) {
@@ -61,7 +65,7 @@ Database::Database(const std::string& uri, std::string name)
   const int status = sqlite3_open_v2(uri.c_str(), std::out_ptr(handle_),
                                      SQLITE_OPEN_READWRITE | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
   check(status);
-  sqlite3_busy_handler(handle_.get(), wait_for_lock, nullptr);
+  sqlite3_busy_handler(handle_.get(), wait_for_lock<>, nullptr);
 }
 
 Database::~Database() {
@@ -75,7 +79,7 @@ void Database::execute(const std::string& statements) {
 int Database::try_without_waiting(const char* statements) {
   sqlite3_busy_handler(handle_.get(), nullptr, nullptr);
   const int status = sqlite3_exec(handle_.get(), statements, nullptr, nullptr, nullptr);
-  sqlite3_busy_handler(handle_.get(), wait_for_lock, nullptr);
+  sqlite3_busy_handler(handle_.get(), wait_for_lock<>, nullptr);
   rollback();
   return status;
 }
@@ -103,6 +107,45 @@ void Database::copy_to(Database& target, const std::function<void(double)>& on_p
   copy.reset();
   rollback();
   if (status != SQLITE_DONE) target.check(status);
+}
+
+// It must wait for older readers, and writers wait for it, so it gives way to them between short tries.
+void Database::empty_write_ahead_log() {
+  constexpr int kTryMs = 50;
+  const auto give_up_at = std::chrono::steady_clock::now() + kPatience;
+  sqlite3_busy_handler(handle_.get(), wait_for_lock<kTryMs>, nullptr);
+  int status = SQLITE_OK;
+  while ((status = sqlite3_wal_checkpoint_v2(handle_.get(), "main", SQLITE_CHECKPOINT_TRUNCATE, nullptr,
+                                             nullptr)) == SQLITE_BUSY &&
+         std::chrono::steady_clock::now() < give_up_at)
+    sqlite3_sleep(kTryMs);
+  sqlite3_busy_handler(handle_.get(), wait_for_lock<>, nullptr);
+  check(status);
+}
+
+// Through SQLite's own descriptor: closing another would drop its locks.
+bool Database::file_contains(std::string_view bytes) {
+  sqlite3_file* file = nullptr;
+  sqlite3_int64 size = 0;
+  check(sqlite3_file_control(handle_.get(), "main", SQLITE_FCNTL_FILE_POINTER, static_cast<void*>(&file)));
+  check(file->pMethods->xFileSize(file, &size));
+  // A whole number of pages of any size, so no row's leftover is cut in two.
+  std::string block(1 << 16, '\0');
+  for (sqlite3_int64 at = 0; at < size; at += std::ssize(block)) {
+    const int status = file->pMethods->xRead(file, block.data(), static_cast<int>(block.size()), at);
+    if (status != SQLITE_IOERR_SHORT_READ) check(status);
+    if (memmem(block.data(), block.size(), bytes.data(), bytes.size()) != nullptr) return true;
+  }
+  return false;
+}
+
+void Database::purge(std::string_view trace) {
+  run("PRAGMA schema_version");  // The first read is what opens the write-ahead log.
+  empty_write_ahead_log();
+  // secure_delete misses the copy that a row leaves behind when it moves to another page.
+  if (!file_contains(trace)) return;
+  execute("PRAGMA secure_delete = ON; VACUUM");
+  empty_write_ahead_log();
 }
 
 void Database::rollback() noexcept {

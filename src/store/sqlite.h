@@ -73,6 +73,9 @@ class Database {
   // As it is at one moment, page by page, into an empty database.
   void copy_to(Database& target, const std::function<void(double share_done)>& on_progress);
 
+  // Wipes deleted rows from the file and its write-ahead log, at least where they held `trace`.
+  void purge(std::string_view trace);
+
   void rollback() noexcept;
   void check(int status) const;
 
@@ -80,6 +83,8 @@ class Database {
   sqlite3_stmt* prepared(const char* sql);
   // Returns SQLite's status, and leaves no transaction open.
   int try_without_waiting(const char* statements);
+  void empty_write_ahead_log();
+  bool file_contains(std::string_view bytes);
 
   std::string name_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;

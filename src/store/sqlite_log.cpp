@@ -1,5 +1,6 @@
 #include "store/sqlite_log.h"
 
+#include <boost/scope/scope_exit.hpp>
 #include <filesystem>
 
 namespace cerca::store {
@@ -13,16 +14,7 @@ class SqliteLog final : public Log {
         "PRAGMA journal_size_limit = 67108864");
   }
 
-  void append(const LogBatch& batch) override {
-    database_.run("INSERT INTO log VALUES (NULL, ?, ?, ?, ?)", stream_of(batch).number(), ms_of(batch.first),
-                  ms_of(batch.last), batch.body);
-  }
-
-  void append_durably(const LogBatch& batch) override {
-    database_.execute("PRAGMA synchronous = FULL");
-    append(batch);
-    database_.execute("PRAGMA synchronous = NORMAL");
-  }
+  void purge(std::string_view trace) override { database_.purge(trace); }
 
   std::int64_t free_bytes() override {
     std::error_code in_memory;
@@ -31,6 +23,24 @@ class SqliteLog final : public Log {
   }
 
  private:
+  void in_transaction(Durability durability, const std::function<void()>& inserts) override {
+    const boost::scope::scope_exit end([&] { database_.rollback(); });
+    database_.execute(durability == Durability::power_cut ? "PRAGMA synchronous = FULL"
+                                                          : "PRAGMA synchronous = NORMAL");
+    database_.run("BEGIN IMMEDIATE");
+    inserts();
+    database_.run("COMMIT");
+  }
+
+  void wait_for_transactions() override {
+    in_transaction(Durability::power_cut, [] {});
+  }
+
+  void insert(const LogBatch& batch) override {
+    database_.run("INSERT INTO log VALUES (NULL, ?, ?, ?, ?)", stream_of(batch).number(), ms_of(batch.first),
+                  ms_of(batch.last), batch.body);
+  }
+
   Id last_id() override { return database_.run("SELECT max(id) FROM log"); }
 
   void read_some(Stream stream, Time since, Id after, Id last, const Visitor& visit) override {
@@ -53,8 +63,6 @@ class SqliteLog final : public Log {
     return 0 != database_.run("UPDATE log SET body = ? WHERE id = ? AND length(body) = ? RETURNING id", body,
                               id, size);
   }
-
-  void purge() override { database_.execute("PRAGMA wal_checkpoint(TRUNCATE)"); }
 
   std::int64_t reusable_bytes() override {
     return database_.run("PRAGMA freelist_count") * database_.run("PRAGMA page_size");

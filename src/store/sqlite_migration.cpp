@@ -82,6 +82,17 @@ class SqliteMigrationLock final : public MigrationLock {
 
 }  // namespace
 
+std::vector<std::string> copies_kept_by_migrations(const std::string& absolute_path) {
+  const std::string start = absolute_path + ".format-";
+  std::vector<std::string> copies;
+  for (const fs::path& file : fs::directory_iterator(fs::path(absolute_path).parent_path())) {
+    const std::string& path = file.native();
+    if (path.starts_with(start) && path.find_first_not_of("0123456789.", start.size()) == std::string::npos)
+      copies.push_back(path);
+  }
+  return copies;
+}
+
 std::unique_ptr<MigrationLock> lock_sqlite_for_migration(const std::string& path) {
   return std::make_unique<SqliteMigrationLock>(path);
 }

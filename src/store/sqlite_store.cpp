@@ -150,6 +150,16 @@ class SqliteBackend : public Backend {
     return open_sqlite_log(uri, name_ + "-log");
   }
 
+  void purge(std::string_view trace) override { sqlite::Database(uri_, name_).purge(trace); }
+
+  std::vector<std::unique_ptr<Backend>> kept_copies() override {
+    std::vector<std::unique_ptr<Backend>> copies;
+    if (name_ == ":memory:") return copies;
+    for (const std::string& path : copies_kept_by_migrations(uri_))
+      copies.push_back(open_sqlite(path, false));
+    return copies;
+  }
+
  protected:
   std::unique_ptr<Log> connect_log_in_same_file() {
     first_.execute(kLogSchema);

@@ -14,4 +14,6 @@ void create_private_file(const std::string& path);
 // Calls `fill` on a new store, all in one file, which appears at `path` only when it is whole.
 void make_sqlite_file(const std::string& path, const std::function<void(Backend&)>& fill);
 
+std::vector<std::string> copies_kept_by_migrations(const std::string& absolute_path);
+
 }  // namespace cerca::store

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <thread>
+#include <vector>
 
 #include "store/log.h"
 
@@ -58,6 +59,9 @@ class Store {
   virtual std::string_view get(Kind kind, std::string_view key) = 0;
   virtual void put(Kind kind, std::string_view key, std::string_view body) = 0;
 
+  // Changes when the database may have been restored from a backup, or replaced by a standby. A seq or a
+  // version that was seen before may then stand for something else.
+  virtual std::int64_t incarnation() const { return 0; }
   virtual Seq last_seq() = 0;
   // In order of seq. A visitor must not use the store.
   virtual void scan_since(Seq seq, const Visitor& visit) = 0;
@@ -91,6 +95,10 @@ class Backend {
   virtual std::unique_ptr<Store> connect() = 0;
   // With `create` false, null if there is no log yet.
   virtual std::unique_ptr<Log> connect_log(bool create) = 0;
+  // Wipes the records' earlier bodies from the store's files, at least where they held `trace`.
+  virtual void purge(std::string_view /*trace*/) {}
+  // Those that migrations have left beside the store.
+  virtual std::vector<std::unique_ptr<Backend>> kept_copies() { return {}; }
   // While the thread lives, calls `hint` soon after most commits of any process. SQLite never does.
   virtual std::jthread watch(const std::function<void()>& /*hint*/) { return {}; }
 };

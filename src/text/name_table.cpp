@@ -20,6 +20,7 @@ NameId NameTable::add(std::string_view name) {
   if (is_new) {
     names_.emplace_back(name);
     folded_.push_back(entry->first);
+    letter_pairs_.push_back(letter_pairs_of(folded_.back()));
   }
   if (name > names_[id]) names_[id] = name;
   ids_.emplace(name, id);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "text/hash.h"
+#include "text/similar.h"
 
 namespace cerca::text {
 
@@ -24,12 +25,14 @@ class NameTable {
   // process.
   const std::string& operator[](NameId id) const { return names_[id]; }
   const std::string& folded(NameId id) const { return folded_[id]; }
+  LetterPairs letter_pairs(NameId id) const { return letter_pairs_[id]; }
   std::size_t size() const { return names_.size(); }
 
  private:
   Map<NameId> ids_;  // By folded name, and by each spelling seen.
   std::vector<std::string> names_;
   std::vector<std::string> folded_;
+  std::vector<LetterPairs> letter_pairs_;
 };
 
 }  // namespace cerca::text

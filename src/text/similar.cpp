@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <cstdlib>
 #include <numeric>
@@ -61,6 +62,38 @@ std::vector<std::string> closest(std::string_view wanted, std::span<const std::s
   result.reserve(best.size());
   for (const auto& [distance, name] : best) result.emplace_back(name);
   return result;
+}
+
+LetterPairs letter_pairs_of(std::string_view folded) {
+  LetterPairs pairs = 0;
+  for (std::uint32_t last_two = 0; const char letter : folded.substr(0, kLongestCompared)) {
+    last_two = (last_two & 0xff) << 8 | static_cast<unsigned char>(letter);
+    pairs |= 1ULL << (last_two * 0x9e3779b1 >> 26);
+  }
+  return pairs;
+}
+
+Shortlist::Shortlist(std::string_view wanted) : wanted_(letter_pairs_of(fold(wanted))) {}
+
+void Shortlist::offer(const std::string& name, LetterPairs pairs) {
+  constexpr std::size_t kLength = 40;
+  // What a name lacks counts for more than what it adds, since people often type only a part.
+  const int unlikeness = 3 * std::popcount(wanted_ & ~pairs) + std::popcount(pairs & ~wanted_);
+  if (heap_.size() == kLength && unlikeness > heap_.front().first) return;
+  const std::pair<int, std::string_view> entry(unlikeness, name);
+  if ((heap_.size() == kLength && entry > heap_.front()) || std::ranges::contains(heap_, entry)) return;
+  if (heap_.size() == kLength) {
+    std::ranges::pop_heap(heap_);
+    heap_.pop_back();
+  }
+  heap_.push_back(entry);
+  std::ranges::push_heap(heap_);
+}
+
+std::vector<std::string_view> Shortlist::names() const {
+  std::vector<std::string_view> names;
+  for (const auto& [unlikeness, name] : heap_) names.push_back(name);
+  return names;
 }
 
 std::optional<Message> did_you_mean(std::string_view wanted, std::span<const std::string_view> names) {

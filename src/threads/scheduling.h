@@ -10,6 +10,11 @@ namespace cerca::threads {
 // up for it, and is done in larger batches.
 void yield_to_searches();
 
+// The same, and it gets a core only as far as other threads leave one, but for a small share.
+void run_in_background();
+
+std::chrono::nanoseconds cpu_time_of_this_thread();
+
 // False if it was cut short.
 bool sleep_for(std::chrono::milliseconds time, const std::stop_token& stop);
 

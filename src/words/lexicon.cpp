@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "text/fold.h"
+#include "threads/work_limit.h"
 
 namespace cerca::words {
 
@@ -78,6 +79,7 @@ void Lexicon::complete(std::string_view prefix, const std::function<bool(const S
   std::vector<const Tail*> found;
   for (auto tail = std::ranges::lower_bound(tails_, folded, {}, &Tail::text);
        tail != tails_.end() && tail->text.starts_with(folded); ++tail) {
+    threads::spend(4);
     found.push_back(&*tail);
   }
   std::ranges::sort(found, {}, [&](const Tail* tail) {

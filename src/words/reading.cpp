@@ -7,6 +7,7 @@
 
 #include "text/fold.h"
 #include "text/similar.h"
+#include "threads/work_limit.h"
 #include "words/lexicon.h"
 
 namespace cerca::words {
@@ -48,6 +49,7 @@ void Lexicon::find_stems(const Word& word, Number position, std::vector<Likeness
   // Numbers are never typos of each other.
   int most = std::ranges::any_of(word.sound, text::is_digit) ? 0 : typos_allowed(word.sound);
   if (most == 0) return;
+  threads::spend(forms_.size() / 32);
   const std::size_t first = found.size();
   const std::uint64_t letters = letters_of(word.sound);
   const auto length = [](const Form& form) { return std::ssize(form.sound); };
@@ -60,6 +62,7 @@ void Lexicon::find_stems(const Word& word, Number position, std::vector<Likeness
       missing &= missing - 1;
     }
     if ((extra | missing) != 0) continue;
+    threads::spend(4);
     const int typos = text::edit_distance(word.sound, form->sound, most);
     if (typos > std::min(most, typos_allowed(form->sound))) continue;
     if (typos < most) found.resize(first);
@@ -74,6 +77,7 @@ std::vector<Lexicon::Evidence> Lexicon::gather(std::span<const Likeness> likenes
   std::vector<std::pair<Number, const Likeness*>> touches;
   for (const Likeness& likeness : likenesses) {
     const auto sorted = std::ssize(touches);
+    threads::spend(3 * stems_[likeness.stem].phrases.size() + touches.size() / 8);
     for (const Number phrase : stems_[likeness.stem].phrases) touches.emplace_back(phrase, &likeness);
     std::inplace_merge(touches.begin(), touches.begin() + sorted, touches.end());
   }
@@ -96,6 +100,7 @@ std::vector<Lexicon::Evidence> Lexicon::gather(std::span<const Likeness> likenes
 }
 
 Reading Lexicon::read(std::string_view text, std::string_view category) const {
+  threads::spend(2 * text.size());
   std::vector<Word> words = significant_words(text);
   words.resize(std::min(words.size(), kMaxWords));
   std::vector<Likeness> likenesses;

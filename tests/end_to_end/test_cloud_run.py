@@ -84,16 +84,16 @@ def test_its_log_goes_only_to_pubsub_and_is_drained_at_a_stop(store, script):
     assert server.call("POST", "/v1/ratings", {"id": "s", "provider_id": "nobody", "stars": 5}).status == 404
     assert server.ok("GET", "/v1/training")["searches"] == 0
 
-    # Otherwise the search could be what is being retried, with the hire waiting behind it.
-    eventually(lambda: "search" in [m["type"] for m in script.messages()])
+    server.ok("POST", "/v1/events", deed | {"type": "contact"})
+    assert "contact" in [m["type"] for m in script.messages()]
+
     script.peer.answerWith([UNAVAILABLE])
     assert server.call("POST", "/v1/ratings", deed | {"id": "t", "stars": 5}).status == 503
-    server.ok("POST", "/v1/events", deed | {"type": "hire"})
+    assert [server.call("POST", "/v1/events", deed | {"type": type}).status for type in ("hire", "click")] == [503, 202]
     server.process.terminate()
-    eventually(lambda: "hire" in [m["type"] for m in script.messages(UNAVAILABLE)])
     script.peer.answerWith([0])
     assert server.process.wait(30) == 0
-    assert sorted(m["type"] for m in script.messages()) == ["hire", "rating", "search"]
+    assert sorted(m["type"] for m in script.messages()) == ["click", "contact", "hire", "rating", "search"]
 
 
 def test_it_stops_though_pubsub_never_answers(store, script):

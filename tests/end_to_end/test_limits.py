@@ -1,6 +1,7 @@
 import json
 import resource
 import socket
+import time
 
 import pytest
 from harness import USER, eventually, json_lines, plumber
@@ -12,6 +13,10 @@ def connect(server, data=b""):
     link = socket.create_connection(("127.0.0.1", server.port), timeout=30)
     link.sendall(data)
     return link
+
+
+def bearer(key):
+    return {"Authorization": f"Bearer {key}"}
 
 
 def read_to_end(link):
@@ -54,6 +59,23 @@ def test_slow_clients_hold_up_no_one_and_time_out(store):
     with connect(server, b"GET /v1/search?lat=3.45&lon=-76.53&limit=1000 HTTP/1.1\r\nHost: localhost\r\n\r\n"):
         assert len(server.ids(limit=1000)) == 1000
     assert read_to_end(silent) == "" and read_to_end(halfway).startswith("HTTP/1.1 408")
+
+
+def test_a_slow_request_spends_more_of_its_callers_allowance_and_nobody_elses(store):
+    store.load(plumber(id=f"p{i}", attributes={"a": list(range(2000))}) for i in range(1000))
+    store.configure({"privacy": {"public_attributes": ["a"]}})
+    costly, other = store.key("search"), store.key("search")
+    server = store.serve("--rate-limit", 2)
+    assert len(server.send("POST", "/v1/search", USER | {"limit": 1000}, bearer(costly)).body["results"]) == 1000
+    assert [server.send("POST", "/v1/search", USER, bearer(key)).status for key in (costly, other)] == [429, 200]
+
+
+def test_a_client_that_ignores_429_is_kept_waiting(store):
+    key = store.key("search")
+    server = store.serve("--rate-limit", 1)
+    link, started = server.connect(), time.monotonic()
+    statuses = [server.send("POST", "/v1/search", USER, bearer(key), link).status for _ in range(4)]
+    assert statuses == [200, 200, 429, 429] and time.monotonic() - started >= 0.5
 
 
 def test_connections_past_the_limit_are_told_to_retry(store):

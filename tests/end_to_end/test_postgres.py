@@ -124,6 +124,18 @@ def test_a_replica_follows_a_database_that_was_restored_from_a_backup(store, url
     eventually(lambda: server.ids() == ["p1"])
 
 
+def test_a_replica_follows_a_restore_though_new_writes_hide_the_gap(store, url):
+    store.load([plumber(id="p1")])
+    server = store.serve()
+    server.ok("PUT", "/v1/providers/p2", plumber())
+    psql(
+        url,
+        "UPDATE cerca_records_v2 SET key = 'p3' WHERE key = 'p2'; CREATE TABLE restored AS TABLE cerca_store; "
+        "DROP TABLE cerca_store; ALTER TABLE restored RENAME TO cerca_store",
+    )
+    eventually(lambda: server.ids() == ["p1", "p3"])
+
+
 def test_one_command_moves_a_whole_store_there_and_back(store, database):
     there = new_store(database.url)
     store.run("simulate", "--searches", 1500)

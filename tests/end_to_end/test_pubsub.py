@@ -4,6 +4,7 @@ import io
 import json
 import random
 import re
+import time
 import urllib.request
 
 import pytest
@@ -31,7 +32,9 @@ def play(server):
     server.ok("POST", "/v1/events", {"user_id": "ana", "provider_id": second["results"][0]["id"], "type": "hire"})
     for id, result in zip(["corrected", "withdrawn"], first["results"], strict=True):
         rating = {"id": id, "provider_id": result["id"], "stars": 2, "search_id": first["search_id"]}
-        assert [server.call("POST", "/v1/ratings", rating).status for _ in range(2)] == [201, 200]
+        for status in 201, 200:
+            assert server.call("POST", "/v1/ratings", rating).status == status
+            time.sleep(0.002)  # Within one millisecond, a repeat is the same message.
     server.ok("DELETE", "/v1/ratings/withdrawn")
     server.ok("PUT", "/v1/ratings/corrected", {"provider_id": first["results"][0]["id"], "stars": 5})
     return 600 + 3 + 1 + 6

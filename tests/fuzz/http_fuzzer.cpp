@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "fuzzer.h"
-#include "server/access.h"
 #include "server/http_parser.h"
 #include "server/problem.h"
+#include "server/rate_limiter.h"
 
 namespace cerca::fuzz {
 namespace {
@@ -28,9 +28,9 @@ std::string head_of(const server::Request& r) {
                      r.origin, r.if_match, r.proxied_for, r.is_forwarded, r.is_cross_site);
 }
 
-bool is_admitted(server::Access& access, const server::Request& request) {
+bool is_admitted(const server::Access& access, const server::Request& request) {
   try {
-    access.limit_rate(request, {}, {});
+    server::RateLimiter::client_of(request, {});
     access.identify(request, {});
     return true;
   } catch (const server::Problem&) {

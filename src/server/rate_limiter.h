@@ -1,0 +1,33 @@
+#pragma once
+
+#include <atomic>
+#include <vector>
+
+#include "server/access.h"
+
+namespace cerca::server {
+
+// Each client has an allowance of requests a second. A large or slow request counts as several.
+class RateLimiter {
+ public:
+  // A token's user, or one address with one search key. Clients share these numbers, so memory is fixed.
+  using Client = std::uint32_t;
+  static Client client_of(const Request& request, const Caller& caller);
+
+  // 0 is no limit.
+  explicit RateLimiter(double requests_per_second);
+
+  // Throws a Problem if the allowance is spent.
+  void admit(Client client, const Request& request, std::chrono::steady_clock::time_point now);
+  void charge(Client client, std::chrono::nanoseconds cpu_time);
+
+ private:
+  static constexpr Client kClients = 1 << 16;
+
+  const double requests_per_second_;
+  const std::int64_t ns_per_request_;
+  // When each client will have its whole allowance again.
+  std::vector<std::atomic<std::int64_t>> rested_at_ns_ = std::vector<std::atomic<std::int64_t>>(kClients);
+};
+
+}  // namespace cerca::server
