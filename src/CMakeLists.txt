@@ -86,6 +86,8 @@ if(CERCA_BUILD_LEARNING)
   cerca_part(synthetic USES config text)
   cerca_component(learn USES config forest stats synthetic text
                   LINKS cerca::lightgbm ONNX::onnx_proto protobuf::libprotobuf onnxruntime::onnxruntime)
+  # Under ThreadSanitizer, protobuf's headers give a message another size than its library was built with.
+  set_source_files_properties(learn/onnx_format.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 endif()
 
 # The adapters, side by side: each turns something from outside into public types.
@@ -108,6 +110,8 @@ if(CERCA_BUILD_GOOGLE)
   target_sources(cerca_google PRIVATE generated/messages.pb.cc)
   # Abseil is built for release, and lacks a function that its headers call in any other build.
   set_source_files_properties(google/channel.cpp PROPERTIES COMPILE_OPTIONS "-DNDEBUG;-fno-sanitize=thread")
+  set_source_files_properties(google/wire.cpp "${CMAKE_CURRENT_BINARY_DIR}/generated/messages.pb.cc"
+                              PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
   target_include_directories(cerca_google SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 endif()
 

@@ -185,6 +185,16 @@ TEST_F(Log, ErasureAlsoTakesWhatAWrongClockDatedInTheFuture) {
   EXPECT_TRUE(labels().empty());
 }
 
+TEST_F(Log, AUserErasedByAClockThatWasYearsAheadCanComeBack) {
+  advance(730 * 24h);
+  engine.erase_user("ana");
+  advance(-730 * 24h);
+  engine.write(Patch{{.id = "p00", .name = "El Tubo"}});
+  advance(1h);
+  record({.type = hire, .provider_id = "p00", .search_id = search_as("ana", 1), .user_id = "ana"});
+  EXPECT_EQ(labels(), (std::vector<Labels>{{3}}));
+}
+
 TEST_F(Log, ErasingAUserLeavesNoTraceInIt) {
   const std::string id = search_as("forget-me");
   record({click, "p00", id});

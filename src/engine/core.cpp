@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "codec/secrets.h"
+#include "engine/erasures.h"
 #include "engine/priors.h"
 #include "engine/trusted_time.h"
 #include "text/failure.h"
@@ -201,6 +202,7 @@ void Core::follow_clock() {
     }
     commit_here([](Session& session) {
       advance_trusted_time(session);
+      if (!has_clock_leapt_back(session.store, session.now)) redate_future_erasures(session);
       step_priors(session);
     });
   } catch (const Error& error) {

@@ -30,6 +30,17 @@ void add_erasure(Session& session, std::string_view user_id) {
   save(session.store, Kind::setting, kCountKey, count_of_erasures(session.store) + 1);
 }
 
+void redate_future_erasures(Session& session) {
+  std::vector<std::string> keys;
+  session.store.scan_kind(Kind::setting, [&](const store::Record& record) {
+    if (record.key.starts_with(kPrefix) &&
+        codec::decode<Time>(record.body) > session.now + std::chrono::days(1))
+      keys.emplace_back(record.key);
+  });
+  for (const std::string& key : keys) save(session.store, Kind::setting, key, session.now);
+  if (!keys.empty()) save(session.store, Kind::setting, kCountKey, count_of_erasures(session.store) + 1);
+}
+
 bool is_erased(store::Store& store, std::string_view user_id, Time at) {
   if (user_id.empty()) return false;
   const std::string key = key_of(store.get(Kind::setting, kSecretKey), user_id);

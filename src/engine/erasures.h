@@ -12,6 +12,9 @@ namespace cerca::engine {
 
 void add_erasure(Session& session, std::string_view user_id);
 
+// One that a wrong clock dated in the future would cover all that its user does until then.
+void redate_future_erasures(Session& session);
+
 // Whether what the user did at that time has been erased.
 bool is_erased(store::Store& store, std::string_view user_id, Time at);
 

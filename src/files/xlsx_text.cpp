@@ -26,7 +26,7 @@ void append_xlsx_text(std::string& xml, std::string_view text) {
     const auto byte = static_cast<unsigned char>(text[0]);
     if (byte == '<' || byte == '>' || byte == '&') {
       xml += byte == '<' ? "&lt;" : byte == '>' ? "&gt;" : "&amp;";
-    } else if ((byte < ' ' && byte != '\n' && byte != '\t') || escape_at_start(text)) {
+    } else if ((byte < ' ' && byte != '\n' && byte != '\t') || text.starts_with("_x")) {
       xml += fmt::format("_x{:04X}_", byte);
     } else if (text.starts_with("\ufffe") || text.starts_with("\uffff")) {
       xml += text.starts_with("\ufffe") ? "_xFFFE_" : "_xFFFF_";

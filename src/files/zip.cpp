@@ -2,6 +2,8 @@
 
 #include <zip.h>
 
+#include <algorithm>
+
 #include "cerca/error.h"
 #include "files/read_file.h"
 
@@ -38,12 +40,17 @@ ZipReader::ZipReader(std::string_view bytes)
   if (!archive_) throw Error("not_workbook");
 }
 
+std::string ZipReader::as_stored(std::string name) const {
+  if (zip_name_locate(archive_.get(), name.c_str(), ZIP_FL_NOCASE) < 0) std::ranges::replace(name, '/', '\\');
+  return name;
+}
+
 bool ZipReader::has(const std::string& name) const {
-  return zip_name_locate(archive_.get(), name.c_str(), ZIP_FL_NOCASE) >= 0;
+  return zip_name_locate(archive_.get(), as_stored(name).c_str(), ZIP_FL_NOCASE) >= 0;
 }
 
 ZipEntry ZipReader::open(const std::string& name) const {
-  zip_file_t* file = zip_fopen(archive_.get(), name.c_str(), ZIP_FL_NOCASE);
+  zip_file_t* file = zip_fopen(archive_.get(), as_stored(name).c_str(), ZIP_FL_NOCASE);
   if (file == nullptr)
     throw Error("damaged_workbook", {{"detail", name + ": " + zip_strerror(archive_.get())}});
   return ZipEntry(file);

@@ -29,11 +29,13 @@ class ZipReader {
   // The bytes must outlive the reader, and the reader its entries.
   explicit ZipReader(std::string_view bytes);
 
-  // Names match in any letter case.
+  // Names match in any letter case, and with backslashes, as some programs on Windows write them.
   bool has(const std::string& name) const;
   ZipEntry open(const std::string& name) const;
 
  private:
+  std::string as_stored(std::string name) const;
+
   std::unique_ptr<zip, void (*)(zip*)> archive_;
 };
 

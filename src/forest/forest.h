@@ -33,6 +33,8 @@ class Scorer {
  public:
   virtual ~Scorer() = default;
   virtual void score(Rows rows, std::span<float> scores) const = 0;
+  // About what a row costs, in the steps of threads/work_limit.h. Only the vector scorer is quick.
+  virtual std::size_t steps_per_row() const { return 400; }
 };
 
 // Walks each tree for each row. It takes any forest, and is what the vector scorer is tested against.

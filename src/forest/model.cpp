@@ -27,6 +27,8 @@ class InputPicker final : public Scorer {
     scorer_->score({picked, columns_.size()}, scores);
   }
 
+  std::size_t steps_per_row() const override { return scorer_->steps_per_row(); }
+
  private:
   std::unique_ptr<Scorer> scorer_;
   std::vector<std::size_t> columns_;

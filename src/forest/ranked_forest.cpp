@@ -35,6 +35,8 @@ struct VectorScorer final : Scorer {
     }
   }
 
+  std::size_t steps_per_row() const override { return forest.trees.size() / 40; }
+
   RankedForest forest;
 };
 

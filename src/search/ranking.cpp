@@ -44,6 +44,8 @@ Ranking::Ranking(const View& of_view, const SearchRequest& of_request, Time now,
   const LoadedModel* by = request.sort != Sort::relevance ? nullptr
                           : is_pinned                     ? model_named(view, cursor->model)
                                                           : view.model.get();
+  // For the results, their JSON and their place in the log. Spent first, so that a long page leaves at once.
+  threads::spend((request.explain ? 60 : 20) * depth);
   if (cursor != nullptr) depth += cursor->shown.size();
   if (by != nullptr) depth = std::max(depth, config.learning.window);
 
@@ -101,6 +103,7 @@ void Ranking::rerank(const LoadedModel& by) {
   std::vector<std::uint32_t> places;
   std::vector<float> rows;
   const std::size_t window = std::min(hits.size(), view.config->learning.window);
+  threads::spend(window * (4 + (by.scorer ? by.scorer->steps_per_row() : 0)));
   places.reserve(window);
   rows.reserve(window * feature_table().size());
   for (std::uint32_t place = 0; place < window; ++place) {
@@ -138,8 +141,7 @@ void Ranking::describe(const index::Hit& hit, bool explain, SearchResult& result
   const index::IndexedProvider& provider = *hit.provider;
   const index::Spelling& spelling = view.index.spelling_of(*hit.listing);
   const stats::History& history = provider.reputation->history;
-  // With its JSON and its place in the log.
-  threads::spend((explain ? 60 : 20) + (provider.name().size() + provider.attributes().size()) / 16);
+  threads::spend((provider.name().size() + provider.attributes().size()) / 16);
   copy_text(provider.id(), result.id);
   copy_text(provider.name(), result.name);
   result.score = hit.score;

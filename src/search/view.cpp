@@ -2,13 +2,14 @@
 
 #include <algorithm>
 
+#include "threads/scheduling.h"
 #include "threads/work_limit.h"
 
 namespace cerca::search {
 
 const words::Lexicon& ViewCache::lexicon(const config::Config& config, const index::Trades& trades) {
   if (!has_lexicon_) threads::spend(threads::kLongWork);
-  std::call_once(lexicon_built_, [&] {
+  std::call_once(lexicon_built_, threads::for_everyone, [&] {
     // Trades on offer go first, so they win ties; sorted, so that the order of past writes leaves no trace.
     std::vector<config::CatalogEntry> entries;
     for (const index::Trade& trade : trades.all()) {

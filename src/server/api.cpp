@@ -111,7 +111,7 @@ void Api::answer(Call& call) {
         std::max(call.exchange.credential, call.caller.role == Role::search ? public_key : secret_key);
     call.require(*route.role, "");
     if (call.caller.role == Role::search) {
-      call.client = RateLimiter::client_of(request, call.caller);
+      call.client = rate_limiter_.client_of(request, call.caller);
       rate_limiter_.admit(*call.client, request, call.exchange.started);
     }
     check_deployment(route);

@@ -78,13 +78,15 @@ class Connection final : public Exchange {
   // Behind the requests that have already arrived: answers then leave in a burst, which wakes a client with
   // many connections once.
   void send() override {
-    if (std::exchange(was_rate_limited_, response.status == 429) && was_rate_limited_) return send_late();
+    // Only this connection's own thread refuses with 429.
+    if (response.status == 429 && was_rate_limited_) return send_late();
     asio::post(loop_.io, [this, self = shared_from_this()] { write(); });
   }
 
  private:
   using Code = boost::system::error_code;
   enum class Stage { idle, reading, handling, writing, closing };
+  static constexpr int kSureClaim = 5;
   // A larger body is neither copied nor kept for the next request.
   static constexpr std::size_t kSmallBytes = 64 << 10;
 
@@ -105,22 +107,23 @@ class Connection final : public Exchange {
     refuse({503, Error("too_many_connections", {{"limit", options_.max_connections}})});
   }
 
-  // Turns away this thread's oldest stranger, or else closes the oldest idle holder of a key that anyone may
-  // have.
+  // The lowest gives way first. A holder of a secret key never does.
+  int claim_to_room() const {
+    if (!is_counted_ || credential == Credential::secret_key) return kSureClaim;
+    if (credential == Credential::none) return stage_ == Stage::handling ? kSureClaim : 0;
+    return was_rate_limited_ ? 1 : stage_ == Stage::idle ? 2 : stage_ != Stage::handling ? 3 : 4;
+  }
+
+  // Ends the oldest of this thread's connections that have the least claim.
   bool make_room() {
-    const auto oldest = [&](Credential shown, Stage busiest) {
-      return std::ranges::find_if(loop_.connections, [&](const auto& other) {
-        return other->is_counted_ && other->credential == shown && other->stage_ <= busiest &&
-               other.get() != this;
-      });
+    const auto claim_of = [&](const auto& other) {
+      return other.get() == this ? kSureClaim : other->claim_to_room();
     };
-    if (const auto stranger = oldest(Credential::none, Stage::reading); stranger != loop_.connections.end()) {
-      (*stranger)->turn_away();
-      return true;
-    }
-    const auto idler = oldest(Credential::public_key, Stage::idle);
-    if (idler != loop_.connections.end()) (*idler)->close();
-    return idler != loop_.connections.end();
+    const auto weakest = std::ranges::min_element(loop_.connections, {}, claim_of);
+    if (claim_of(*weakest) == kSureClaim) return false;
+    Connection& other = **weakest;
+    other.credential == Credential::none&& other.stage_ <= Stage::reading ? other.turn_away() : other.close();
+    return true;
   }
 
   void begin_request() {
@@ -194,6 +197,7 @@ class Connection final : public Exchange {
 
   void write() {
     namespace http = boost::beast::http;
+    was_rate_limited_ = response.status == 429;
     keeps_alive_ = keeps_alive_ && !loop_.is_stopping;
     std::string_view body = response.body();
     const std::string_view reason = http::obsolete_reason(static_cast<http::status>(response.status));

@@ -2,6 +2,7 @@
 
 #include <arpa/inet.h>
 
+#include "codec/secrets.h"
 #include "text/fold.h"
 #include "text/hash.h"
 
@@ -24,14 +25,16 @@ std::uint64_t hash_of_address(const Request& request, std::uint64_t seed) {
 }  // namespace
 
 // Users and addresses have half of the numbers each, so that no address can spend a user's allowance.
-RateLimiter::Client RateLimiter::client_of(const Request& request, const Caller& caller) {
+RateLimiter::Client RateLimiter::client_of(const Request& request, const Caller& caller) const {
   constexpr Client kHalf = kClients / 2;
-  return static_cast<Client>(caller.user_id.empty() ? hash_of_address(request, caller.key_number) % kHalf
-                                                    : kHalf + text::stable_hash(caller.user_id) % kHalf);
+  return static_cast<Client>(caller.user_id.empty()
+                                 ? hash_of_address(request, caller.key_number ^ seed_) % kHalf
+                                 : kHalf + text::stable_hash(caller.user_id, seed_) % kHalf);
 }
 
 RateLimiter::RateLimiter(double requests_per_second)
-    : requests_per_second_(requests_per_second),
+    : seed_(text::stable_hash(codec::random_bytes(8))),
+      requests_per_second_(requests_per_second),
       ns_per_request_(requests_per_second == 0 ? 0 : static_cast<std::int64_t>(1e9 / requests_per_second)) {}
 
 void RateLimiter::admit(Client client, const Request& request, std::chrono::steady_clock::time_point now) {

@@ -12,7 +12,7 @@ class RateLimiter {
  public:
   // A token's user, or one address with one search key. Clients share these numbers, so memory is fixed.
   using Client = std::uint32_t;
-  static Client client_of(const Request& request, const Caller& caller);
+  Client client_of(const Request& request, const Caller& caller) const;
 
   // 0 is no limit.
   explicit RateLimiter(double requests_per_second);
@@ -24,6 +24,7 @@ class RateLimiter {
  private:
   static constexpr Client kClients = 1 << 16;
 
+  const std::uint64_t seed_;  // So that nobody can choose an id that shares another's number.
   const double requests_per_second_;
   const std::int64_t ns_per_request_;
   // When each client will have its whole allowance again.

@@ -45,7 +45,7 @@ inline Stream stream_of(const LogBatch& batch) { return {batch.kind, batch.forma
 // In the order in which they are read, and dropped.
 std::vector<Stream> streams_of(LogKind kind);
 
-// Batches in the order they came, under a write lock of their own.  One connection, for one thread at a time.
+// Batches in the order they came, under a write lock of their own. One connection, for one thread at a time.
 class Log {
  public:
   virtual ~Log() = default;

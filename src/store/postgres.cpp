@@ -83,6 +83,7 @@ auto Connection::guarded(const auto& action) {
     return action(link_->connection);
   } catch (const pqxx::failure& failure) {
     was_cut_ = !link_->connection.is_open();
+    waited_too_long_ = failure.sqlstate() == "55P03";
     close();
     refuse_if_silent();
     fail(url_, first_line_of(failure));
@@ -136,6 +137,20 @@ std::int64_t Connection::query(const std::string& sql, Values values, const RowV
     visit(Row(fields));
   }
   return 0;
+}
+
+bool Connection::try_locking(const std::string& sql) {
+  // Past the second after which autovacuum gives way.
+  start("SET lock_timeout = '1500ms'");
+  try {
+    waited_too_long_ = false;
+    query(sql);
+  } catch (const Error&) {
+    if (!waited_too_long_) throw;
+    return false;
+  }
+  query("RESET lock_timeout");
+  return true;
 }
 
 void Connection::stream(const std::string& sql, const RowVisitor& visit) {

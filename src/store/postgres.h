@@ -45,6 +45,9 @@ class Connection {
   // Returns the first column of the first row, or 0, if there is no visitor. Without values, `sql` may be
   // several statements, and the rows are those of the last.
   std::int64_t query(const std::string& sql, Values values = {}, const RowVisitor& visit = {});
+  // As `start`, for statements that lock a table against others, who queue behind them while they wait. So it
+  // waits only briefly, and returns false if it did not get the lock.
+  bool try_locking(const std::string& sql);
   // For rows of four columns, too many to hold. The visitor must not use the connection.
   void stream(const std::string& sql, const RowVisitor& visit);
   // Waits up to a tenth of a second, and says whether `channel` was notified.
@@ -62,7 +65,8 @@ class Connection {
   std::string url_;
   std::shared_ptr<Watchdog> watchdog_;
   std::unique_ptr<Link> link_;
-  bool was_cut_ = false;  // The last failure was the link's, not a statement's.
+  bool was_cut_ = false;          // The last failure was the link's, not a statement's.
+  bool waited_too_long_ = false;  // It was of a wait for a lock.
 };
 
 }  // namespace cerca::store::postgres

@@ -29,9 +29,7 @@ class PostgresLog final : public Log {
     connection_.query("COMMIT");
   }
 
-  void wait_for_transactions() override {
-    connection_.start("BEGIN; LOCK TABLE cerca_log IN SHARE MODE; COMMIT");
-  }
+  void wait_for_transactions() override { postgres::wait_for_writers(connection_, "cerca_log"); }
 
   // One whose answer was lost may have been stored, so the digest tells a repeat.
   void insert(const LogBatch& batch) override {

@@ -12,6 +12,11 @@
 #include <stop_token>
 
 namespace cerca::threads {
+namespace {
+
+thread_local std::chrono::nanoseconds spent_for_everyone{};
+
+}  // namespace
 
 void yield_to_searches() {
   const sched_param none{};
@@ -26,7 +31,13 @@ void run_in_background() {
 std::chrono::nanoseconds cpu_time_of_this_thread() {
   timespec time{};
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec) - spent_for_everyone;
+}
+
+void for_everyone(const std::function<void()>& work) {
+  const std::chrono::nanoseconds before = cpu_time_of_this_thread();
+  work();
+  spent_for_everyone += cpu_time_of_this_thread() - before;
 }
 
 bool sleep_for(std::chrono::milliseconds time, const std::stop_token& stop) {

@@ -5,6 +5,7 @@ import os
 import pty
 import socket
 import subprocess
+import zipfile
 
 import openpyxl
 import pytest
@@ -87,11 +88,20 @@ def test_a_later_sheet_keeps_its_first_row(store):
 
 @pytest.mark.parametrize("file", ["out.csv", "out.tsv", "out.xlsx"])
 def test_any_text_comes_back_from_an_export(store, file):
-    names = ["#REF!", "'#REF!", "#N/A", "a\r\nb", "a\rb\nc", "a\x01b\uffff", "_x000D_", "<&>", '"a" b']
-    store.load(plumber(id=f"p{i}", name=name) for i, name in enumerate(names))
+    names = ["#REF!", "'#REF!", "#N/A", "a\r\nb", "a\rb\nc", "a\x01b\uffff", "_x000D_", "_x0041\rb", "<&>", '"a" b']
+    store.load(plumber(id=f"p{i:02}", name=name) for i, name in enumerate(names))
     store.run("export", file)
     store.run("import", file, "--db", "copy.db")
     assert [provider["name"] for provider in store.documents("export", "--db", "copy.db")] == names
+
+
+def test_a_workbook_whose_archive_has_backslashes(store):
+    store.load([plumber(id="p")])
+    store.run("export", "out.xlsx")
+    with zipfile.ZipFile(store.folder / "out.xlsx") as clean, zipfile.ZipFile(store.folder / "odd.xlsx", "w") as odd:
+        for name in clean.namelist():
+            odd.writestr(name.replace("/", "\\"), clean.read(name))
+    assert store.json("import", "odd.xlsx")["unchanged"] == 1
 
 
 def test_a_failed_formula_in_a_workbook_makes_its_row_bad(store):

@@ -147,6 +147,19 @@ def test_postgres_keeps_no_trace_for_an_older_transaction(store, database, url, 
     assert not holding(erased, files) and holding(kept, files)
 
 
+def test_an_idle_transaction_fails_the_erasure_and_stops_no_hire(store, url):
+    server, erased, kept = serve_two_users(store)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with ThreadPoolExecutor(1) as pool, subprocess.Popen(["psql", "-XqAt", url], **pipes) as idle:
+        print("BEGIN; LOCK cerca_log IN ACCESS SHARE MODE; SELECT 'open';", file=idle.stdin, flush=True)
+        assert idle.stdout.readline() == "open\n"
+        erasing = pool.submit(server.call, "DELETE", f"/v1/users/{erased}")
+        while not erasing.done():
+            server.ok("POST", "/v1/events", {"user_id": kept, "provider_id": "p1", "type": "hire"})
+        assert erasing.result().body["code"] == "purge_waits_for_transaction"
+    server.ok("DELETE", f"/v1/users/{erased}")
+
+
 def test_a_role_that_does_not_own_the_tables_is_told_and_the_owner_can_finish(store, database, url):
     _, erased, _ = serve_two_users(store)
     schema = psql(url, "SELECT current_schema()")

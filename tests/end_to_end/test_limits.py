@@ -2,6 +2,7 @@ import json
 import resource
 import socket
 import time
+from contextlib import ExitStack
 
 import pytest
 from harness import USER, eventually, json_lines, plumber
@@ -76,6 +77,17 @@ def test_a_client_that_ignores_429_is_kept_waiting(store):
     link, started = server.connect(), time.monotonic()
     statuses = [server.send("POST", "/v1/search", USER, bearer(key), link).status for _ in range(4)]
     assert statuses == [200, 200, 429, 429] and time.monotonic() - started >= 0.5
+
+
+@pytest.mark.parametrize("then", [b"G", b"SEARCH" * 5], ids=["half a request", "ignoring 429"])
+def test_a_search_keys_busy_connections_keep_nobody_out(store, then):
+    search, admin = store.key("search"), store.key("admin")
+    server = store.serve("--max-connections", 8, "--threads", 1, "--rate-limit", 1)
+    request = f"GET /v1/search?lat=3&lon=-76 HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer {search}\r\n\r\n".encode()
+    with ExitStack() as links:
+        for _ in range(8):
+            assert links.enter_context(connect(server, request + then.replace(b"SEARCH", request))).recv(9)
+        assert [server.call("GET", "/v1/config", key=admin).status for _ in range(3)] == [200] * 3
 
 
 def test_connections_past_the_limit_are_told_to_retry(store):

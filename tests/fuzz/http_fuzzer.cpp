@@ -30,7 +30,8 @@ std::string head_of(const server::Request& r) {
 
 bool is_admitted(const server::Access& access, const server::Request& request) {
   try {
-    server::RateLimiter::client_of(request, {});
+    static const server::RateLimiter limiter(50);
+    limiter.client_of(request, {});
     access.identify(request, {});
     return true;
   } catch (const server::Problem&) {
