@@ -124,6 +124,8 @@ def test_a_far_off_cell_of_a_workbook_costs_no_memory(store):
             assert json.load(process.stdout)["bad_row_count"] == 1
             return os.wait4(process.pid, 0)[2].ru_maxrss
 
+    # The address sanitizer would otherwise keep what is freed.
+    store.environment = store.environment | {"ASAN_OPTIONS": "quarantine_size_mb=0"}
     assert peak_kb("BXX1000000") < 1.5 * peak_kb("E5002")
 
 
