@@ -12,6 +12,7 @@ from growth import bench_growth, bench_writes
 from headline import bench_headline
 from jobs import bench_jobs, bench_models
 from replicas import bench_replicas
+from screens import bench_screens
 from width import bench_width
 
 
@@ -51,6 +52,7 @@ PARTS = {
     "headline": bench_headline,
     "library": bench_library,
     "width": bench_width,
+    "screens": bench_screens,
     "fairness": bench_fairness,
     "jobs": bench_jobs,
     "writes": bench_writes,

@@ -13,6 +13,7 @@ from serving import Server, answered, paths_of, serving
 PLACE = {"lat": 3.4516, "lon": -76.532}
 EVERYWHERE = PLACE | {"radius_km": 20_000}
 NARROW_PRICE = {"min_price": 45_001, "max_price": 45_002, "widen": True}
+LONG_FILTER = " OR ".join(f"NOT rating_count > -{number}" for number in range(1, 101))
 LONG_NAME = "oficio de reparaciones generales que nadie ofrece en esta ciudad"
 
 
@@ -25,6 +26,7 @@ def costly_requests() -> dict[str, tuple[str, object]]:
         "a subcategory that nobody offers": PLACE | {"category": "servicios", "subcategory": LONG_NAME},
         "facets of everyone, and 1,000 results": EVERYWHERE | {"facets": True, "limit": 1000},
         "cheapest, with 1,000 long ids excluded": EVERYWHERE | {"sort": "cheapest", "exclude": ids},
+        "a filter of 100 terms that nobody passes": EVERYWHERE | {"filter": LONG_FILTER, "total": True},
         "16 words, common or mistyped": PLACE | {"q": "oficio servicios palabrax17 palabra1234x " * 4},
     }
     clicks = [{"type": "click", "user_id": "u", "provider_id": "p0000001"}] * 1000

@@ -51,6 +51,7 @@ cerca_part(json USES text LINKS simdjson::simdjson Boost::url)
 cerca_part(geo USES text LINKS h3::h3)
 cerca_part(stats USES text)
 cerca_part(hours USES text)
+cerca_part(filter USES text)
 
 # What the data is.
 cerca_part(config USES geo stats text LINKS nlohmann_json::nlohmann_json)
@@ -58,12 +59,12 @@ cerca_part(schema USES codec config hours json text)
 cerca_part(search_log USES codec geo json schema text)
 
 # Searching, and storing. Only the engine sees both.
-cerca_part(index USES geo hours schema stats text threads LINKS hwy::hwy)
+cerca_part(index USES config geo hours schema stats text threads LINKS hwy::hwy)
 cerca_part(words USES config text threads)
 cerca_part(forest LINKS hwy::hwy)
 target_compile_definitions(cerca_index PRIVATE ${CERCA_HIGHWAY_TARGETS})
 target_compile_definitions(cerca_forest PRIVATE ${CERCA_HIGHWAY_TARGETS})
-cerca_part(search USES codec config forest index json schema text threads words)
+cerca_part(search USES codec config filter forest index json schema text threads words)
 cerca_part(store USES codec text threads LINKS SQLite3::SQLite3 libpqxx::pqxx PostgreSQL::PostgreSQL)
 cerca_part(engine USES codec config forest index json schema search search_log store text threads)
 

@@ -168,7 +168,10 @@ class FlakyStore : public store::Store {
       visit(record);
     });
   }
-  void scan_kind(Kind kind, const store::Visitor& visit) override { real_->scan_kind(kind, visit); }
+  void scan_page(Kind kind, std::string_view first_key, std::size_t count,
+                 const store::Visitor& visit) override {
+    real_->scan_page(kind, first_key, count, visit);
+  }
   void raise_format() override { real_->raise_format(); }
 
  private:

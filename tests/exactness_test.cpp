@@ -5,68 +5,10 @@
 #include <set>
 
 #include "index/node.h"
-#include "index/writer.h"
-#include "schema/value_of.h"
-#include "search/search.h"
-#include "support.h"
-#include "twin.h"
+#include "world.h"
 
 namespace cerca::test {
 namespace {
-
-struct World {
-  World(std::uint64_t seed, std::size_t size)
-      : random(seed),
-        config(config::patched(*config::defaults(), random.config_patch())),
-        // Tiny blocks make deep trees, which cross every edge.
-        writer({config->reputation, config->pinned({3.5, 3}), config->cell_resolution},
-               std::array{2UZ, 3UZ, 5UZ, 16UZ}[seed % 4]),
-        ids(size) {
-    for (std::size_t i = 0; i < size * (seed % 3) / 2; ++i)
-      writer.load(providers[std::to_string(i)] = random.provider(std::to_string(i)));
-    writer.finish_loading();
-  }
-
-  void churn(std::size_t writes) {
-    for (; writes > 0; --writes) {
-      const std::string id = std::to_string(random.below(ids));
-      if (random.below(4) == 0) {
-        providers.erase(id);
-        writer.remove(id);
-      } else {
-        writer.upsert(providers[id] = random.provider(id));
-      }
-    }
-  }
-
-  search::View view() const { return {config, writer.index()}; }
-
-  RandomWorld random;
-  config::ConfigPtr config;
-  index::Writer writer;
-  std::size_t ids;
-  Providers providers;
-};
-
-SearchResponse run(const search::View& view, const SearchRequest& request) {
-  return search::search(view, request, {kNow, "secret"});
-}
-
-std::string disagreement(const std::vector<SearchResult>& results, const std::vector<Ranked>& expected,
-                         std::size_t limit) {
-  if (results.size() != std::min(limit, expected.size()))
-    return fmt::format("{} results of {}", results.size(), expected.size());
-  for (std::size_t i = 0; i < results.size(); ++i) {
-    const SearchResult& got = results[i];
-    const auto& [provider, listing, score, km] = expected[i];
-    if (got.id != provider->id || got.price != listing->price || got.subcategory != listing->subcategory ||
-        std::abs(got.score - score) > 1e-8 || std::abs(got.distance_km - km) > 1e-6) {
-      return fmt::format("at {}: {} scores {} at {} km, expected {} {} {}", i, got.id, got.score,
-                         got.distance_km, provider->id, score, km);
-    }
-  }
-  return "";
-}
 
 TEST(Exactness, AgreesWithBruteForceOnEveryProcessorTarget) {
   const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
@@ -155,91 +97,6 @@ void for_random_searches(const std::function<void(World&, SearchRequest)>& check
     world.churn(200);
     for (int round = 0; round < 8; ++round) check(world, world.random.request());
   }
-}
-
-struct RandomFilter {
-  index::Predicate predicate;
-  Condition twin;
-};
-
-// About any field that the schema calls filterable, with values that some provider has.
-RandomFilter random_term(World& world) {
-  const schema::Field* field = nullptr;
-  while (field == nullptr || !field->is_filterable)
-    field = &schema::kFields[world.random.below(schema::kFieldCount)];
-  const auto some_value = [&] {
-    const Provider& provider =
-        std::next(world.providers.begin(), static_cast<int>(world.random.below(world.providers.size())))
-            ->second;
-    return value_of(*field, provider, provider.listings.back());
-  };
-  const auto names_in = [](const schema::FieldValue& value) {
-    if (const auto* list = std::get_if<std::span<const std::string>>(&value))
-      return Ids(list->begin(), list->end());
-    return std::get<std::string_view>(value).empty() ? Ids()
-                                                     : Ids{std::string(std::get<std::string_view>(value))};
-  };
-  const auto number_in = [](const schema::FieldValue& value, double otherwise) {
-    return std::holds_alternative<double>(value) ? std::get<double>(value) : otherwise;
-  };
-  using enum schema::Type;
-  if (field->type == id || field->type == keyword || field->type == keywords) {
-    const Ids some = names_in(some_value());
-    const std::string name = some.empty() ? std::string(world.random.below(2), 'z') : some.back();
-    return {field->type == id ? index::has_id_in({&name, 1}) : has_name(world.writer.index(), *field, name),
-            [=](const Provider& p, const Listing& l) {
-              return std::ranges::contains(names_in(value_of(*field, p, l)), name);
-            }};
-  }
-  const double low = number_in(some_value(), -index::kInfinity);
-  const double high = world.random.below(4) == 0 ? low : number_in(some_value(), index::kInfinity);
-  return {index::in_range(*field, low, high), [=](const Provider& p, const Listing& l) {
-            const double value = number_in(value_of(*field, p, l), NAN);
-            return value >= low && value <= high;
-          }};
-}
-
-RandomFilter random_filter(World& world, int depth) {
-  RandomFilter filter;
-  if (depth == 0 || world.random.below(4) == 0) {
-    filter = random_term(world);
-  } else {
-    std::vector<index::Predicate> terms;
-    std::vector<Condition> twins;
-    for (std::size_t count = 1 + world.random.below(3); count > 0; --count) {
-      RandomFilter term = random_filter(world, depth - 1);
-      terms.push_back(std::move(term.predicate));
-      twins.push_back(std::move(term.twin));
-    }
-    const bool needs_all = world.random.below(2) == 0;
-    filter = {needs_all ? index::all_of(terms) : index::any_of(terms),
-              [=](const Provider& p, const Listing& l) {
-                const auto passes = [&](const Condition& twin) { return twin(p, l); };
-                return needs_all ? std::ranges::all_of(twins, passes) : std::ranges::any_of(twins, passes);
-              }};
-  }
-  if (world.random.below(4) > 0) return filter;
-  return {negation_of(filter.predicate), std::not_fn(filter.twin)};
-}
-
-TEST(Exactness, AnyTreeOfFiltersFindsWhatBruteForceDoes) {
-  std::size_t found = 0;
-  for_random_searches([&](World& world, const SearchRequest& request) {
-    const search::View view = world.view();
-    for (int round = 0; round < 6; ++round) {
-      const RandomFilter filter = random_filter(world, 3);
-      search::Plan plan;
-      make_plan(view, request, kNow, *request.radius_km, plan);
-      plan.query.filter.terms.push_back(filter.predicate);
-      const auto expected = rank_providers(world.providers, *world.config, request, filter.twin);
-      const index::Hits hits = best_by_formula(view, plan, request.limit);
-      ASSERT_EQ(hits.size(), std::min<std::size_t>(request.limit, expected.size()));
-      for (std::size_t i = 0; i < hits.size(); ++i)
-        ASSERT_EQ(hits[i].provider->id(), expected[i].provider->id);
-      found += hits.size();
-    }
-  });
-  EXPECT_GT(found, 3000U);
 }
 
 TEST(Exactness, PagesJoinIntoTheWholeRanking) {

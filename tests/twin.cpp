@@ -71,7 +71,8 @@ bool passes_filters(const Provider& provider, const Listing& listing, const Sear
 }  // namespace
 
 std::vector<Ranked> rank_listings(const Providers& providers, const config::Config& config,
-                                  const SearchRequest& request, const Condition& condition) {
+                                  const SearchRequest& request, const Condition& condition,
+                                  const SortValue& sort_value) {
   const double radius = request.radius_km.value_or(config.radius_km);
   const Signals& w = config.weights[request.sort == Sort::rating     ? 1
                                     : request.sort == Sort::distance ? 2
@@ -108,9 +109,12 @@ std::vector<Ranked> rank_listings(const Providers& providers, const config::Conf
   }
   std::ranges::sort(ranked, {}, [&](const Ranked& r) {
     const double price = r.listing->price.value_or(INFINITY);
-    const double first = request.sort == Sort::nearest    ? r.distance_km
-                         : request.sort == Sort::cheapest ? price
-                                                          : 0;
+    const double first =
+        request.sort == Sort::nearest      ? r.distance_km
+        : request.sort == Sort::cheapest   ? price
+        : request.sort == Sort::ascending  ? sort_value(*r.provider, *r.listing).value_or(INFINITY)
+        : request.sort == Sort::descending ? -sort_value(*r.provider, *r.listing).value_or(-INFINITY)
+                                           : 0;
     const bool is_related = !request.category.empty() && r.listing->category != request.category;
     const bool is_other_job =
         is_related || (!request.subcategory.empty() && r.listing->subcategory != request.subcategory);
@@ -122,10 +126,11 @@ std::vector<Ranked> rank_listings(const Providers& providers, const config::Conf
 }
 
 std::vector<Ranked> rank_providers(const Providers& providers, const config::Config& config,
-                                   const SearchRequest& request, const Condition& condition) {
+                                   const SearchRequest& request, const Condition& condition,
+                                   const SortValue& sort_value) {
   std::set<const Provider*> seen;
   std::vector<Ranked> best;
-  for (const Ranked& ranked : rank_listings(providers, config, request, condition)) {
+  for (const Ranked& ranked : rank_listings(providers, config, request, condition, sort_value)) {
     if (seen.insert(ranked.provider).second) best.push_back(ranked);
   }
   return best;
@@ -180,6 +185,9 @@ Provider RandomWorld::provider(std::string id) {
     Listing& listing = p.listings.emplace_back(category(), subcategory());
     if (chance(0.8)) listing.price = static_cast<double>(1 + below(30)) * 1000.1;
     if (chance(0.2)) listing.place = place();
+    if (chance(0.3)) listing.unit = chance(0.5) ? "hora" : "visita";
+    if (chance(0.3)) listing.id = "l" + std::to_string(count);
+    if (chance(0.3)) listing.title = std::string(below(256), 't');
   }
   if (chance(0.3)) return p;
   for (double& count : p.stars) count = static_cast<double>(chance(0.5) ? 0 : below(12));

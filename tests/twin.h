@@ -22,12 +22,17 @@ using Providers = std::map<std::string, Provider>;
 // What a listing must pass besides the request's own filters.
 using Condition = std::function<bool(const Provider&, const Listing&)>;
 
+// The number that a listing has in the field that the request sorts by.
+using SortValue = std::function<std::optional<double>(const Provider&, const Listing&)>;
+
 // Every candidate listing, best first.
 std::vector<Ranked> rank_listings(const Providers& providers, const config::Config& config,
-                                  const SearchRequest& request, const Condition& condition = {});
+                                  const SearchRequest& request, const Condition& condition = {},
+                                  const SortValue& sort_value = {});
 // The same, with each provider once.
 std::vector<Ranked> rank_providers(const Providers& providers, const config::Config& config,
-                                   const SearchRequest& request, const Condition& condition = {});
+                                   const SearchRequest& request, const Condition& condition = {},
+                                   const SortValue& sort_value = {});
 
 // Somewhere on Earth, at some scale, with much that ties.
 class RandomWorld {

@@ -48,6 +48,17 @@ struct OpenOptions {
   bool exits_after_closing = false;
 };
 
+struct ProviderListRequest {
+  std::string filter;  // As a search's. A provider is listed if any of its listings passes.
+  std::string cursor;  // An earlier page's next_cursor.
+  int limit = 100;
+};
+
+struct ProviderPage {
+  std::vector<Provider> providers;
+  std::string next_cursor;  // Empty on the last page.
+};
+
 // A marketplace: a durable store, and an index of it in memory that follows every writer, in any process.
 // Any thread may call anything. Searches never wait for writes. A write that has returned is on disk, and the
 // next search sees it. Failures are thrown as cerca::Error. The headers beside this one have the rest, by
@@ -73,6 +84,8 @@ class Engine {
   ReferencePrice price(const PriceRequest& request) const;
 
   std::optional<Provider> provider(std::string_view id) const;
+  // In order of id, the inactive too.
+  ProviderPage list_providers(const ProviderListRequest& request) const;
   // In order of id, all as they were at one moment.
   void for_each_provider(const std::function<void(const Provider&)>& visit) const;
 

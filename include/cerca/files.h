@@ -38,7 +38,7 @@ struct Choices {
 };
 
 // Throws if a field does not exist.
-void check_choices(const Choices& choices);
+void check_choices(const Choices& choices, std::span<const std::string> declared_fields = {});
 
 struct FileImportOptions {
   Choices choices;

@@ -24,6 +24,9 @@ struct Status {
 };
 Status status_of(const Engine& engine);
 
+// The names in the setting `fields`, in order.
+std::vector<std::string> declared_fields(const Engine& engine);
+
 // From memory, where only active providers are.
 bool is_active_provider(const Engine& engine, std::string_view id);
 

@@ -34,6 +34,9 @@ struct Listing {
   std::optional<double> price;
   std::optional<Place> place;  // The provider's place, when absent.
   bool public_place = false;   // A shop: never moved to the centre of its cell.
+  std::string id;              // Optional. No two listings of one provider have the same.
+  std::string title;
+  std::string unit;  // What the price buys, such as "hora".
 
   bool operator==(const Listing&) const = default;
 };
@@ -55,6 +58,10 @@ struct Provider {
   std::vector<std::string> tags;
   std::string attributes;  // The caller's own JSON object, or empty.
   std::optional<std::int64_t> version;
+  std::string description;
+  // Kept by cerca. Text that was stored before its key was declared a keyword is read as a list, as in
+  // "nequi, efectivo". These keys have text that came later, and is one value whatever commas it has.
+  std::vector<std::string> unsplit_attributes;
 
   bool operator==(const Provider&) const = default;
 };
@@ -69,6 +76,17 @@ struct ListingUpdate {
   Change<std::optional<double>> price;
   Change<std::optional<Place>> place;
   Change<bool> public_place;
+  Change<std::string> id;
+  Change<std::string> title;
+  Change<std::string> unit;
+};
+
+// One key of `attributes`, and its value as JSON. As a change, an empty value removes the key.
+struct Attribute {
+  std::string key;
+  std::string json;
+
+  bool operator==(const Attribute&) const = default;
 };
 
 struct ProviderUpdate {
@@ -92,6 +110,9 @@ struct ProviderUpdate {
   // `stars` is a mean that came with no count, taken for one rating. Only an import that overwrites lets it
   // replace several.
   bool rating_count_is_assumed = false;
+  Change<std::string> description;
+  // Applied after `attributes`. The other keys stay.
+  std::vector<Attribute> attribute_changes;
 };
 
 // The update that names every field of `provider`.

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "cerca/features.h"
@@ -19,8 +20,13 @@ inline constexpr std::size_t kMaxPagingDepth = 500;
 inline constexpr double kMinRadiusKm = 0.001;
 inline constexpr double kMaxRadiusKm = 20016;  // Half of the way round the Earth.
 
-// The first three are blends of all five signals. The last two are true orders, with ties going by relevance.
-enum class Sort { relevance, rating, distance, nearest, cheapest };
+inline constexpr std::size_t kMaxFilterBytes = 4096;
+inline constexpr std::size_t kMaxFilterTerms = 100;
+inline constexpr std::size_t kMaxFacetValues = 1000;
+
+// The first three are blends of all five signals. The others are true orders, with ties going by relevance.
+// The last two go by SearchRequest::sort_field, with missing values last.
+enum class Sort { relevance, rating, distance, nearest, cheapest, ascending, descending };
 
 struct SearchRequest {
   Place near;
@@ -55,7 +61,17 @@ struct SearchRequest {
   bool public_only = false;
   // Set it to false if `user_id` may be made up. The search is then logged, but teaches nothing.
   bool is_vouched = true;
+
+  std::string filter;  // Such as "verified = true AND years >= 5". Write users' text with `filter_value`.
+  std::string sort_field;
+  bool total = false;
+  std::vector<std::string> facet_fields;  // `facets` stands for subcategory, tags, price and rating.
+  // Each facet is counted without the filter's top-level AND terms that name only its field.
+  bool multi_select = false;
 };
+
+// Any text as one value of a filter.
+std::string filter_value(std::string_view text);
 
 // Throws, naming the field, if the request is outside the limits. Every search does this first.
 void check_request(const SearchRequest& request);
@@ -105,6 +121,9 @@ struct SearchResult {
   std::string attributes;
   std::optional<Place> place;  // Where the listing is indexed; only if the request asks for coordinates.
   std::optional<Explanation> explanation;
+  std::string listing_id;
+  std::string title;
+  std::string unit;
 };
 
 // Why a page is empty, or is not quite what was asked for.
@@ -147,6 +166,24 @@ struct Band {
   std::size_t providers = 0;
 };
 
+// A keyword's or a boolean's values, the commonest first.
+struct ValueCount {
+  std::variant<std::string, bool> value;
+  std::size_t providers = 0;
+};
+
+// Absent if nobody has a value.
+template <class T>
+struct ValueRange {
+  std::optional<T> min;
+  std::optional<T> max;
+};
+
+struct FieldFacet {
+  std::string name;
+  std::variant<std::vector<ValueCount>, ValueRange<double>, ValueRange<Time>> summary;
+};
+
 // Counts of all the providers that the search could page through. Each counts once in each group it is in.
 struct Facets {
   std::size_t providers = 0;
@@ -156,6 +193,8 @@ struct Facets {
   std::vector<Band> ratings;
   std::size_t unpriced = 0;
   std::size_t unrated = 0;
+  std::vector<FieldFacet> fields;    // Any others that were asked for.
+  std::vector<std::string> counted;  // The names of all that were. The rest above are empty.
 };
 
 struct SearchResponse {
@@ -166,6 +205,7 @@ struct SearchResponse {
   std::optional<Understood> understood;
   std::optional<Facets> facets;
   std::optional<Notice> notice;
+  std::optional<std::size_t> total;  // Of providers, if the request asks.
 };
 
 struct SuggestRequest {
@@ -194,7 +234,8 @@ struct Diagnosis {
     min_rating,
     price,
     tags,
-    available
+    available,
+    filter
   };
   std::optional<Rule> excluded_by;
   std::string message;
@@ -206,6 +247,7 @@ struct Diagnosis {
   std::optional<SearchResult> last_on_page;
   Signals gap;
   double gate_gap = 0;
+  std::string failed_term;  // With Rule::filter: that part of the request's filter.
 };
 
 }  // namespace cerca

@@ -28,6 +28,20 @@ struct Delete {
   std::optional<std::int64_t> version;
 };
 
+// Replaces the provider's listing of the same id, or adds it. `version` is the provider's, as in a Patch.
+struct PutListing {
+  std::string provider_id;
+  ListingUpdate listing;
+  std::optional<std::int64_t> version;
+};
+
+// A provider keeps at least one listing.
+struct DeleteListing {
+  std::string provider_id;
+  std::string listing_id;
+  std::optional<std::int64_t> version;
+};
+
 // One customer's rating. The same `id` counts once; sent again with other stars, it is corrected. Stars that
 // it had before are taken for a late copy of that write, and change nothing, unless the caller insists.
 struct Rating {
@@ -46,7 +60,7 @@ struct WithdrawRating {
   std::string id;
 };
 
-using Write = std::variant<Put, Patch, Delete, Rating, WithdrawRating>;
+using Write = std::variant<Put, Patch, Delete, Rating, WithdrawRating, PutListing, DeleteListing>;
 
 enum class Outcome {
   created,

@@ -11,7 +11,6 @@
 
 namespace cerca::api {
 
-using schema::kSortNames;
 inline constexpr text::Names<Match, 3> kMatchNames{"exact", "category", "related"};
 inline constexpr text::Names<Outcome, 5> kOutcomeNames{"created", "updated", "deleted", "unchanged", "stale"};
 inline constexpr text::Names<ReferencePrice::Kind, 3> kPriceKindNames{"few", "single", "segmented"};
@@ -22,8 +21,8 @@ inline constexpr text::Names<files::ExportFormat, 5> kExportFormatNames{"jsonl",
 inline constexpr text::Names<files::LogFormat, 3> kLogFormatNames{"csv", "letor", "jsonl"};
 inline constexpr text::Names<Taste, 7> kTasteNames{"thrifty",  "careful", "interacting", "neighborly",
                                                    "exacting", "formula", "position"};
-inline constexpr text::Names<Diagnosis::Rule, 11> kRuleNames{
-    "inactive", "name",       "excluded", "trade", "radius",   "service_radius",
-    "rings",    "min_rating", "price",    "tags",  "available"};
+inline constexpr text::Names<Diagnosis::Rule, 12> kRuleNames{
+    "inactive", "name",       "excluded", "trade", "radius",    "service_radius",
+    "rings",    "min_rating", "price",    "tags",  "available", "filter"};
 
 }  // namespace cerca::api

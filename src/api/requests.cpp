@@ -71,6 +71,13 @@ ProviderUpdate read_provider(const Value& object) {
   return decoder.finish();
 }
 
+ListingUpdate read_listing(const Value& object) {
+  const schema::ValueReader as_typed;
+  schema::ProviderDecoder decoder(as_typed);
+  read_listing(object, decoder);
+  return decoder.finish().listings->front();
+}
+
 Rating read_rating(const Value& object) {
   Rating r;
   read_object(object, Field{"id", r.id}, Field{"provider_id", r.provider_id}, Field{"stars", r.stars},

@@ -16,6 +16,7 @@ SuggestRequest read_suggest(const json::Value& object);
 PriceRequest read_price(const json::Value& object);
 
 ProviderUpdate read_provider(const json::Value& object);
+ListingUpdate read_listing(const json::Value& object);
 Rating read_rating(const json::Value& object);
 
 }  // namespace cerca::api

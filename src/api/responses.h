@@ -17,6 +17,7 @@ void write(Writer& out, const Signals& signals);
 void write(Writer& out, const SearchResult& result);
 void write(Writer& out, const Meaning& meaning);
 void write(Writer& out, const NamedCount& count);
+void write(Writer& out, const ValueCount& count);
 void write(Writer& out, const Band& band);
 void write(Writer& out, const SearchResponse& response);
 void write(Writer& out, const Suggestion& suggestion);

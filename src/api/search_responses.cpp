@@ -1,17 +1,40 @@
+#include <algorithm>
+
 #include "api/names.h"
 #include "api/responses.h"
 
 namespace cerca::json {
 namespace {
 
+void write_summary(Writer& out, const std::vector<ValueCount>& counts) { out.value(counts); }
+
+template <class T>
+void write_summary(Writer& out, const ValueRange<T>& range) {
+  out.object([&] {
+    out.field("min", range.min);
+    out.field("max", range.max);
+  });
+}
+
 void write_facets(Writer& out, const Facets& facets) {
+  const auto has = [&](std::string_view name) { return std::ranges::contains(facets.counted, name); };
   out.field("providers", facets.providers);
-  out.field("subcategories", facets.subcategories);
-  out.field("tags", facets.tags);
-  out.field("prices", facets.prices);
-  out.field("unpriced", facets.unpriced);
-  out.field("ratings", facets.ratings);
-  out.field("unrated", facets.unrated);
+  if (has("subcategory")) out.field("subcategories", facets.subcategories);
+  if (has("tags")) out.field("tags", facets.tags);
+  if (has("price")) {
+    out.field("prices", facets.prices);
+    out.field("unpriced", facets.unpriced);
+  }
+  if (has("rating")) {
+    out.field("ratings", facets.ratings);
+    out.field("unrated", facets.unrated);
+  }
+  if (facets.fields.empty()) return;
+  out.key("fields").object([&] {
+    for (const FieldFacet& field : facets.fields)
+      std::visit([&](const auto& summary) { write_summary(out.escaped_key(field.name), summary); },
+                 field.summary);
+  });
 }
 
 }  // namespace
@@ -32,8 +55,11 @@ void write(Writer& out, const SearchResult& result) {
     out.field("distance_km", Rounded{result.distance_km, 3});
     out.field("category", result.category);
     out.text_or_null("subcategory", result.subcategory);
+    if (!result.listing_id.empty()) out.field("listing_id", result.listing_id);
+    if (!result.title.empty()) out.field("title", result.title);
     out.field("match", api::kMatchNames[result.match]);
     out.field("price", result.price);
+    if (!result.unit.empty()) out.field("unit", result.unit);
     out.field("rating", result.rating.transform([](double mean) { return Rounded{mean, 2}; }));
     out.field("rating_count", result.rating_count);
     if (!result.attributes.empty()) out.field("attributes", Raw{result.attributes});
@@ -65,6 +91,13 @@ void write(Writer& out, const NamedCount& count) {
   });
 }
 
+void write(Writer& out, const ValueCount& count) {
+  out.object([&] {
+    std::visit([&](const auto& value) { out.field("value", value); }, count.value);
+    out.field("providers", count.providers);
+  });
+}
+
 void write(Writer& out, const Band& band) {
   out.object([&] {
     out.field("from", band.from);
@@ -92,6 +125,7 @@ void write(Writer& out, const SearchResponse& response) {
         out.field("closest", response.notice->closest);
       });
     }
+    out.field_if("total", response.total);
     out.field("results", response.results);
     if (response.facets) out.key("facets").object([&] { write_facets(out, *response.facets); });
   });
@@ -109,6 +143,7 @@ void write(Writer& out, const Diagnosis& diagnosis) {
   out.object([&] {
     out.field("message", diagnosis.message);
     out.text_or_null("excluded_by", diagnosis.excluded_by ? api::kRuleNames[*diagnosis.excluded_by] : "");
+    if (!diagnosis.failed_term.empty()) out.field("failed_term", diagnosis.failed_term);
     out.field("rank", diagnosis.rank);
     out.field_if("formula_rank", diagnosis.formula_rank);
     out.field_if("result", diagnosis.result);

@@ -5,6 +5,7 @@
 #include "api/names.h"
 #include "api/responses.h"
 #include "cerca/files.h"
+#include "cerca/marketplace.h"
 #include "cerca/store.h"
 #include "cli/command.h"
 #include "cli/output.h"
@@ -67,11 +68,13 @@ int run_import(const Arguments& arguments) {
       .skip_bad = arguments.has("--skip-bad"),
       .dry_run = arguments.has("--dry-run"),
       .replace = arguments.has("--replace")};
-  as_usage([&] { files::check_choices(options.choices); });
+  // Before the file is read or a store is made. With a store, its declared fields are names too.
+  if (!store_exists(arguments.db())) as_usage([&] { files::check_choices(options.choices); });
   std::string bytes = files::read_file(arguments.text("FILE"));
   Engine engine = options.dry_run && !store_exists(arguments.db())
                       ? Engine::open(":memory:", {.load_index = false})
                       : arguments.open_to_write();
+  as_usage([&] { files::check_choices(options.choices, declared_fields(engine)); });
   const files::FileReport report = [&] {
     ProgressBar bar("Importing");
     options.on_progress = [&](double share) { bar.set(share); };

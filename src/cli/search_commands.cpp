@@ -26,11 +26,12 @@ const std::vector<Option> kSearchFields{
     kSubcategory,
     kRadius,
     {"--widen", "", "Double the radius until the page is full"},
-    {"--sort", "SORT", "relevance, rating, distance, nearest or cheapest"},
+    {"--sort", "SORT", "relevance, rating, distance, nearest, cheapest, FIELD:asc or FIELD:desc"},
     {"--limit", "N", "Results to a page (10)"},
     {"--cursor", "CURSOR", "The next_cursor of the page before, from --json"},
     {"--at", "TIME", "Score as of this time (now)"},
     {"--strict", "", "Exact matches only"},
+    {"--filter", "FILTER", "Only listings that pass it, as in \"verified = true AND years >= 5\""},
     {"--min-rating", "STARS", "Only those with at least this mean"},
     {"--min-price", "PRICE", "Only listings from this price"},
     {"--max-price", "PRICE", "Only listings up to this price"},
@@ -40,6 +41,9 @@ const std::vector<Option> kSearchFields{
     {"--neighborhood", "NAME", "The user's neighbourhood"},
     {"--explain", "", "Show each signal, its weight and the gate"},
     {"--facets", "", "Count providers by subcategory, tag, price and rating"},
+    {"--facet", "A,B", "Count providers by these fields", repeated},
+    {"--multi-select", "", "Count each facet without the filter's terms on its own field"},
+    {"--total", "", "Count all the providers found"},
     {"--coordinates", "", "Give each result's place, with --json"}};
 
 std::vector<Option> search_options(std::vector<Option> first) {
@@ -59,7 +63,10 @@ Value::Pairs fields_with_text(const Arguments& arguments, const std::vector<Opti
 
 SearchRequest search_request(const Arguments& arguments) {
   return as_usage([&] {
-    SearchRequest request = api::read_search(Value::pairs(fields_with_text(arguments, kSearchFields)));
+    Value::Pairs fields = fields_with_text(arguments, kSearchFields);
+    // A flag cannot both stand alone and take a value.
+    for (auto& [name, value] : fields) name += name == "facet" ? "s" : "";
+    SearchRequest request = api::read_search(Value::pairs(fields));
     check_request(request);
     return request;
   });

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "api/names.h"
 #include "cli/output.h"
+#include "text/time.h"
 
 namespace cerca::cli {
 namespace {
@@ -20,7 +22,7 @@ void print_results(const std::vector<SearchResult>& results) {
   for (std::size_t rank = 0; const SearchResult& r : results) {
     table.add({std::to_string(++rank), r.id, r.name, fmt::format("{:.4f}", r.score),
                fmt::format("{:.2f}", r.distance_km), trade_name(r), std::string(api::kMatchNames[r.match]),
-               r.price ? amount(*r.price) : "",
+               r.price ? amount(*r.price) + (r.unit.empty() ? "" : "/" + r.unit) : "",
                r.rating ? fmt::format("{:.2f} ({})", *r.rating, amount(r.rating_count)) : "unrated"});
   }
   table.print();
@@ -48,6 +50,21 @@ void print_explanations(const std::vector<SearchResult>& results) {
   table.print();
 }
 
+std::string as_text(const std::string& text) { return text; }
+std::string as_text(bool flag) { return flag ? "true" : "false"; }
+std::string as_text(double number) { return fmt::to_string(number); }
+std::string as_text(Time time) { return text::format_time(time); }
+
+void add_rows(const std::string& field, const std::vector<ValueCount>& counts, TextTable& table) {
+  for (const auto& [value, providers] : counts)
+    table.add({field, std::visit([](const auto& held) { return as_text(held); }, value), grouped(providers)});
+}
+
+template <class T>
+void add_rows(const std::string& field, const ValueRange<T>& range, TextTable& table) {
+  table.add({field, range.min ? as_text(*range.min) + " to " + as_text(*range.max) : "none", ""});
+}
+
 void print_facets(const Facets& facets) {
   TextTable table({"Facet", "Value", ">Providers"});
   table.add({"all", "", grouped(facets.providers)});
@@ -56,10 +73,12 @@ void print_facets(const Facets& facets) {
   for (const auto& [name, providers] : facets.tags) table.add({"tag", name, grouped(providers)});
   for (const Band& band : facets.prices)
     table.add({"price", amount(band.from) + " to " + amount(band.to), grouped(band.providers)});
-  table.add({"price", "none", grouped(facets.unpriced)});
+  if (std::ranges::contains(facets.counted, "price")) table.add({"price", "none", grouped(facets.unpriced)});
   for (const Band& band : facets.ratings)
     table.add({"rating", fmt::format("{} to {}", band.from, band.to), grouped(band.providers)});
-  table.add({"rating", "none", grouped(facets.unrated)});
+  if (std::ranges::contains(facets.counted, "rating")) table.add({"rating", "none", grouped(facets.unrated)});
+  for (const FieldFacet& field : facets.fields)
+    std::visit([&](const auto& summary) { add_rows(field.name, summary, table); }, field.summary);
   print("");
   table.print();
 }
@@ -81,10 +100,11 @@ void print_search(const SearchResponse& response) {
   if (response.understood) print_understood(*response.understood);
   if (response.notice)
     notice((response.results.empty() ? "No results: " : "Note: ") + response.notice->message + ".");
-  if (response.results.empty()) return;
-  print_results(response.results);
-  if (response.results[0].explanation) print_explanations(response.results);
-  if (response.facets) print_facets(*response.facets);
+  if (!response.results.empty()) print_results(response.results);
+  if (!response.results.empty() && response.results[0].explanation) print_explanations(response.results);
+  if (response.total) print("Providers found: " + grouped(*response.total));
+  if (response.facets && (!response.results.empty() || !response.facets->fields.empty()))
+    print_facets(*response.facets);
 }
 
 void print_diagnosis(const Diagnosis& diagnosis) {

@@ -14,6 +14,7 @@
 #include "stats/reference_price.h"
 #include "stats/reputation.h"
 #include "text/hash.h"
+#include "text/names.h"
 #include "text/time.h"
 
 // The configuration, checked and typed. Its defaults are in defaults.json, and nowhere else.
@@ -27,6 +28,7 @@ struct Area {
         west <= east ? place.lon >= west && place.lon <= east : place.lon >= west || place.lon <= east;
     return within_lon && place.lat >= south && place.lat <= north;
   }
+  bool operator==(const Area&) const = default;
 };
 
 struct Market {
@@ -35,6 +37,21 @@ struct Market {
   std::string locale;
   std::optional<Area> area;
   std::vector<std::chrono::local_days> sorted_holidays;
+
+  bool operator==(const Market&) const = default;
+};
+
+inline constexpr std::size_t kMaxDeclaredFields = 64;
+
+// A key of providers' `attributes` that has a type.
+struct DeclaredField {
+  enum class Type { boolean, number, time, keyword, text };
+  static constexpr text::Names<Type, 5> kTypeNames{"boolean", "number", "time", "keyword", "text"};
+
+  std::string name;
+  Type type{};
+
+  bool operator==(const DeclaredField&) const = default;
 };
 
 struct Privacy {
@@ -93,6 +110,7 @@ struct Config {
   std::string json;  // The whole document, defaults included.
 
   Market market;
+  std::vector<DeclaredField> fields;  // By name.
   double radius_km = 0;
   double widen_max_km = 0;
   Privacy privacy;

@@ -56,7 +56,7 @@ void merge(Json& target, const Json& patch, const Json& defaults, const std::str
   for (const auto& [key, value] : patch.items()) {
     if (value.is_null()) {
       target[key] = defaults[key];
-    } else if (defaults[key].is_object()) {
+    } else if (defaults[key].is_object() && !defaults[key].empty()) {
       merge(target[key], value, defaults[key], child_path(path, key));
     } else if (value.is_object() && target[key].is_object()) {
       target[key].merge_patch(value);
@@ -72,6 +72,9 @@ Json changes(const Json& from, const Json& to) {
     const Json before = from.value(key, Json());
     if (before != value)
       patch[key] = before.is_object() && value.is_object() ? changes(before, value) : value;
+  }
+  for (const auto& [key, value] : from.items()) {
+    if (!to.contains(key)) patch[key] = nullptr;
   }
   return patch;
 }
@@ -101,7 +104,7 @@ ConfigPtr parse(std::string_view document) { return patched(*defaults(), documen
 ConfigPtr varied(const Config& base, std::string_view patch) {
   ConfigPtr variant = patched(base, patch);
   const Json changed = changes(parse_json(base.json), parse_json(variant->json));
-  for (const char* key : {"market", "privacy", "priors", "price", "log", "console"}) {
+  for (const char* key : {"market", "fields", "privacy", "priors", "price", "log", "console"}) {
     if (changed.contains(key)) throw Error("setting_cannot_vary", {{"field", key}});
   }
   return variant;
@@ -143,6 +146,13 @@ std::vector<Setting> Setting::items() const {
   std::vector<Setting> list;
   for (const Json& item : *value_) list.emplace_back(item, fmt::format("{}[{}]", path_, list.size()));
   return list;
+}
+
+std::vector<std::string> Setting::keys() const {
+  if (!value_->is_object()) refuse("not_object");
+  std::vector<std::string> keys;
+  for (const auto& [key, value] : value_->items()) keys.push_back(key);
+  return keys;
 }
 
 bool Setting::is_null() const { return value_->is_null(); }

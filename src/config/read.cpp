@@ -38,6 +38,25 @@ Market read_market(const Setting& in) {
   return market;
 }
 
+void read_fields(const Setting& in, Config& config) {
+  std::vector<std::string> names = in.keys();
+  if (names.size() > kMaxDeclaredFields) in.refuse("too_many_fields", {{"limit", kMaxDeclaredFields}});
+  std::ranges::sort(names);
+  for (const std::string& name : names) {
+    const Setting field = in[name];
+    // A list of names in a URL has commas between.
+    if (text::fold_words(name).empty() || name.size() > 64 || text::trim(name) != name ||
+        name.contains(',') || std::ranges::any_of(name, text::is_control))
+      field.refuse("bad_field_name");
+    field.allow_only(Keys{"type", "learn"});
+    if (field["type"].is_null()) field["type"].refuse("required");
+    config.fields.push_back({name, field["type"].choice(DeclaredField::kTypeNames)});
+    const bool is_learned = !field["learn"].is_null() && field["learn"].boolean();
+    if (is_learned && config.fields.back().type == DeclaredField::Type::text)
+      field["learn"].refuse("text_is_not_learned");
+  }
+}
+
 Privacy read_privacy(const Setting& in) {
   Privacy privacy{in["places"].choice(text::Names<Privacy::Places, 3>{"auto", "coarse", "exact"}),
                   in["resolution"].integer(5, 11), in["public_attributes"].texts()};
@@ -185,6 +204,7 @@ std::pair<Time, Time> parse_period(std::string_view text, const Market& market, 
 Config read_config(const Setting& in) {
   Config config;
   config.market = read_market(in["market"]);
+  read_fields(in["fields"], config);
   config.radius_km = in["radius_km"].number(kMinRadiusKm, kMaxRadiusKm);
   config.widen_max_km = in["widen_max_km"].number(kMinRadiusKm, kMaxRadiusKm);
   config.privacy = read_privacy(in["privacy"]);

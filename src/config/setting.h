@@ -23,6 +23,7 @@ class Setting {
   Setting operator[](const std::string& key) const;
   void allow_only(std::span<const std::string_view> keys) const;
   std::vector<Setting> items() const;
+  std::vector<std::string> keys() const;
 
   bool is_null() const;
   bool is_number() const;

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "config/patches.h"
 #include "engine/reads.h"
@@ -21,9 +23,38 @@ void keep_synced_settings(Session& session, const config::Config& changed) {
   }
 }
 
+// Says how many stored values cannot be read as the fields that are newly declared.
+std::vector<std::string> unreadable_values(Session& session, const config::Config& changed) {
+  std::vector<config::DeclaredField> added = changed.fields;
+  std::erase_if(added,
+                [&](const auto& field) { return std::ranges::contains(session.config.fields, field); });
+  if (added.empty()) return {};
+  std::vector<std::size_t> counts(added.size());
+  const schema::DeclaredReader reader(added, changed.market);
+  for_each_live_provider(session.store, [&](const Provider& provider) {
+    reader.for_each_value(provider, [&](const schema::Field& field, const auto& value) {
+      if (!value) ++counts[field.declared_number - 1];
+    });
+  });
+  std::vector<std::string> notices;
+  for (const auto& [field, count] : std::views::zip(added, counts)) {
+    if (count == 0) continue;
+    notices.push_back(fmt::format("{} stored {} of {} cannot be read as a {}, and {} as missing", count,
+                                  count == 1 ? "value" : "values", field.name,
+                                  config::DeclaredField::kTypeNames[field.type],
+                                  count == 1 ? "counts" : "count"));
+  }
+  return notices;
+}
+
 ConfigVersion save_config(Session& session, const config::Config& changed) {
   if (changed.json == session.config.json) return load_config(session.store, session.config_version);
-  ConfigVersion saved{session.config_version + 1, session.now, changed.json, check_ranking(session, changed)};
+  schema::check_declared_names(changed.fields);
+  std::vector<std::string> notices = unreadable_values(session, changed);
+  if (std::string notice = check_ranking(session, changed); !notice.empty())
+    notices.push_back(std::move(notice));
+  ConfigVersion saved{session.config_version + 1, session.now, changed.json,
+                      fmt::to_string(fmt::join(notices, "; "))};
   if (const auto experiment = load_running_experiment(session.store)) {
     try {
       for (const Variant& variant : experiment->variants) config::varied(changed, variant.patch);

@@ -28,7 +28,8 @@ void count(Outcome outcome, ImportSummary& summary) {
   }
 }
 
-void import_one(Session& session, ProviderUpdate update, Mode mode, ImportSummary& summary) {
+void import_one(Session& session, ProviderUpdate update, Mode mode, schema::DeclaredChecker& declared,
+                ImportSummary& summary) {
   if (mode == Mode::put) return count(apply(session, Put{std::move(update)}), summary);
   schema::check(update, session.config.market, session.now);
   StoredProvider stored(session.store, update.id);
@@ -40,7 +41,7 @@ void import_one(Session& session, ProviderUpdate update, Mode mode, ImportSummar
     if (stored.is_live()) schema::inherit_listings(update, stored.record.provider);
     if (mode == Mode::overwrite) update.rating_count_is_assumed = false;
     if (mode == Mode::guarded) keep_live_data(update, stored.record.provider, summary);
-    count(stored.update(update), summary);
+    count(stored.update(update, declared), summary);
   }
 }
 
@@ -48,9 +49,10 @@ void import_one(Session& session, ProviderUpdate update, Mode mode, ImportSummar
 
 ImportSummary import_providers(Session& session, const ProviderSource& source, const ImportOptions& options) {
   ImportSummary summary;
+  schema::DeclaredChecker declared(session.config, schema::DeclaredChecker::Writers::people);
   while (auto update = source()) {
     try {
-      import_one(session, *std::move(update), options.mode, summary);
+      import_one(session, *std::move(update), options.mode, declared, summary);
     } catch (const Error& error) {
       if (!options.on_refused || error.kind() == Error::Kind::unavailable) throw;
       options.on_refused(error);

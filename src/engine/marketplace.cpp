@@ -1,5 +1,7 @@
 #include "cerca/marketplace.h"
 
+#include <ranges>
+
 #include "config/patches.h"
 #include "engine/core.h"
 #include "search/search.h"
@@ -21,6 +23,12 @@ Status status_of(const Engine& engine) {
           .has_coarse_places = view.index.settings.coarse_resolution.has_value(),
           .model_failures = core.model_failures,
           .tiles_origin = view.config->tiles_origin};
+}
+
+std::vector<std::string> declared_fields(const Engine& engine) {
+  engine::VersionedConfig current;
+  Core::of(engine).read([&](store::Store& store) { current.refresh(store); });
+  return {std::from_range, current.config->fields | std::views::transform(&config::DeclaredField::name)};
 }
 
 bool is_active_provider(const Engine& engine, std::string_view id) {

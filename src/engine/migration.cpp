@@ -46,8 +46,9 @@ class UpgradingStore final : public Store {
     }
     old_->scan_since(seq, upgrading(visit));
   }
-  void scan_kind(store::Kind kind, const store::Visitor& visit) override {
-    old_->scan_kind(kind, upgrading(visit));
+  void scan_page(store::Kind kind, std::string_view first_key, std::size_t count,
+                 const store::Visitor& visit) override {
+    old_->scan_page(kind, first_key, count, upgrading(visit));
   }
 
  private:

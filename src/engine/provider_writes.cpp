@@ -1,8 +1,7 @@
-#include <fmt/format.h>
-
-#include <bit>
+#include <algorithm>
 
 #include "engine/synced.h"
+#include "schema/attributes.h"
 #include "schema/check.h"
 #include "schema/merge.h"
 #include "text/check.h"
@@ -15,7 +14,17 @@ using schema::bit_of;
 using schema::field_named;
 using schema::FieldSet;
 
+void keep_synced_attributes(const ProviderRecord& stored, const Provider& changed) {
+  if (stored.synced_attributes.empty() || stored.provider.attributes == changed.attributes) return;
+  const std::vector<Attribute> kept = schema::attributes_in(changed.attributes);
+  for (const Attribute& was : schema::attributes_in(stored.provider.attributes)) {
+    if (std::ranges::contains(stored.synced_attributes, was.key) && !std::ranges::contains(kept, was))
+      throw Error("field_is_synced", {{"field", "attributes." + was.key}, {"id", changed.id}});
+  }
+}
+
 void keep_synced_fields(const ProviderRecord& stored, Provider& changed) {
+  keep_synced_attributes(stored, changed);
   if (stored.is_synced(field_named("last_active")))
     changed.last_active = std::max(changed.last_active, stored.provider.last_active);
   const FieldSet refused = schema::fields_differing(stored.provider, changed) & stored.synced_fields &
@@ -25,6 +34,26 @@ void keep_synced_fields(const ProviderRecord& stored, Provider& changed) {
   if (field.type == schema::Type::place)
     throw Error("place_is_synced", {{"field", "lat"}, {"id", changed.id}});
   throw Error("field_is_synced", {{"field", field.name}, {"id", changed.id}});
+}
+
+Outcome update_for_program(Session& session, StoredProvider& stored, const ProviderUpdate& update) {
+  schema::DeclaredChecker declared(session.config, schema::DeclaredChecker::Writers::programs);
+  return stored.update(update, declared);
+}
+
+// `edit` is given all the listings, and the one that has the id, or their end.
+Outcome change_listing(Session& session, const ProviderUpdate& given, const std::string& listing_id,
+                       auto edit) {
+  schema::check(given, session.config.market, session.now);
+  text::check_id("listing_id", listing_id);
+  StoredProvider stored(session.store, given.id);
+  if (stored.is_newer_than(given.version)) return Outcome::stale;
+  stored.require_live("id");
+  std::vector<ListingUpdate> listings = *as_update(stored.record.provider).listings;
+  const Outcome if_changed = edit(listings, std::ranges::find(listings, listing_id, &ListingUpdate::id));
+  const Outcome outcome = update_for_program(
+      session, stored, {.id = given.id, .listings = std::move(listings), .version = given.version});
+  return outcome == Outcome::unchanged ? outcome : if_changed;
 }
 
 }  // namespace
@@ -39,12 +68,13 @@ void StoredProvider::require_live(const std::string& field) const {
   if (!is_live()) text::refuse_unknown_provider(field, record.provider.id);
 }
 
-Outcome StoredProvider::update(const ProviderUpdate& update) {
+Outcome StoredProvider::update(const ProviderUpdate& update, schema::DeclaredChecker& declared) {
   const bool was_live = is_live();
   schema::merge(update, record.provider);
-  if (is_synced()) {
+  if (is_synced() || declared.has_work(update, record.provider)) {
     ProviderRecord before;
-    decode_provider(update.id, body_, before);
+    if (was_live) decode_provider(update.id, body_, before);
+    declared.check(update, before.provider, record.provider);
     keep_synced_fields(before, record.provider);
   }
   record.deleted = false;
@@ -54,6 +84,7 @@ Outcome StoredProvider::update(const ProviderUpdate& update) {
 
 bool StoredProvider::remove() {
   if (is_live()) ++record.generation;
+  record.synced_attributes.clear();
   record.deleted = true;
   return save();
 }
@@ -71,7 +102,7 @@ Outcome apply(Session& session, const Put& put) {
   if (stored.is_newer_than(put.provider.version)) return Outcome::stale;
   Provider& provider = stored.record.provider;
   provider = Provider{.stars = provider.stars, .version = provider.version};
-  return stored.update(put.provider);
+  return update_for_program(session, stored, put.provider);
 }
 
 Outcome apply(Session& session, const Patch& patch) {
@@ -79,7 +110,28 @@ Outcome apply(Session& session, const Patch& patch) {
   StoredProvider stored(session.store, patch.provider.id);
   if (stored.is_newer_than(patch.provider.version)) return Outcome::stale;
   stored.require_live("id");
-  return stored.update(patch.provider);
+  return update_for_program(session, stored, patch.provider);
+}
+
+Outcome apply(Session& session, const PutListing& put) {
+  const ProviderUpdate given{
+      .id = put.provider_id, .listings = std::vector{put.listing}, .version = put.version};
+  return change_listing(session, given, put.listing.id.value_or(""), [&](auto& listings, auto old) {
+    const bool is_new = old == listings.end();
+    (is_new ? listings.emplace_back() : *old) = put.listing;
+    return is_new ? Outcome::created : Outcome::updated;
+  });
+}
+
+Outcome apply(Session& session, const DeleteListing& deletion) {
+  const ProviderUpdate given{.id = deletion.provider_id, .version = deletion.version};
+  return change_listing(session, given, deletion.listing_id, [&](auto& listings, auto old) {
+    if (old == listings.end())
+      throw Error("unknown_listing", {{"field", "listing_id"}, {"id", deletion.listing_id}});
+    if (listings.size() == 1) throw Error("last_listing", {{"field", "listing_id"}});
+    listings.erase(old);
+    return Outcome::deleted;
+  });
 }
 
 Outcome apply(Session& session, const Delete& deletion) {
@@ -95,8 +147,16 @@ Outcome apply(Session& session, const Delete& deletion) {
   return stored.remove() ? Outcome::deleted : Outcome::unchanged;
 }
 
-void sync_provider(Session& session, StoredProvider& stored, const ProviderUpdate& update) {
+void sync_provider(Session& session, StoredProvider& stored, ProviderUpdate update,
+                   schema::DeclaredChecker& declared) {
   schema::check(update, session.config.market, session.now);
+  std::erase_if(update.attribute_changes, [](const Attribute& change) { return change.json.empty(); });
+  std::vector<std::string> keys;
+  for (const Attribute& change : update.attribute_changes) keys.push_back(change.key);
+  for (const std::string& key : stored.record.synced_attributes) {
+    if (!update.attributes && !std::ranges::contains(keys, key))
+      update.attribute_changes.push_back({key, ""});
+  }
   const FieldSet given = schema::fields_given(update);
   const FieldSet lost = (stored.is_live() ? stored.record.synced_fields : ~FieldSet()) & ~given;
   if ((lost & bit_of(field_named("location"))) != 0)
@@ -106,8 +166,9 @@ void sync_provider(Session& session, StoredProvider& stored, const ProviderUpdat
   // As with a Put, ratings outlast a write that has none.
   schema::reset_fields(lost & ~bit_of(field_named("stars")), provider);
   schema::merge(update, provider);
+  declared.check(update, stored.record.provider, provider);
   provider.last_active = std::max(provider.last_active, stored.record.provider.last_active);
-  stored.record = {false, stored.record.generation, std::move(provider), given};
+  stored.record = {false, stored.record.generation, std::move(provider), given, std::move(keys)};
   stored.save();
 }
 

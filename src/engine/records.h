@@ -113,6 +113,7 @@ struct ProviderRecord {
   Provider provider;
   // Those that its Firestore document supplies; none if it has no document.
   schema::FieldSet synced_fields = 0;
+  std::vector<std::string> synced_attributes;  // The keys that it supplies one by one.
 
   bool is_synced(const schema::Field& field) const { return (synced_fields & bit_of(field)) != 0; }
 };
@@ -124,6 +125,8 @@ void fields(auto& io, codec::Is<ProviderRecord> auto& record) {
   if (record.deleted) return;
   io(4, record.synced_fields);
   io.nested(5, record.provider);
+  io(6, record.synced_attributes);
+  io(7, record.provider.unsplit_attributes);
 }
 
 // Reuses the memory of `into`.

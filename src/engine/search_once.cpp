@@ -36,7 +36,8 @@ SearchResponse Engine::search_once(const SearchRequest& request) const {
     unlogged.log = false;
     return search(unlogged);
   };
-  if (request.category.empty() || !request.text.empty() || !request.preview.empty() || request.facets)
+  if (request.category.empty() || !request.text.empty() || !request.preview.empty() || request.facets ||
+      !request.facet_fields.empty())
     return search_everything();
   check_request(request);
   SearchResponse response = core_->read([&](store::Store& store) {

@@ -11,7 +11,7 @@ using store::Kind;
 
 void State::refresh(store::Store& store, const OpenOptions& options) {
   const bool preferred_onnx_runtime = current.config->learning.prefers_onnx_runtime;
-  current.refresh(store);
+  refresh_settings(store);
   const bool prefers_onnx_runtime = current.config->learning.prefers_onnx_runtime;
   auto loaded = std::exchange(models, {});
   if (prefers_onnx_runtime != preferred_onnx_runtime) loaded.clear();
@@ -29,7 +29,10 @@ void State::refresh(store::Store& store, const OpenOptions& options) {
   for (const Variant& variant : experiment ? experiment->variants : std::span<const Variant>())
     arms.push_back({config::varied(*current.config, variant.patch)});
   for (Arm& arm : arms) arm.model = model(arm.config->learning.model.value_or(live.live()));
+}
 
+void State::refresh_settings(store::Store& store) {
+  current.refresh(store);
   learned_priors = load<PriorsRecord>(store, Kind::setting, kPriorsKey).value_or(PriorsRecord()).learned;
   secret = store.get(Kind::setting, kSecretKey);
   keys = load_all<Key>(store, Kind::key);
@@ -48,9 +51,15 @@ index::Settings State::index_settings(const config::Config& config, bool untrust
   const bool is_coarse =
       config.privacy.places == Places::coarse ||
       (config.privacy.places == Places::automatic && (untrusted_callers || has_lesser_key));
-  return {config.reputation, config.pinned(learned_priors.value_or(config.priors.initial())),
-          config.cell_resolution, is_coarse ? std::optional(config.privacy.resolution) : std::nullopt,
-          neighborhoods};
+  return {config.reputation,
+          config.pinned(learned_priors.value_or(config.priors.initial())),
+          config.cell_resolution,
+          is_coarse ? std::optional(config.privacy.resolution) : std::nullopt,
+          neighborhoods,
+          config.fields,
+          config.fields.empty()
+              ? config::Market()
+              : config::Market{config.market.time_zone, config.market.currency, config.market.locale}};
 }
 
 search::View State::view(const Arm& arm, const index::Index& index) const {

@@ -30,6 +30,8 @@ struct State {
 
   // Keeps what is costly to read and has not changed.
   void refresh(store::Store& store, const OpenOptions& options);
+  // All but the models and the experiment.
+  void refresh_settings(store::Store& store);
 
   index::Settings index_settings(const config::Config& config, bool untrusted_callers) const;
   // With no mean prices yet.

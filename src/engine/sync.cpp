@@ -30,8 +30,10 @@ SyncPosition load_position(store::Store& store, SyncTarget target) {
 std::string market_of(const config::Config& config, SyncTarget target) {
   if (target == SyncTarget::settings) return {};
   const auto [south, west, north, east] = config.market.area.value_or(config::Area());
-  return codec::encode(config.market.time_zone.name(), config.market.locale, config.market.currency, south,
-                       west, north, east);
+  std::string settings = codec::encode(config.market.time_zone.name(), config.market.locale,
+                                       config.market.currency, south, west, north, east);
+  for (const config::DeclaredField& field : config.fields) codec::append(settings, field.name, field.type);
+  return settings;
 }
 
 // Runs `apply`, and keeps under `key` what it refused, if anything. Returns whether it refused.
@@ -77,7 +79,8 @@ void apply_document(Session& session, const std::string& id, const std::optional
     if (document) {
       ProviderUpdate update = reader.read(*document);
       update.id = id;
-      sync_provider(session, stored, update);
+      schema::DeclaredChecker declared(session.config, schema::DeclaredChecker::Writers::people);
+      sync_provider(session, stored, std::move(update), declared);
     } else if (stored.is_synced()) {
       stored.remove();
     }
@@ -203,6 +206,7 @@ std::size_t release_synced(Engine& engine) {
     for (const std::string& id : ids) {
       engine::StoredProvider stored(session.store, id);
       stored.record.synced_fields = 0;
+      stored.record.synced_attributes.clear();
       stored.save();
     }
     std::vector<std::string> keys;

@@ -13,7 +13,8 @@ inline SyncedSettings load_synced_settings(store::Store& store) {
 void sync_settings(Session& session, const std::string& patch);
 
 // `update` is all that the provider's document supplies. Refuses before it changes anything.
-void sync_provider(Session& session, StoredProvider& stored, const ProviderUpdate& update);
+void sync_provider(Session& session, StoredProvider& stored, ProviderUpdate update,
+                   schema::DeclaredChecker& declared);
 // For a document that is bad, but says that its provider is not active.
 void sync_deactivation(StoredProvider& stored);
 

@@ -2,6 +2,7 @@
 
 #include "cerca/write.h"
 #include "engine/session.h"
+#include "schema/declared.h"
 
 // The read-modify-writes on providers, ratings and the configuration. Each refuses before it stores anything.
 namespace cerca::engine {
@@ -9,6 +10,8 @@ namespace cerca::engine {
 Outcome apply(Session& session, const Put& put);
 Outcome apply(Session& session, const Patch& patch);
 Outcome apply(Session& session, const Delete& deletion);
+Outcome apply(Session& session, const PutListing& put);
+Outcome apply(Session& session, const DeleteListing& deletion);
 Outcome apply(Session& session, const Rating& rating);
 Outcome apply(Session& session, const WithdrawRating& withdrawal);
 
@@ -35,7 +38,7 @@ class StoredProvider {
   void require_live(const std::string& field) const;
 
   // Merges the update, and stores the result unless nothing changed. Refuses to change what is Firestore's.
-  Outcome update(const ProviderUpdate& update);
+  Outcome update(const ProviderUpdate& update, schema::DeclaredChecker& declared);
   bool is_synced() const { return is_live() && record.synced_fields != 0; }
   // Leaves a tombstone.
   bool remove();

@@ -45,6 +45,15 @@ std::optional<Alias> alias_of(std::string_view header) {
   return Alias{found->second.field, found->second.rank + 100};
 }
 
+// Null if there is none.
+const Field* declared_for(std::string_view header, std::span<const Field> declared) {
+  if (declared.empty()) return nullptr;
+  if (header.starts_with(kAttributePrefix)) header.remove_prefix(kAttributePrefix.size());
+  const auto field = std::ranges::find(declared, header_key(header),
+                                       [](const Field& each) { return header_key(each.name); });
+  return field == declared.end() ? nullptr : &*field;
+}
+
 std::size_t find_column(std::span<const std::string> header, const std::string& name) {
   auto found = std::ranges::find(header, name);
   if (found == header.end()) found = std::ranges::find(header, header_key(name), header_key);
@@ -53,15 +62,6 @@ std::size_t find_column(std::span<const std::string> header, const std::string& 
 }
 
 }  // namespace
-
-std::string header_key(std::string_view header) {
-  const std::string words = text::fold_words(header);
-  std::string key;
-  for (const std::string_view word : text::split(words, " ")) {
-    if (word != "de" && word != "del") key += word;
-  }
-  return key;
-}
 
 Assignment parse_assignment(std::string_view given, const std::string& option) {
   const std::size_t equals = given.find('=');
@@ -74,11 +74,13 @@ const Field* field_for_header(std::string_view header) {
   return alias ? alias->field : nullptr;
 }
 
-void check_choices(const Choices& choices) {
+void check_choices(const Choices& choices, std::span<const std::string> declared_fields) {
   for (const auto* assignments : {&choices.columns, &choices.constants}) {
     for (const auto& [field, text] : *assignments) {
-      if (field.starts_with(kAttributePrefix) || field_for_header(field) != nullptr) continue;
-      std::vector<std::string_view> names;
+      if (field.starts_with(kAttributePrefix) || field_for_header(field) != nullptr ||
+          std::ranges::contains(declared_fields, header_key(field), header_key))
+        continue;
+      std::vector<std::string_view> names(std::from_range, declared_fields);
       for (const Field& known : column_fields()) names.push_back(known.name);
       throw Error(
           "unknown_import_field",
@@ -87,8 +89,12 @@ void check_choices(const Choices& choices) {
   }
 }
 
-Columns::Columns(std::span<const std::string> header, const Choices& choices) {
-  check_choices(choices);
+Columns::Columns(std::span<const std::string> header, const Choices& choices, std::span<const Field> declared)
+    : declared_(declared), sources_(schema::kFieldCount + declared.size()) {
+  std::vector<std::string> names;
+  for (const Field& field : column_fields()) fields_.push_back(&field);
+  for (const Field& field : declared) names.emplace_back(fields_.emplace_back(&field)->name);
+  check_choices(choices, names);
   for (const auto& [field, column] : choices.columns) {
     source_of(field) = {.column = column.empty() ? std::nullopt : std::optional(find_column(header, column)),
                         .was_chosen = true};
@@ -98,7 +104,12 @@ Columns::Columns(std::span<const std::string> header, const Choices& choices) {
   recognise(header);
 }
 
+const Field* Columns::find(std::string_view name) const {
+  return name.starts_with(kAttributePrefix) ? declared_for(name, declared_) : schema::find_field(name);
+}
+
 Columns::Source& Columns::source_of(const std::string& field) {
+  if (const Field* declared = declared_for(field, declared_)) return (*this)[*declared];
   if (!field.starts_with(kAttributePrefix)) return (*this)[*field_for_header(field)];
   return attributes_.emplace_back(field.substr(kAttributePrefix.size()), Source()).second;
 }
@@ -106,6 +117,10 @@ Columns::Source& Columns::source_of(const std::string& field) {
 void Columns::recognise(std::span<const std::string> header) {
   std::vector<std::pair<Alias, std::size_t>> found;
   for (std::size_t column = 0; column < header.size(); ++column) {
+    // A column such as "Estado" may be both, so declaring a field never changes what else a file says.
+    if (const Field* declared = declared_for(header[column], declared_);
+        declared != nullptr && !(*this)[*declared].was_chosen)
+      found.emplace_back(Alias{declared, 0}, column);
     const auto alias = alias_of(header[column]);
     if (!alias || (*this)[*alias->field].was_chosen) continue;
     // A column chosen for one field is not guessed to be another, unless it is plainly a name or a place too.
@@ -133,11 +148,13 @@ bool Columns::uses(std::size_t column) const {
                              [&](const auto& attribute) { return attribute.second.column == column; });
 }
 
-std::size_t count_known_headers(std::span<const std::string> cells, const Choices& choices) {
+std::size_t count_known_headers(std::span<const std::string> cells, const Choices& choices,
+                                std::span<const Field> declared) {
   return static_cast<std::size_t>(std::ranges::count_if(cells, [&](const std::string& cell) {
     if (cell.size() > 200 || text::trim(cell).empty()) return false;
-    return alias_of(cell) || std::ranges::contains(choices.columns, header_key(cell),
-                                                   [](const Assignment& a) { return header_key(a.text); });
+    return alias_of(cell) || declared_for(cell, declared) != nullptr ||
+           std::ranges::contains(choices.columns, header_key(cell),
+                                 [](const Assignment& a) { return header_key(a.text); });
   }));
 }
 

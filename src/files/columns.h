@@ -9,6 +9,7 @@
 
 #include "cerca/files.h"
 #include "schema/fields.h"
+#include "schema/headers.h"
 
 namespace cerca::files {
 
@@ -23,8 +24,7 @@ inline auto column_fields() {
 // By its name or one of its aliases. Null if the header is none of these.
 const Field* field_for_header(std::string_view header);
 
-// What headers are compared by: "Número de reseñas" and numero_resenas have the same.
-std::string header_key(std::string_view header);
+using schema::header_key;
 
 // Which column holds each field: as chosen, or else by the usual English and Spanish headers.
 class Columns {
@@ -37,10 +37,17 @@ class Columns {
     explicit operator bool() const { return column || constant; }
   };
 
-  Columns(std::span<const std::string> header, const Choices& choices);
+  // `declared` must outlive it.
+  Columns(std::span<const std::string> header, const Choices& choices, std::span<const Field> declared);
+
+  // Those that a column can be, the declared ones too.
+  std::span<const Field* const> fields() const { return fields_; }
+  // By its name in an error. Null if there is none.
+  const Field* find(std::string_view name) const;
 
   Source& operator[](const Field& field) { return sources_[index_of(field)]; }
   const Source& operator[](const Field& field) const { return sources_[index_of(field)]; }
+  // The keys that were chosen, and are not declared.
   const std::vector<std::pair<std::string, Source>>& attributes() const { return attributes_; }
   bool uses(std::size_t column) const;
 
@@ -48,11 +55,14 @@ class Columns {
   Source& source_of(const std::string& field);
   void recognise(std::span<const std::string> header);
 
-  std::array<Source, schema::kFieldCount> sources_;
+  std::span<const Field> declared_;
+  std::vector<const Field*> fields_;
+  std::vector<Source> sources_;  // By `index_of` their field.
   std::vector<std::pair<std::string, Source>> attributes_;
 };
 
 // How many of the cells are headers that cerca knows or was told of.
-std::size_t count_known_headers(std::span<const std::string> cells, const Choices& choices);
+std::size_t count_known_headers(std::span<const std::string> cells, const Choices& choices,
+                                std::span<const Field> declared = {});
 
 }  // namespace cerca::files

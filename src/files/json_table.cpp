@@ -125,8 +125,8 @@ class Flattener {
     listings->for_each_item([&](const Value& listing) {
       Cells& row = rows.emplace_back();
       listing.for_each_field([&](const Value& field) {
-        const bool is_place = field.name() == "lat" || field.name() == "lon";
-        set_once(row, (is_place ? "listing_" : "") + std::string(field.name()), field);
+        const bool is_providers_too = field.name() == "lat" || field.name() == "lon" || field.name() == "id";
+        set_once(row, (is_providers_too ? "listing_" : "") + std::string(field.name()), field);
       });
       for (const char* name : {"subcategory", "listing_lat", "listing_lon", "public_place"}) {
         if (auto& held = cell(row, name); !held) held.emplace();

@@ -34,7 +34,7 @@ void write_rows(const LabeledSearch& served, const VariantNames& variants, std::
       fmt::format("{},{},{},{},{},{},{},{},{},{},{}", search.search_id(), text::format_time(search.time),
                   delimited_cell(served.request.user_id), name_of(search.cell),
                   delimited_cell(search.category), delimited_cell(search.subcategory),
-                  delimited_cell(served.request.text), schema::kSortNames[served.request.sort],
+                  delimited_cell(served.request.text), delimited_cell(schema::sort_name(served.request)),
                   search.config_version, search.model, delimited_cell(search.experiment));
   for (std::size_t i = 0; i < search.shown.size(); ++i) {
     const ShownResult& shown = search.shown[i];

@@ -4,10 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "config/config.h"
 #include "files/provider_rows.h"
 #include "schema/check.h"
+#include "schema/declared.h"
 #include "text/fold.h"
 
 namespace cerca::files {
@@ -44,6 +46,26 @@ void drop_misfits(const Table& table, const RowReader& reader, const config::Mar
   }
 }
 
+// A column with that header may describe each listing, and a provider has only one description.
+void drop_listings_descriptions(const Table& table, const RowReader& reader, Columns& columns,
+                                FileReport& report) {
+  Columns::Source& source = columns[field_named("description")];
+  if (!source.column || source.was_chosen) return;
+  boost::unordered_flat_map<std::string_view, std::string_view> by_id;
+  for (std::size_t row = 0; row < table.size(); ++row) {
+    const std::string_view text = reader.cell(row, field_named("description")).value_or("");
+    if (text.empty() ||
+        by_id.emplace(reader.cell(row, field_named("id")).value_or(""), text).first->second == text)
+      continue;
+    report.notices.push_back(
+        fmt::format("the column {} was left unused, since it differs between one provider's rows, as in row "
+                    "{}; to title the listings with it, use --map title=COLUMN",
+                    text::quote(table.header[*source.column]), table.number(row)));
+    source = {};
+    return;
+  }
+}
+
 void settle_columns(const Table& table, Columns& columns, FileReport& report) {
   const auto missing = [&](const Field& field) {
     report.refusal = Error("column_missing", {{"name", field.name}, {"columns", text::joined(table.header)}});
@@ -64,9 +86,9 @@ void settle_columns(const Table& table, Columns& columns, FileReport& report) {
     missing(field_named("rating"));
   if (!columns[field_named("rating")]) columns[field_named("rating_count")] = {};
 
-  for (const Field& field : column_fields()) {
-    if (columns[field].column)
-      report.columns.emplace_back(std::string(field.name), table.header[*columns[field].column]);
+  for (const Field* field : columns.fields()) {
+    if (columns[*field].column)
+      report.columns.emplace_back(field->path(), table.header[*columns[*field].column]);
   }
   for (const auto& [name, source] : columns.attributes()) {
     if (source.column) report.columns.emplace_back("attributes." + name, table.header[*source.column]);
@@ -117,8 +139,9 @@ FileReport import_file(Engine& engine, std::string bytes, const FileImportOption
   const config::ConfigPtr config = config::parse(engine.config().json);
   const config::Market& market = config->market;
   const Time now = engine.now();
-  const Table table =
-      read_table(std::move(bytes), [&](auto cells) { return count_known_headers(cells, options.choices); });
+  const std::vector<Field> declared = schema::fields_of(config->fields);
+  const Table table = read_table(
+      std::move(bytes), [&](auto cells) { return count_known_headers(cells, options.choices, declared); });
   FileReport report{.format = table.description,
                     .locale = market.locale,
                     .time_zone = market.time_zone.name(),
@@ -127,14 +150,18 @@ FileReport import_file(Engine& engine, std::string bytes, const FileImportOption
                     .notices = table.notices};
   for (const auto& [row, cause] : table.unreadable_rows) add_bad_row(report, {.row = row, .cause = cause});
 
-  Columns columns(table.header, options.choices);
+  Columns columns(table.header, options.choices, declared);
   const RowReader reader(table, columns, market);
   drop_misfits(table, reader, market, now, columns, report);
+  drop_listings_descriptions(table, reader, columns, report);
   settle_columns(table, columns, report);
   check_price_header(table, columns, reader.values().currency(), report);
   if (table.size() == 0) report.refusal = report.rows == 0 ? Error("no_rows") : Error("every_row_bad");
   if (report.refusal) return report;
-  if (columns[field_named("last_active")] && reader.values().dates().relied_on_locale()) {
+  const auto is_date = [&](const Field* field) {
+    return field->type == schema::Type::time && columns[*field];
+  };
+  if (std::ranges::any_of(columns.fields(), is_date) && reader.values().dates().relied_on_locale()) {
     report.notices.push_back(fmt::format("dates were read with the {} first, as in {}",
                                          reader.values().dates().locale_is_day_first() ? "day" : "month",
                                          market.locale));

@@ -103,6 +103,16 @@ void ProviderRows::join(ProviderUpdate& provider, ProviderUpdate row, std::size_
       if (!may_differ) agree(field, joined.*member.change, row.*member.change);
     }
   });
+  for (Attribute& given : row.attribute_changes) {
+    const auto kept = std::ranges::find(joined.attribute_changes, given.key, &Attribute::key);
+    if (kept == joined.attribute_changes.end()) {
+      joined.attribute_changes.push_back(std::move(given));
+    } else if (kept->json.empty()) {
+      *kept = std::move(given);
+    } else if (!given.json.empty() && given != *kept) {
+      throw Error("rows_disagree", {{"field", "attributes." + given.key}, {"row", table_.number(first_row)}});
+    }
+  }
   agree(field_named("version"), joined.version, row.version);
   joined.rating_count_is_assumed = joined.rating_count_is_assumed || row.rating_count_is_assumed;
   joined.last_active = std::max(joined.last_active, row.last_active);
@@ -120,7 +130,8 @@ void ProviderRows::join(ProviderUpdate& provider, ProviderUpdate row, std::size_
 
 void ProviderRows::refuse(std::size_t row, const Error& error) {
   BadRow bad{.row = table_.number(row), .cause = error};
-  const Field* blamed = schema::find_field(error.field());
+  const Field* blamed = columns_.find(error.field());
+  if (blamed != nullptr && blamed->is_declared() && !columns_[*blamed]) blamed = &field_named("attributes");
   const Field* field = blamed == nullptr ? nullptr : column_of(*blamed, columns_);
   if (field != nullptr && columns_[*field].column) {
     bad.column = table_.header[*columns_[*field].column];

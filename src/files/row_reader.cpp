@@ -21,8 +21,8 @@ RowReader::RowReader(const Table& table, const Columns& columns, const config::M
       columns_(columns),
       values_(market, {table.day_zero, table.format == Table::Format::xlsx}) {
   std::vector<const Field*> observed;
-  for (const Field& field : column_fields()) {
-    if (columns[field] && schema::ValueReader::needs_column(field)) observed.push_back(&field);
+  for (const Field* field : columns.fields()) {
+    if (columns[*field] && schema::ValueReader::needs_column(*field)) observed.push_back(field);
   }
   for (std::size_t row = 0; row < table.size(); ++row) {
     for (const Field* field : observed) {
@@ -53,7 +53,7 @@ void RowReader::take(std::size_t row, const Field& field, schema::ProviderDecode
   if (table_.format != Table::Format::json) {
     const std::optional<std::size_t> column = columns_[field].column;
     if (column && is_failed_formula(*table_.cell(row, *column)) && !values_.is_blank(field, value))
-      throw Error("failed_formula", {{"field", field.name}});
+      throw Error("failed_formula", {{"field", field.path()}});
     if (field.type == schema::Type::id && is_rounded_number(*text))
       throw Error("rounded_id", {{"field", field.name}});
   }
@@ -62,7 +62,7 @@ void RowReader::take(std::size_t row, const Field& field, schema::ProviderDecode
 
 RowReader::Row RowReader::read(std::size_t row) const {
   schema::ProviderDecoder decoder(values_);
-  for (const Field& field : column_fields()) take(row, field, decoder);
+  for (const Field* field : columns_.fields()) take(row, *field, decoder);
   for (const auto& [key, source] : columns_.attributes()) {
     if (const auto text = cell(row, source)) decoder.take_attribute(key, raw_value(row, source, *text));
   }

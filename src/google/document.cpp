@@ -15,6 +15,8 @@ using schema::ProviderDecoder;
 using schema::Scope;
 using schema::Type;
 
+constexpr const Field& kListingId = field_named("listing_id");
+
 // A key that has dots of its own is taken whole.
 std::optional<Value> at_path(const Value& object, std::string_view path) {
   if (auto whole = object.find(path); whole || !path.contains('.')) return whole;
@@ -72,7 +74,8 @@ class Fields {
       const bool is_trade = &field == &field_named("category") || &field == &field_named("subcategory");
       const bool is_overruled =
           has_stars && (field.type == Type::mean_rating || field.type == Type::rating_count);
-      if (field.scope == scope && !is_place && !is_trade && !is_overruled) decode_if_present(field, decoder);
+      if (field.scope == scope && !is_place && !is_trade && !is_overruled && &field != &kListingId)
+        decode_if_present(field, decoder);
     }
   }
 
@@ -107,8 +110,7 @@ struct Trades {
 };
 
 // One listing for each category, or for each subcategory of the one category.
-void decode_listings(const Trades& trades, const Fields& fields, bool has_own_place,
-                     ProviderDecoder& decoder) {
+void decode_listings(const Trades& trades, const Fields& fields, bool is_item, ProviderDecoder& decoder) {
   if (trades.categories.empty()) throw Error("required_in_listing", {{"field", "category"}});
   if (trades.categories.size() > 1 && !trades.subcategories.empty())
     throw Error("ambiguous_subcategory", {{"field", "subcategory"}});
@@ -117,7 +119,11 @@ void decode_listings(const Trades& trades, const Fields& fields, bool has_own_pl
       decode(field_named("category"), category, decoder);
       if (!trades.subcategories.empty()) decode(field_named("subcategory"), trades.subcategories[i], decoder);
       fields.decode_plain_fields(Scope::listing, decoder);
-      if (has_own_place)
+      // A document's own id is the provider's, and an item that stands for several listings names none of
+      // them.
+      const bool is_one = trades.categories.size() == 1 && trades.subcategories.size() <= 1;
+      if (is_item && is_one) fields.decode_if_present(kListingId, decoder);
+      if (is_item)
         fields.decode_place(field_named("listing_location"), field_named("listing_lat"),
                             field_named("listing_lon"), decoder);
       decoder.end_listing();
@@ -154,7 +160,15 @@ ProviderUpdate Mapping::read(std::string_view json, const schema::ValueReader& v
   for (const auto& [name, source] : sources_) {
     const std::optional<Value> value =
         name.starts_with(kAttributePrefix) ? document.find(name) : std::nullopt;
-    if (value) decoder.take_attribute(name.substr(kAttributePrefix.size()), *value);
+    if (!value) continue;
+    const std::string_view key = std::string_view(name).substr(kAttributePrefix.size());
+    if (const auto declared = std::ranges::find(declared_, key, &Field::name); declared != declared_.end()) {
+      decode(*declared, *value, decoder);
+    } else if (source.folded_values.empty()) {
+      decoder.take_attribute(key, *value);
+    } else {
+      throw Error("test_needs_declared_field", {{"field", name}});
+    }
   }
   return decoder.finish();
 }

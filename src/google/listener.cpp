@@ -4,6 +4,7 @@
 
 #include "config/config.h"
 #include "google/backoff.h"
+#include "schema/declared.h"
 #include "threads/scheduling.h"
 
 namespace cerca::google {
@@ -21,6 +22,9 @@ constexpr auto kQuietStoreInterval = 1min;
 
 struct Listener::Stream {
   SyncStream sync;
+  config::ConfigPtr config;
+  std::vector<schema::Field> declared;
+  Mapping mapping;  // With the declared fields.
   std::optional<schema::ValueReader> values;
   Watch watch;
   std::optional<Clock::time_point> applied_at;
@@ -62,7 +66,10 @@ bool Listener::join(Stream& stream) {
         "that one");
     return false;
   }
-  stream.values.emplace(config::parse(stream.sync.config_json)->market);
+  stream.config = config::parse(stream.sync.config_json);
+  stream.declared = schema::fields_of(stream.config->fields);
+  stream.mapping = mapping_.with(stream.declared);
+  stream.values.emplace(stream.config->market);
   stream.watch.staged = {.ids = std::move(stream.sync.ids), .is_full_set = stream.sync.resume_token.empty()};
   return true;
 }
@@ -92,17 +99,17 @@ void Listener::follow(Stream& stream, const std::stop_token& stop) {
     set_trouble(status.explain(target_.name(), "roles/datastore.viewer").text());
 }
 
-DocumentReader Listener::reader_for(const schema::ValueReader& values) const {
+DocumentReader Listener::reader_for(const Stream& stream) const {
   const auto read = [&](std::string_view json) {
     if (options_.on_unread_field) {
       json::Value::parse_json(json).for_each_field([&](const json::Value& field) {
-        if (!mapping_.reads(field.name())) options_.on_unread_field(field.name());
+        if (!stream.mapping.reads(field.name())) options_.on_unread_field(field.name());
       });
     }
-    return mapping_.read(json, values);
+    return stream.mapping.read(json, *stream.values);
   };
-  return {read, [&](std::string_view json) { return mapping_.says_inactive(json, values); },
-          [&](const Error& error) { return mapping_.with_path(error); }};
+  return {read, [&](std::string_view json) { return stream.mapping.says_inactive(json, *stream.values); },
+          [&](const Error& error) { return stream.mapping.with_path(error); }};
 }
 
 bool Listener::apply(Stream& stream) {
@@ -110,7 +117,7 @@ bool Listener::apply(Stream& stream) {
   const bool is_stored_lately = stream.applied_at && Clock::now() < *stream.applied_at + kQuietStoreInterval;
   if (is_stored_lately && staged.changes.empty() && !staged.is_full_set) return true;
   try {
-    if (!apply_snapshot(engine_, stream.sync, staged, reader_for(*stream.values))) return false;
+    if (!apply_snapshot(engine_, stream.sync, staged, reader_for(stream))) return false;
   } catch (const Error& error) {
     if (error.kind() != Error::Kind::conflict) throw;
     // It stays staged: a new stream would read every document again, only to be refused again.

@@ -32,7 +32,7 @@ class Listener {
   void follow(Stream& stream, const std::stop_token& stop);
   // False if the stream's epoch is over.
   bool apply(Stream& stream);
-  DocumentReader reader_for(const schema::ValueReader& values) const;
+  DocumentReader reader_for(const Stream& stream) const;
   void notify(std::string_view level, const std::string& message) const;
   void set_trouble(const std::string& trouble);
 

@@ -43,7 +43,7 @@ std::pair<std::string, Mapping::Source> parse_rule(std::string_view rule) {
   Mapping::Source source{std::string(text::trim(rest.substr(0, test)))};
   if (source.path.contains('=')) throw Error("rule_bad_test", {{"rule", rule}});
   if (test == std::string_view::npos) return {field, source};
-  if (const auto tested = names_of_fields(takes_test); !std::ranges::contains(tested, field))
+  if (const auto tested = names_of_fields(takes_test); !is_attribute && !std::ranges::contains(tested, field))
     throw Error("rule_takes_no_test", {{"rule", rule}, {"fields", text::joined(tested)}});
   source.is_negated = rest[test] == '!';
   for (const std::string_view value : text::split(rest.substr(test + 2), "|\"'"))
@@ -68,16 +68,32 @@ Mapping::Mapping(std::span<const std::string> rules) {
   // A field that would win over one that was asked for is not read.
   if (is_given("lat") || is_given("lon")) sources_.erase("location");
   if (is_given("rating")) sources_.erase("stars");
-  if (std::ranges::any_of(given, [](const auto& rule) { return rule.first.starts_with("attributes."); }))
+  if (std::ranges::any_of(given, [](const auto& rule) {
+        return rule.first.starts_with("attributes.") && !rule.second.path.empty();
+      }))
     sources_.erase("attributes");
-  for (const auto& [field, source] : given) sources_[field] = source;
+  for (const auto& [field, source] : given) {
+    sources_[field] = source;
+    if (source.path.empty()) left_out_.push_back(field);
+  }
   std::erase_if(sources_, [](const auto& entry) { return entry.second.path.empty(); });
+}
+
+Mapping Mapping::with(std::span<const schema::Field> declared) const {
+  Mapping extended = *this;
+  extended.declared_ = declared;
+  for (const schema::Field& field : declared) {
+    if (!std::ranges::contains(left_out_, field.path()))
+      extended.sources_.try_emplace(field.path(), std::string(field.name));
+  }
+  return extended;
 }
 
 std::string Mapping::text() const {
   std::string text;
   for (const auto& [field, source] : sources_)
     text += fmt::format("{}={} {} {}\n", field, source.path, source.is_negated, source.folded_values);
+  for (const std::string& field : left_out_) text += field + "=\n";
   return text;
 }
 

@@ -29,6 +29,9 @@ class Mapping {
   std::string text() const;
   // Whether any path starts at this field of a document.
   bool reads(std::string_view name) const;
+  // The same, but it also reads each declared field that has no rule, under its own name. They must outlive
+  // it.
+  Mapping with(std::span<const schema::Field> declared) const;
 
   // Without an id. Throws, naming the field.
   ProviderUpdate read(std::string_view json, const schema::ValueReader& values) const;
@@ -39,6 +42,8 @@ class Mapping {
 
  private:
   Sources sources_;
+  std::vector<std::string> left_out_;
+  std::span<const schema::Field> declared_;
 };
 
 }  // namespace cerca::google

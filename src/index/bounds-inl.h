@@ -29,6 +29,7 @@ class Bounds {
     origin_ = {static_cast<float>(query.origin.x), static_cast<float>(query.origin.y),
                static_cast<float>(query.origin.z)};
     tick_ = tick_at_or_before(query.at);
+    if (query.order.by == Order::By::number) spread_keys_over(*index.trees.by_trade);
     for (const FitRule& rule : rules) {
       Range range{0, INT32_MAX, std::max(static_cast<float>(rule.fit), FLT_MIN)};
       if (rule.trade != kNoId) {
@@ -43,9 +44,38 @@ class Bounds {
 
   // No listing that ranks with `hit` or before it is in a lane whose sort key is lower than this.
   std::uint32_t sort_key_of(const Hit& hit) const {
-    if (query_.order == Order::score) return static_cast<std::uint32_t>(hit.score * kSortKeysPerScore) + 1;
-    const double cost = query_.order == Order::price ? hit.listing->price : hit.distance_km * hit.distance_km;
-    return kBestSortKey - (std::bit_cast<std::uint32_t>(static_cast<float>(cost)) >> kCostShift);
+    const Order order = query_.order;
+    if (order.by == Order::By::score) return static_cast<std::uint32_t>(hit.score * kSortKeysPerScore) + 1;
+    if (order.by == Order::By::number)
+      return hn::GetLane(keys_of_numbers(all(as_float(order.value_of(*hit.provider, *hit.listing)))));
+    const auto km2 = static_cast<float>(hit.distance_km * hit.distance_km);
+    return kBestSortKey - (std::bit_cast<std::uint32_t>(km2) >> kCostShift);
+  }
+
+  // Of the lanes from `at` on, those that may have a listing which is near enough, and those where every
+  // listing is. `least_reach_km2` is the least of the column `reach_km2` under each.
+  struct Nearness {
+    LaneMask maybe;
+    LaneMask surely;
+  };
+  HWY_INLINE Nearness nearness(const Branch& branch, std::size_t at, hn::Vec<Floats> least_reach_km2) const {
+    return nearness(branch, branch.top, at, least_reach_km2);
+  }
+  HWY_INLINE Nearness nearness_of_listings(const Leaf& leaf, std::size_t at) const {
+    return nearness(leaf, leaf.low, at, load(leaf.reach_km2, at));
+  }
+
+  // Those that may have a listing of a trade sought, near enough, whatever the filter says.
+  HWY_INLINE LaneMask may_have_sought(const Node& node, std::size_t at) const {
+    const V km2 = least_km2(node.columns().low, node.high(), at);
+    return hn::And(may_be_near(node.columns(), km2, at), hn::Gt(best_fit(node, at), all(0)));
+  }
+
+  // For `nearness`, which most searches never call.
+  void prepare_nearness() {
+    const double chord_km =
+        2 * geo::kEarthRadiusKm * std::sin(query_.formula.radius_km / geo::kEarthRadiusKm / 2);
+    if (query_.sorted_cells.empty()) sure_radius_km2_ = static_cast<float>(chord_km * chord_km * kShrink);
   }
 
   const LaneFilter& filter() const { return filter_; }
@@ -55,9 +85,8 @@ class Bounds {
     const Columns& in = node.columns();
     const Extent& high = node.high();
     const V km2 = least_km2(in.low, high, at);
-    const V fit = best_fit(in.low, high, at);
-    const V reach_km2 = hn::Max(load(in.reach_km2, at), all(least_reach_km2_));
-    M live = hn::And(hn::Le(km2, hn::Min(reach_km2, all(radius_km2_))), hn::Gt(fit, all(0)));
+    const V fit = best_fit(node, at);
+    M live = hn::And(may_be_near(in, km2, at), hn::Gt(fit, all(0)));
 
     V availability = load(in.availability, at);
     if (query_.moment) {
@@ -67,15 +96,16 @@ class Bounds {
     if (filter_.is_active()) live = hn::And(live, filter_.may_pass(node, at));
 
     hn::Vec<Words> sort_key;
-    if (query_.order == Order::score) {
+    if (query_.order.by == Order::By::score) {
       const V score =
           scorer_.score(scorer_.distance(km2), load(in.reputation, at),
                         scorer_.activity(least_idle_hours(in, at)), fit, availability, load(in.gate, at));
       sort_key = hn::BitCast(Words(), hn::ConvertInRangeTo(Ints(), hn::MulAdd(score, all(kSortKeysPerScore),
                                                                               all(1 + kScoreMargin))));
+    } else if (query_.order.by == Order::By::distance) {
+      sort_key = hn::Sub(all_words(kBestSortKey), hn::ShiftRight<kCostShift>(hn::BitCast(Words(), km2)));
     } else {
-      const V cost = query_.order == Order::price ? load(in.low.price, at) : km2;
-      sort_key = hn::Sub(all_words(kBestSortKey), hn::ShiftRight<kCostShift>(hn::BitCast(Words(), cost)));
+      sort_key = keys_of_numbers(best_numbers(node, at));
     }
     return hn::IfThenElseZero(hn::RebindMask(Words(), live), sort_key);
   }
@@ -103,13 +133,73 @@ class Bounds {
     float fit;
   };
 
+  HWY_INLINE M may_be_near(const Columns& in, V km2, std::size_t at) const {
+    const V reach_km2 = hn::Max(load(in.reach_km2, at), all(least_reach_km2_));
+    return hn::Le(km2, hn::Min(reach_km2, all(radius_km2_)));
+  }
+
+  HWY_INLINE Nearness nearness(const Columns& in, const Extent& high, std::size_t at,
+                               V least_reach_km2) const {
+    const V x = farthest(load(in.low.x, at), load(high.x, at), origin_[0]);
+    const V y = farthest(load(in.low.y, at), load(high.y, at), origin_[1]);
+    const V z = farthest(load(in.low.z, at), load(high.z, at), origin_[2]);
+    // The column is rounded up by under 0.8%, and up to 500 km an arc's square is within 0.1% of its chord's.
+    const V reach_km2 = hn::Max(least_reach_km2, all(least_reach_km2_));
+    const V sure_reach_km2 = hn::IfThenElse(hn::IsInf(reach_km2), reach_km2,
+                                            hn::Min(hn::Mul(reach_km2, all(0.99F)), all(500 * 500)));
+    return {may_be_near(in, least_km2(in.low, high, at), at),
+            hn::Le(km2_of(x, y, z, 1 / kShrink), hn::Min(sure_reach_km2, all(sure_radius_km2_)))};
+  }
+
+  static HWY_INLINE V farthest(V low, V high, float origin) {
+    return hn::Add(hn::Max(hn::Sub(high, all(origin)), hn::Sub(all(origin), low)), all(kCoordinateSlack));
+  }
+
+  // As Order::value_of gives them.
+  HWY_INLINE V best_numbers(const Node& node, std::size_t at) const {
+    const LaneRange range = range_of(query_.order.slot, node, at);
+    return query_.order.is_descending ? range.high : hn::Neg(range.low);
+  }
+
+  // Whole numbers that rise with the floats. Adding 0 makes -0 the same as 0.
+  static HWY_INLINE hn::Vec<Words> in_order(V numbers) {
+    const auto bits = hn::BitCast(Ints(), hn::Add(numbers, all(0)));
+    return hn::BitCast(Words(), hn::Xor(bits, hn::Or(hn::BroadcastSignBit(bits), hn::SignBit(Ints()))));
+  }
+
+  HWY_INLINE hn::Vec<Words> keys_of_numbers(V numbers) const {
+    const auto within = hn::Clamp(in_order(numbers), all_words(worst_number_), all_words(best_number_));
+    return hn::Add(hn::ShiftRightSame(hn::Sub(within, all_words(worst_number_)), number_shift_),
+                   all_words(2));
+  }
+
+  // A sort key has too few bits to tell times apart, unless they are spent on the values that there are.
+  void spread_keys_over(const Node& root) {
+    for (std::size_t at = 0; at < root.count; at += hn::Lanes(Floats())) {
+      const LaneRange range = range_of(query_.order.slot, root, at);
+      const M has_values = hn::And(hn::FirstN(Floats(), root.count - at), hn::Le(range.low, range.high));
+      const auto used = hn::RebindMask(Words(), has_values);
+      const auto worst = in_order(query_.order.is_descending ? range.low : hn::Neg(range.high));
+      worst_number_ =
+          std::min(worst_number_, hn::ReduceMin(Words(), hn::IfThenElse(used, worst, all_words(UINT32_MAX))));
+      best_number_ = std::max(
+          best_number_, hn::ReduceMax(Words(), hn::IfThenElseZero(used, in_order(best_numbers(root, at)))));
+    }
+    worst_number_ = std::min(worst_number_, best_number_);
+    number_shift_ = std::max(0, std::bit_width(best_number_ - worst_number_) - (kSortKeyBits - 1));
+  }
+
+  static HWY_INLINE V km2_of(V x, V y, V z, double margin) {
+    const auto km2_per_unit = static_cast<float>(geo::kEarthRadiusKm * geo::kEarthRadiusKm * margin);
+    return hn::Mul(hn::MulAdd(x, x, hn::MulAdd(y, y, hn::Mul(z, z))), all(km2_per_unit));
+  }
+
   // The chord to the lane's box, which is never longer than the arc to anything in it.
   HWY_INLINE V least_km2(const Extent& low, const Extent& high, std::size_t at) const {
     const V x = gap(load(low.x, at), load(high.x, at), origin_[0]);
     const V y = gap(load(low.y, at), load(high.y, at), origin_[1]);
     const V z = gap(load(low.z, at), load(high.z, at), origin_[2]);
-    constexpr auto kKm2PerUnit = static_cast<float>(geo::kEarthRadiusKm * geo::kEarthRadiusKm * kShrink);
-    return hn::Mul(hn::MulAdd(x, x, hn::MulAdd(y, y, hn::Mul(z, z))), all(kKm2PerUnit));
+    return km2_of(x, y, z, kShrink);
   }
 
   static HWY_INLINE V gap(V low, V high, float origin) {
@@ -118,15 +208,11 @@ class Bounds {
         all(0));
   }
 
-  HWY_INLINE V best_fit(const Extent& low, const Extent& high, std::size_t at) const {
-    const auto first = load(low.trade, at);
-    const auto last = load(high.trade, at);
+  HWY_INLINE V best_fit(const Node& node, std::size_t at) const {
     V fit = all(0);
-    for (const Range& range : ranges_) {
-      const auto apart =
-          hn::Or(hn::Gt(first, hn::Set(Ints(), range.last)), hn::Lt(last, hn::Set(Ints(), range.first)));
-      fit = hn::Max(fit, hn::IfThenZeroElse(hn::RebindMask(Floats(), apart), all(range.fit)));
-    }
+    for (const Range& range : ranges_)
+      fit =
+          hn::Max(fit, hn::IfThenElseZero(may_have_trade(node, at, range.first, range.last), all(range.fit)));
     return fit;
   }
 
@@ -146,7 +232,12 @@ class Bounds {
   std::array<float, 3> origin_;
   float radius_km2_;
   float least_reach_km2_;
+  float sure_radius_km2_ = -1;
   std::int32_t tick_;
+  // As `in_order` gives them.
+  std::uint32_t worst_number_ = UINT32_MAX;
+  std::uint32_t best_number_ = 0;
+  int number_shift_ = 0;
 };
 
 }  // namespace cerca::index::HWY_NAMESPACE

@@ -39,6 +39,34 @@ HWY_INLINE LaneMask has_bit(hn::Vec<Words> words, std::uint32_t bit) {
   return hn::RebindMask(Floats(), hn::TestBit(words, all_words(bit)));
 }
 
+HWY_INLINE LaneMask has_any_bit(hn::Vec<Words> words, std::uint32_t bits) {
+  return hn::RebindMask(Floats(), hn::Ne(hn::And(words, all_words(bits)), hn::Zero(Words())));
+}
+
+// By their keys.
+HWY_INLINE LaneMask may_have_trade(const Node& node, std::size_t at, std::int32_t first, std::int32_t last) {
+  const auto apart = hn::Or(hn::Gt(load(node.columns().low.trade, at), hn::Set(Ints(), last)),
+                            hn::Lt(load(node.high().trade, at), hn::Set(Ints(), first)));
+  return hn::Not(hn::RebindMask(Floats(), apart));
+}
+
+// What the lanes' numbers of one slot lie between. Where a node does not say, that is everything.
+struct LaneRange {
+  hn::Vec<Floats> low;
+  hn::Vec<Floats> high;
+};
+
+HWY_INLINE LaneRange range_of(NumberSlot slot, const Node& node, std::size_t at) {
+  if (slot == NumberSlot::price) {
+    const auto high = load(node.high().price, at);
+    return {load(node.columns().low.price, at), hn::IfThenElse(hn::IsInf(high), all(-INFINITY), high)};
+  }
+  const NumberBounds* bounds = node.is_branch() ? static_cast<const Branch&>(node).bounds_of(slot) : nullptr;
+  if (bounds != nullptr)
+    return {hn::LoadU(Floats(), bounds->low.data() + at), hn::LoadU(Floats(), bounds->high.data() + at)};
+  return {all(-INFINITY), slot == NumberSlot::rating ? load(node.columns().rating, at) : all(INFINITY)};
+}
+
 // Tells which lanes may have someone who is open in the hour of a search.
 class OpenLanes {
  public:

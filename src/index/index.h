@@ -15,6 +15,8 @@ struct Settings {
   int cell_resolution = 0;
   std::optional<int> coarse_resolution;  // Listings stand at the centre of their cell of this resolution.
   std::shared_ptr<const geo::NeighborhoodMap> neighborhoods;
+  std::vector<config::DeclaredField> fields;
+  config::Market market;  // By which their values are read. It is left empty if there are none.
 
   bool operator==(const Settings&) const = default;
 };

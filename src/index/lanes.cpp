@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cfloat>
 
+#include "index/values.h"
 #include "text/assert.h"
 
 namespace cerca::index {
@@ -98,6 +99,33 @@ void bound_lane(const Node& child, Branch& branch, std::size_t lane, const Vocab
   set_hours(branch, lane, possible_hours(child, vocabulary));
 }
 
+void bound_numbers(const Node& child, Branch& branch, std::size_t lane, const Vocabulary& vocabulary) {
+  const auto* below = child.is_branch() ? static_cast<const Branch*>(&child) : nullptr;
+  if (below != nullptr && below->numbers.empty()) return;
+  constexpr auto kFirst = std::to_underlying(Branch::kFirstBoundedSlot);
+  branch.numbers.resize(std::to_underlying(stored_slot<NumberSlot>(vocabulary.fields->stored().numbers)) -
+                        kFirst);
+  for (std::size_t i = 0; i < branch.numbers.size(); ++i) {
+    float low = INFINITY;
+    float high = -INFINITY;
+    for (std::size_t at = 0; at < child.count; ++at) {
+      if (below != nullptr) {
+        low = std::min(low, below->numbers[i].low[at]);
+        high = std::max(high, below->numbers[i].high[at]);
+        continue;
+      }
+      const IndexedProvider& provider = *static_cast<const Leaf&>(child).providers[at];
+      // With a NaN as their second argument, these give the first.
+      const float value =
+          as_float(number_of(provider, provider.listings()[0], static_cast<NumberSlot>(kFirst + i)));
+      low = std::min(low, value);
+      high = std::max(high, value);
+    }
+    branch.numbers[i].low[lane] = low;
+    branch.numbers[i].high[lane] = high;
+  }
+}
+
 }  // namespace
 
 std::int32_t tick_of(const IndexedProvider& provider) {
@@ -133,7 +161,11 @@ void remove_listing(Bucket& listings, const IndexedProvider& provider, std::uint
 void bound_child(Branch& branch, std::size_t lane, const Vocabulary& vocabulary) {
   const Node& child = *branch.children[lane];
   branch.branch_lanes = (branch.branch_lanes & ~(1U << lane)) | (child.is_branch() ? 1U << lane : 0);
-  if (child.kind != Node::Kind::bucket) return bound_lane(child, branch, lane, vocabulary);
+  if (child.kind != Node::Kind::bucket) {
+    branch.block.reset();
+    bound_numbers(child, branch, lane, vocabulary);
+    return bound_lane(child, branch, lane, vocabulary);
+  }
   const auto& bucket = static_cast<const Bucket&>(child);
   bucket.prefetch_targets();
   for (std::size_t at = 0; at < bucket.count; ++at)

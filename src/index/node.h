@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <cfloat>
 #include <cmath>
 #include <cstdint>
 #include <vector>
@@ -29,9 +30,11 @@ inline std::int32_t tick_at_or_before(Time time) {
   return static_cast<std::int32_t>(ms / kTickMs - (ms % kTickMs < 0 ? 1 : 0));
 }
 
-// One bit says "newcomer", and keywords share the rest.
+// One bit says "newcomer", and keywords share the rest. The first few of each slot have bits apart.
 inline constexpr std::uint32_t kNewcomerBit = 1U << 31;
-inline std::uint32_t bit_of(Keyword keyword) { return 1U << (std::to_underlying(keyword) % 31); }
+inline std::uint32_t bit_of(Keyword keyword) {
+  return 1U << (7 * stored_position(slot_of(keyword)) + value_of(keyword)) % 31;
+}
 
 inline constexpr std::int32_t kEmptyLane = -1;  // In the trade column, where no query matches it.
 
@@ -126,9 +129,49 @@ struct BranchHeader : Node {
 };
 static_assert(sizeof(BranchHeader) <= kColumnsOffset && sizeof(Bucket) <= kColumnsOffset);
 
+// The least and the most under each lane. With no value, they are the other way round.
+struct NumberBounds {
+  Column<float> low;
+  Column<float> high;
+};
+
+// Numbers are bounded as float32. That rounding keeps their order, so no margin is needed.
+inline float as_float(double number) {
+  return static_cast<float>(std::clamp<double>(number, -FLT_MAX, FLT_MAX));
+}
+
+class Block;
+
+// A branch's Block, which any reader may be the first to make. A copy starts without one.
+class BlockHolder {
+ public:
+  BlockHolder() = default;
+  BlockHolder(const BlockHolder& /*original*/) {}
+  ~BlockHolder() { reset(); }
+
+  const Block* get() const { return block_.load(std::memory_order_acquire); }
+  // Returns the one that is kept, which may be another thread's.
+  const Block& offer(std::unique_ptr<const Block> block) const;
+  // Only while no reader can reach the branch.
+  void reset();
+
+ private:
+  mutable std::atomic<const Block*> block_ = nullptr;
+};
+
 struct Branch : BranchHeader, Columns {
+  // Null if it keeps none of that slot.
+  const NumberBounds* bounds_of(NumberSlot slot) const {
+    const auto at =
+        static_cast<std::size_t>(std::to_underlying(slot) - std::to_underlying(kFirstBoundedSlot));
+    return at < numbers.size() ? &numbers[at] : nullptr;
+  }
+  static constexpr NumberSlot kFirstBoundedSlot = NumberSlot::rating;
+
   Extent top;
   std::array<Cut, kLanes - 1> cuts;
+  std::vector<NumberBounds> numbers;  // Only in the tree by trade.
+  BlockHolder block;
 };
 
 inline const Columns& Node::columns() const {

@@ -17,10 +17,13 @@ namespace cerca::index::HWY_NAMESPACE {
 class LaneFilter {
  public:
   LaneFilter(const Predicate& predicate, const OpenLanes& open_lanes)
-      : predicate_(predicate),
-        open_lanes_(open_lanes),
-        is_active_(!predicate.is_always_true()),
-        has_loose_bounds_(is_active_ && predicate.uses(Test::price_in)) {}
+      : predicate_(predicate), open_lanes_(open_lanes), is_active_(!predicate.is_always_true()) {
+    if (!is_active_) return;
+    predicate.for_each_test([&](const Predicate& term) {
+      has_loose_bounds_ =
+          has_loose_bounds_ || (term.test == Test::in_range && term.number == NumberSlot::price);
+    });
+  }
 
   bool is_active() const { return is_active_; }
 
@@ -31,6 +34,12 @@ class LaneFilter {
   static HWY_INLINE void prefetch(const Node& node) {
     hwy::Prefetch(&node);
     hwy::Prefetch(reinterpret_cast<const char*>(&node) + kColumnsOffset + kPlainSearchBytes);
+  }
+
+  // What filters read of a branch, and a plain search does not.
+  static HWY_INLINE void prefetch_rest(const Branch& branch) {
+    hwy::Prefetch(&branch.keyword_bits);
+    hwy::Prefetch(&branch.numbers);
   }
 
   HWY_INLINE LaneMask may_pass(const Node& node, std::size_t at) const {
@@ -58,28 +67,35 @@ class LaneFilter {
     return lanes;
   }
 
-  // Rounding to float32 keeps order, so a value within a limit is still within the rounded limit.
-  static HWY_INLINE hn::Vec<Floats> limit(double value) {
-    return all(static_cast<float>(std::clamp<double>(value, -FLT_MAX, FLT_MAX)));
+  static HWY_INLINE LaneMask may_be_in_range(const Predicate& term, const Node& node, std::size_t at) {
+    const Columns& in = node.columns();
+    // A lane keeps any availability above 0 as at least FLT_MIN.
+    if (term.number == NumberSlot::availability)
+      return hn::Ge(load(in.availability, at), all(term.low > 0 ? std::max(as_float(term.low), FLT_MIN) : 0));
+    if (term.number == NumberSlot::rating_count && term.high < kNewcomerRatings)
+      return has_bit(load(in.keyword_bits, at), kNewcomerBit);
+    const LaneRange range = range_of(term.number, node, at);
+    // Most ranges are open at one end, which then need not come from memory.
+    if (term.high == kInfinity) return hn::Ge(range.high, all(as_float(term.low)));
+    if (term.low == -kInfinity) return hn::Le(range.low, all(as_float(term.high)));
+    return hn::And(hn::Le(range.low, all(as_float(term.high))), hn::Ge(range.high, all(as_float(term.low))));
+  }
+
+  static HWY_INLINE LaneMask may_have_name(const Predicate& term, const Node& node, std::size_t at) {
+    if (term.keyword_bits != 0) return has_any_bit(load(node.columns().keyword_bits, at), term.keyword_bits);
+    if (term.trade_keys.empty()) return every_lane();
+    LaneMask lanes = hn::Not(every_lane());
+    for (const auto& [first, last] : term.trade_keys)
+      lanes = hn::Or(lanes, may_have_trade(node, at, first, last));
+    return lanes;
   }
 
   HWY_INLINE LaneMask may_pass_term(const Predicate& term, const Node& node, std::size_t at) const {
     if (term.is_negated) return every_lane();
-    const Columns& in = node.columns();
     switch (term.test) {
       case Test::any: return hn::Not(every_lane());  // Of no terms.
-      case Test::price_in:
-        return hn::And(hn::Le(load(in.low.price, at), limit(term.high)),
-                       hn::Ge(load(node.high().price, at), limit(term.low)));
-      case Test::rating_in: return hn::Ge(load(in.rating, at), limit(term.low));
-      case Test::rating_count_in:
-        return term.high < kNewcomerRatings ? has_bit(load(in.keyword_bits, at), kNewcomerBit) : every_lane();
-      // A lane keeps any availability above 0 as at least FLT_MIN.
-      case Test::availability_in:
-        return hn::Ge(load(in.availability, at),
-                      limit(term.low > 0 ? std::max<double>(term.low, FLT_MIN) : 0));
-      case Test::has_keyword:
-        return has_bit(load(in.keyword_bits, at), bit_of(keyword_of(term.slot, term.name)));
+      case Test::in_range: return may_be_in_range(term, node, at);
+      case Test::has_name: return may_have_name(term, node, at);
       case Test::is_open: return open_lanes_.of(node, at);
       default: return every_lane();
     }
@@ -88,7 +104,7 @@ class LaneFilter {
   const Predicate& predicate_;
   const OpenLanes& open_lanes_;
   bool is_active_;
-  bool has_loose_bounds_;
+  bool has_loose_bounds_ = false;
 };
 
 }  // namespace cerca::index::HWY_NAMESPACE

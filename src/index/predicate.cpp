@@ -1,33 +1,30 @@
 #include "index/predicate.h"
 
 #include <algorithm>
+#include <ranges>
 
-#include "text/assert.h"
+#include "index/node.h"
 
 namespace cerca::index {
 namespace {
 
-using schema::field_named;
 using Test = Predicate::Test;
 
 // Before any negation.
 bool passes_test(const Predicate& term, const Subject& subject) {
   const IndexedProvider& provider = subject.provider;
   const IndexedListing& listing = subject.listing;
-  const stats::History& ratings = provider.reputation->history;
-  const auto is_in_range = [&](double value) { return value >= term.low && value <= term.high; };
+  const auto any_name_passes = [&](auto test) {
+    return any_name(subject.index.vocabulary, provider, listing, term.names, test);
+  };
   switch (term.test) {
-    case Test::price_in: return listing.price != kInfinity && is_in_range(listing.price);
-    case Test::rating_in: return ratings.count > 0 && is_in_range(ratings.mean);
-    case Test::rating_count_in: return is_in_range(ratings.count);
-    case Test::availability_in: return is_in_range(provider.availability);
-    case Test::number_in: return is_in_range(provider.number(term.slot));
-    case Test::category_is: return subject.index.spelling_of(listing).category_id == term.name;
-    case Test::subcategory_is:
-      return subject.index.trades().all()[subject.index.spelling_of(listing).trade].subcategory == term.name;
-    case Test::neighborhood_is: return listing.neighborhood == term.name;
-    case Test::has_keyword:
-      return std::ranges::binary_search(provider.keywords(), keyword_of(term.slot, term.name));
+    case Test::in_range: {
+      const double value = number_of(provider, listing, term.number);
+      return value >= term.low && value <= term.high;
+    }
+    case Test::has_name:
+      return any_name_passes([&](Id id) { return std::ranges::binary_search(term.sorted_ids, id); });
+    case Test::has_any_name: return any_name_passes([](Id) { return true; });
     case Test::id_in: return std::ranges::binary_search(term.sorted_ids, fingerprint_of(provider.id()));
     case Test::is_open: return subject.opening_state() == hours::State::open;
     case Test::all:
@@ -41,17 +38,26 @@ bool passes_test(const Predicate& term, const Subject& subject) {
   std::unreachable();
 }
 
-// A name that nobody has, or an empty one, which stands for a missing value, makes a term that never holds.
-Predicate name_term(Test test, const Names& names, std::string_view name, std::uint8_t slot = 0) {
-  const Id id = names.find(name);
-  return id == kNoId || names[id].empty() ? any_of({}) : Predicate{.test = test, .slot = slot, .name = id};
+void add_lane_bounds(const Trades& trades, Predicate& term) {
+  constexpr std::size_t kMostRanges = 16;  // More would cost each node more than they save.
+  for (const std::uint64_t each : term.sorted_ids) {
+    const auto id = static_cast<Id>(each);
+    if (term.names >= NameSlot::first_stored) term.keyword_bits |= bit_of(keyword_of(term.names, id));
+    if (term.names == NameSlot::category)
+      term.trade_keys.emplace_back(Trades::first_key(id), Trades::last_key(id));
+    if (term.names != NameSlot::subcategory) continue;
+    for (const Id trade : trades.with_subcategory(id) | std::views::take(kMostRanges + 1))
+      term.trade_keys.emplace_back(trades.all()[trade].key, trades.all()[trade].key);
+  }
+  if (term.trade_keys.size() > kMostRanges) term.trade_keys.clear();
 }
 
 }  // namespace
 
-bool Predicate::uses(Test wanted) const {
-  return test == wanted ||
-         std::ranges::any_of(terms, [&](const Predicate& term) { return term.uses(wanted); });
+std::size_t Predicate::test_count() const {
+  std::size_t count = 0;
+  for_each_test([&](const Predicate&) { ++count; });
+  return count;
 }
 
 Predicate all_of(std::vector<Predicate> terms) { return {.test = Test::all, .terms = std::move(terms)}; }
@@ -68,28 +74,23 @@ Predicate negation_of(Predicate predicate) {
   return predicate;
 }
 
-Predicate in_range(const schema::Field& field, double low, double high) {
-  const auto term = [&](Test test, std::uint8_t slot = 0) {
-    return Predicate{.test = test, .slot = slot, .low = low, .high = high};
-  };
-  if (&field == &field_named("price")) return term(Test::price_in);
-  if (&field == &field_named("rating")) return term(Test::rating_in);
-  if (&field == &field_named("rating_count")) return term(Test::rating_count_in);
-  if (&field == &field_named("availability")) return term(Test::availability_in);
-  CERCA_ASSERT(storage_of(field) == Storage::number);
-  return term(Test::number_in, slot_of(field));
+Predicate in_range(NumberSlot slot, double low, double high) {
+  return {.test = Test::in_range, .number = slot, .low = low, .high = high};
 }
 
-Predicate has_name(const Index& index, const schema::Field& field, std::string_view name) {
-  if (&field == &field_named("category"))
-    return name_term(Test::category_is, index.trades().categories(), name);
-  if (&field == &field_named("subcategory"))
-    return name_term(Test::subcategory_is, index.trades().subcategories(), name);
-  if (&field == &field_named("neighborhood"))
-    return name_term(Test::neighborhood_is, *index.vocabulary.neighborhoods, name);
-  CERCA_ASSERT(storage_of(field) == Storage::keyword);
-  return name_term(Test::has_keyword, *index.vocabulary.keywords[slot_of(field)], name, slot_of(field));
+Predicate has_name(const Index& index, NameSlot slot, std::span<const std::string> names) {
+  Predicate term{.test = Test::has_name, .names = slot};
+  term.sorted_ids.reserve(names.size());
+  for (const std::string& name : names) {
+    if (const Id id = index.vocabulary.names(slot).find(name); id != kNoId) term.sorted_ids.push_back(id);
+  }
+  if (term.sorted_ids.empty()) return any_of({});
+  std::ranges::sort(term.sorted_ids);
+  add_lane_bounds(index.trades(), term);
+  return term;
 }
+
+Predicate has_any_name(NameSlot slot) { return {.test = Test::has_any_name, .names = slot}; }
 
 Predicate has_id_in(std::span<const std::string> ids) {
   Predicate term{.test = Test::id_in};

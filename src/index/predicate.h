@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "index/index.h"
+#include "index/values.h"
 
 // Every filter is a tree of these. `holds` judges one listing exactly, and predicate-inl.h tells which lanes
 // of a node may have such a listing. The walk itself knows nothing of any filter.
@@ -22,47 +23,48 @@ struct Predicate {
     all,  // Of `terms`; with none, it holds.
     any,
 
-    // From `low` to `high`, both included.
-    price_in,
-    rating_in,
-    rating_count_in,
-    availability_in,
-    number_in,  // The one in `slot`.
-
-    // The name whose id is `name`.
-    category_is,
-    subcategory_is,
-    neighborhood_is,
-    has_keyword,  // Among those in `slot`.
-
-    id_in,
-    is_open,  // At the time of the search.
+    in_range,      // The number in `number` is from `low` to `high`, both included.
+    has_name,      // One of the ids in `names` is among `sorted_ids`.
+    has_any_name,  // `names` is not empty.
+    id_in,         // The provider's fingerprint is among `sorted_ids`.
+    is_open,       // At the time of the search.
   };
 
   Test test = Test::all;
   bool is_negated = false;  // Never of `all` or `any`, so that no bound has to be turned inside out.
-  std::uint8_t slot = 0;
-  Id name = kNoId;
+  NumberSlot number{};
+  NameSlot names{};
   double low = 0;
   double high = 0;
-  std::vector<Fingerprint> sorted_ids;
+  std::vector<std::uint64_t> sorted_ids;
   std::vector<Predicate> terms;
 
-  // The part of the request that it came from, for `cerca why`.
+  // Of `has_name`: what a lane must have one of, where its columns can tell.
+  std::uint32_t keyword_bits = 0;
+  std::vector<std::pair<std::int32_t, std::int32_t>> trade_keys;
+
+  // The part of the request that it came from: for `cerca why`, and for facets that are counted without it.
   Diagnosis::Rule rule{};
+  std::string_view source;
+  const IndexedField* only_field = nullptr;
 
   bool is_always_true() const { return test == Test::all && terms.empty(); }
-  bool uses(Test wanted) const;
+  // Calls `visit` for each that is not `all` or `any`.
+  void for_each_test(auto&& visit) const {
+    if (test != Test::all && test != Test::any) visit(*this);
+    for (const Predicate& term : terms) term.for_each_test(visit);
+  }
+  std::size_t test_count() const;
 };
 
 Predicate all_of(std::vector<Predicate> terms);
 Predicate any_of(std::vector<Predicate> terms);
 Predicate negation_of(Predicate predicate);
 
-// `field` is one that the index keeps (slots.h). A time is in milliseconds, and a boolean is 0 or 1.
-Predicate in_range(const schema::Field& field, double low, double high);
-// Whatever its case and accents. A list has the name if any member does.
-Predicate has_name(const Index& index, const schema::Field& field, std::string_view name);
+Predicate in_range(NumberSlot slot, double low, double high);
+// Any of them, whatever its case and accents. A list has a name if any member does.
+Predicate has_name(const Index& index, NameSlot slot, std::span<const std::string> names);
+Predicate has_any_name(NameSlot slot);
 Predicate has_id_in(std::span<const std::string> ids);
 Predicate is_open();
 

@@ -49,7 +49,7 @@ struct ProviderFacts {
 // The parts of an IndexedProvider that vary in size.
 struct ProviderLists {
   std::vector<IndexedListing> listings;
-  std::vector<double> numbers;  // By slot. NaN is missing, and so are slots past the end.
+  std::vector<double> numbers;  // By stored slot. NaN is missing, and so are slots past the end.
   std::vector<Keyword> sorted_keywords;
 };
 
@@ -64,8 +64,10 @@ class IndexedProvider : public ProviderFacts, public Counted<IndexedProvider> {
   std::span<const IndexedListing> listings() const {
     return {reinterpret_cast<const IndexedListing*>(this + 1), listing_count_};
   }
-  // NaN if it is missing. A time is in milliseconds, and a boolean is 0 or 1.
-  double number(std::size_t slot) const { return slot < number_count_ ? numbers()[slot] : NAN; }
+  // NaN if it is missing.
+  double stored_number(std::size_t position) const {
+    return position < number_count_ ? numbers()[position] : NAN;
+  }
   // Sorted.
   std::span<const Keyword> keywords() const {
     return {reinterpret_cast<const Keyword*>(numbers() + number_count_), keyword_count_};
@@ -76,6 +78,12 @@ class IndexedProvider : public ProviderFacts, public Counted<IndexedProvider> {
   std::string_view name() const { return {id().end(), name_size_}; }
   std::string_view attributes() const { return {name().end(), attributes_size_}; }
 
+  struct ListingTexts {
+    std::string_view id;
+    std::string_view title;
+  };
+  ListingTexts texts_of(const IndexedListing& listing) const;
+
  private:
   explicit IndexedProvider(ProviderFacts facts) : ProviderFacts(std::move(facts)) {}
   const double* numbers() const {
@@ -84,7 +92,8 @@ class IndexedProvider : public ProviderFacts, public Counted<IndexedProvider> {
 
   // The schema's limits fit these widths, and `make` asserts it.
   std::uint64_t listing_count_ : 10 = 0;
-  std::uint64_t number_count_ : 8 = 0;
+  std::uint64_t number_count_ : 7 = 0;
+  std::uint64_t has_listing_texts_ : 1 = 0;  // They come last, each after a byte that gives its size.
   std::uint64_t keyword_count_ : 13 = 0;
   std::uint64_t id_size_ : 8 = 0;
   std::uint64_t name_size_ : 10 = 0;

@@ -4,25 +4,37 @@
 
 namespace cerca::index {
 
-Exclusion check_candidate(const Index& index, const Query& query, Hit& hit) {
+const FitRule* rule_for(const Query& query, Id category, Id trade) {
+  const auto rule = std::ranges::find_if(query.rules, [&](const FitRule& r) {
+    return r.trade != kNoId ? r.trade == trade : r.category == kNoId || r.category == category;
+  });
+  return rule == query.rules.end() ? nullptr : &*rule;
+}
+
+Exclusion check_place(const Query& query, const IndexedProvider& provider, const IndexedListing& listing,
+                      double& distance_km) {
+  distance_km = geo::distance_km(query.origin, listing.point);
+  if (distance_km > query.formula.radius_km) return Exclusion::radius;
+  if (distance_km > provider.reach_km && query.respects_service_radius) return Exclusion::service_radius;
+  if (!query.sorted_cells.empty() && !std::ranges::binary_search(query.sorted_cells, listing.cell))
+    return Exclusion::rings;
+  return Exclusion::none;
+}
+
+[[gnu::flatten]] Exclusion check_candidate(const Index& index, const Query& query, Hit& hit) {
   const IndexedProvider& provider = *hit.provider;
   const IndexedListing& listing = *hit.listing;
 
   const Spelling& spelling = index.spelling_of(listing);
-  const auto rule = std::ranges::find_if(query.rules, [&](const FitRule& r) {
-    return r.trade != kNoId ? r.trade == spelling.trade
-                            : r.category == kNoId || r.category == spelling.category_id;
-  });
-  if (rule == query.rules.end()) return Exclusion::trade;
+  const FitRule* rule = rule_for(query, spelling.category_id, spelling.trade);
+  if (rule == nullptr) return Exclusion::trade;
   hit.match = rule->match;
   hit.tier = rule->tier;
   hit.model_score = NAN;
 
-  hit.distance_km = geo::distance_km(query.origin, listing.point);
-  if (hit.distance_km > query.formula.radius_km) return Exclusion::radius;
-  if (hit.distance_km > provider.reach_km && query.respects_service_radius) return Exclusion::service_radius;
-  if (!query.sorted_cells.empty() && !std::ranges::binary_search(query.sorted_cells, listing.cell))
-    return Exclusion::rings;
+  if (const Exclusion exclusion = check_place(query, provider, listing, hit.distance_km);
+      exclusion != Exclusion::none)
+    return exclusion;
   const Subject subject(index, provider, listing, query.moment);
   if (!query.filter.is_always_true() && !holds(query.filter, subject)) return Exclusion::filter;
   const double openness[] = {1, query.opens_soon_availability, 0};
@@ -39,9 +51,11 @@ Exclusion check_candidate(const Index& index, const Query& query, Hit& hit) {
 
 bool ranks_before(const Hit& a, const Hit& b, Order order) {
   if (a.tier != b.tier) return a.tier < b.tier;
-  if (order == Order::distance && a.distance_km != b.distance_km) return a.distance_km < b.distance_km;
-  if (order == Order::price && a.listing->price != b.listing->price)
-    return a.listing->price < b.listing->price;
+  if (order.by == Order::By::distance && a.distance_km != b.distance_km) return a.distance_km < b.distance_km;
+  if (order.by == Order::By::number) {
+    const double of_a = order.value_of(*a.provider, *a.listing);
+    if (const double of_b = order.value_of(*b.provider, *b.listing); of_a != of_b) return of_a > of_b;
+  }
   if (a.score != b.score) return a.score > b.score;
   if (a.provider != b.provider) return a.provider->id() < b.provider->id();
   return std::tie(a.distance_km, a.listing->price, a.listing) <

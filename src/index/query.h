@@ -18,13 +18,25 @@ struct FitRule {
   std::uint8_t tier = 0;  // All of a lower tier come first, whatever the order.
 };
 
-enum class Order { score, distance, price };
+// What decides before the score does.
+struct Order {
+  enum class By : std::uint8_t { score, distance, number };
+  By by = By::score;
+  NumberSlot slot{};
+  bool is_descending = false;
+
+  // Higher comes first, and a missing number last.
+  double value_of(const IndexedProvider& provider, const IndexedListing& listing) const {
+    const double number = number_of(provider, listing, slot);
+    return std::isnan(number) ? -kInfinity : is_descending ? number : -number;
+  }
+};
 
 // Everything that decides which listings are candidates and how they rank.
 struct Query {
   geo::Point origin;
   stats::Formula formula;
-  Order order = Order::score;
+  Order order;
   Time at;  // What activity is measured from.
   // The first that matches applies. None has a fit of 0, and tiers never fall.
   boost::container::small_vector<FitRule, 6> rules;
@@ -51,6 +63,13 @@ struct Hit {
 
 // The first rule that keeps a listing from being a candidate.
 enum class Exclusion { none, trade, radius, service_radius, rings, filter };
+
+// Null if none matches.
+const FitRule* rule_for(const Query& query, Id category, Id trade);
+
+// Of the rules about places alone.
+Exclusion check_place(const Query& query, const IndexedProvider& provider, const IndexedListing& listing,
+                      double& distance_km);
 
 // Judges the listing that `hit` names, in double precision, and fills in all that the formula starts from.
 Exclusion check_candidate(const Index& index, const Query& query, Hit& hit);

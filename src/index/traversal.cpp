@@ -60,7 +60,9 @@ class Traversal {
         query_(query),
         bounds_(index, query, rules),
         last_tier_(rules.empty() ? 0 : rules.back().tier),
-        steps_per_node_(2 + (query.rules.size() + query.filter.terms.size()) / 8) {}
+        steps_per_node_(
+            2 +
+            (query.rules.size() + (query.filter.is_always_true() ? 0 : 2 * query.filter.test_count())) / 8) {}
 
   // False if it gave up on the mixed tree.
   bool best_first(const Node& root, TopK& top, bool ignores_ties) {
@@ -80,9 +82,12 @@ class Traversal {
         continue;
       }
       const Node& child = prefetch_child(static_cast<const Branch&>(node), lane);
-      prefetch_runner_up(best_key());
-      const bool can_open = child.kind != Node::Kind::bucket && frame_count_ < kFrames;
-      can_open ? open(child) : scan(child);
+      if (bounds_.filter().is_active() && !has_buckets_) {
+        visit_with_next_best(child);
+      } else {
+        prefetch_runner_up(best_key());
+        visit(child);
+      }
       if (filtered_out_ > most_filtered_out_) return false;
     }
     flush();
@@ -119,10 +124,12 @@ class Traversal {
     if ((branch.branch_lanes >> lane & 1) != 0) {
       prefetch(&child, kColumnsOffset + kPlainSearchBytes);
       prefetch(&static_cast<const Branch&>(child).top, offsetof(Extent, price));
+      if (bounds_.filter().is_active()) LaneFilter::prefetch_rest(static_cast<const Branch&>(child));
     } else if (has_buckets_) {
       prefetch(&child, sizeof(Bucket) + 64);
     } else {
       prefetch(&child, kColumnsOffset + kPlainSearchBytes);
+      if (bounds_.filter().is_active()) hwy::Prefetch(&static_cast<const Leaf&>(child).keyword_bits);
       if (query_.moment) hwy::Prefetch(&static_cast<const Leaf&>(child).timetable);
     }
     return child;
@@ -132,6 +139,27 @@ class Traversal {
   HWY_INLINE void prefetch_runner_up(std::uint32_t key) const {
     if (key >> kPlaceBits >= threshold_ && nodes_[frame_of(key)]->is_branch())
       prefetch_child(static_cast<const Branch&>(*nodes_[frame_of(key)]), key & (kLanes - 1));
+  }
+
+  HWY_INLINE void visit(const Node& node) {
+    node.kind != Node::Kind::bucket&& frame_count_ < kFrames ? open(node) : scan(node);
+  }
+
+  // A filter makes the walk several times as long, so the next few nodes are nearly sure to be needed too.
+  void visit_with_next_best(const Node& first) {
+    std::array<const Node*, 8> nodes{&first};
+    std::size_t count = 1;
+    for (std::uint32_t key = best_key(); count < nodes.size() && key >> kPlaceBits >= threshold_;
+         key = best_key()) {
+      const Node& node = *nodes_[frame_of(key)];
+      pop(frame_of(key), key);
+      if (node.is_branch()) {
+        nodes[count++] = &prefetch_child(static_cast<const Branch&>(node), key & (kLanes - 1));
+      } else {
+        queue(static_cast<const Bucket&>(node), key & (kLanes - 1));
+      }
+    }
+    for (const Node* node : std::span(nodes).first(count)) visit(*node);
   }
 
   HWY_INLINE void open(const Node& node) {
@@ -305,8 +333,9 @@ void score(const stats::Formula& formula, std::span<Hit> hits) {
 
 namespace {
 
-// In the tree by trade, such a rule would open a subtree for each.
-bool is_wide(const Index& index, const FitRule& rule) {
+// In the tree by trade, such a rule would open a subtree for each. But only that tree bounds every number.
+bool is_wide(const Index& index, const Query& query, const FitRule& rule) {
+  if (query.order.by == Order::By::number && query.order.slot != NumberSlot::price) return false;
   return rule.trade == kNoId && index.trades().count_in(rule.category) > index.trees.lanes;
 }
 
@@ -326,7 +355,7 @@ Hits best_providers(const Index& index, const Query& query, std::size_t limit) {
     boost::container::small_vector<FitRule, 6> narrow;
     boost::container::small_vector<FitRule, 6> wide;
     for (const std::uint8_t tier = rule->tier; rule != query.rules.end() && rule->tier == tier; ++rule)
-      (is_wide(index, *rule) ? wide : narrow).push_back(*rule);
+      (is_wide(index, query, *rule) ? wide : narrow).push_back(*rule);
     walk({narrow.data(), narrow.size()}, index.trees.by_trade);
     walk({wide.data(), wide.size()}, index.trees.mixed);
   }
@@ -335,7 +364,7 @@ Hits best_providers(const Index& index, const Query& query, std::size_t limit) {
 
 std::optional<Hit> first_candidate(const Index& index, const Query& query) {
   const bool has_wide =
-      std::ranges::any_of(query.rules, [&](const FitRule& rule) { return is_wide(index, rule); });
+      std::ranges::any_of(query.rules, [&](const FitRule& rule) { return is_wide(index, query, rule); });
   Hits first;
   TopK top(1, query.order, first);
   HWY_DYNAMIC_DISPATCH(find_best)(index, query, {query.rules.data(), query.rules.size()},

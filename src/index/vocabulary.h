@@ -26,11 +26,14 @@ struct Trade {
   std::int32_t key;  // Trades of a category have neighbouring keys. Only for pruning: keys can collide.
 };
 
-// A trade as one listing writes it.
+// A trade and a unit, as one listing writes them.
 struct Spelling {
   std::string category;
   std::string subcategory;
+  std::string unit;
   Id category_id;
+  Id subcategory_id;  // These two are kNoId if it has none.
+  Id unit_id;
   Id trade;
   std::int32_t key;
 };
@@ -43,11 +46,12 @@ class Trades {
   }
   static std::int32_t last_key(Id category) { return first_key(category) + (1 << kSubcategoryBits) - 1; }
 
-  Id find_spelling(std::string_view category, std::string_view subcategory) const;
-  Id add_spelling(std::string_view category, std::string_view subcategory);
+  Id find_spelling(const Listing& listing) const;
+  Id add_spelling(const Listing& listing);
 
   // The trades with this subcategory, in any category.
   std::span<const Id> with_subcategory(std::string_view subcategory) const;
+  std::span<const Id> with_subcategory(Id subcategory) const { return trades_by_subcategory_[subcategory]; }
   Id find(Id category, std::string_view subcategory) const;
   // Of all categories, if it is kNoId.
   std::size_t count_in(Id category) const {
@@ -56,12 +60,14 @@ class Trades {
 
   const Names& categories() const { return categories_; }
   const Names& subcategories() const { return subcategories_; }
+  const Names& units() const { return units_; }
   const std::vector<Trade>& all() const { return trades_; }
   const Spelling& spelling(Id id) const { return spellings_[id]; }
 
  private:
   Names categories_;
   Names subcategories_;
+  Names units_;
   std::vector<Trade> trades_;
   std::vector<std::vector<Id>> trades_by_subcategory_;
   std::vector<std::uint32_t> trades_in_category_;
@@ -81,8 +87,14 @@ struct Timetables {
 
 // What the ids in a provider stand for.
 struct Vocabulary {
+  explicit Vocabulary(std::vector<config::DeclaredField> declared = {});
+
+  // Of any slot from `category` on.
+  const Names& names(NameSlot slot) const;
+
+  std::shared_ptr<const FieldTable> fields;
   CopyOnWrite<Trades> trades;
-  std::array<CopyOnWrite<Names>, slot_count(Storage::keyword)> keywords;  // By slot.
+  std::vector<CopyOnWrite<Names>> keywords;  // By stored slot.
   CopyOnWrite<Names> neighborhoods;
   CopyOnWrite<Timetables> timetables;
 };

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "index/tree_editor.h"
+#include "schema/declared.h"
 #include "schema/value_of.h"
 #include "text/assert.h"
 
@@ -22,23 +23,6 @@ Id intern(CopyOnWrite<Names>& names, std::string_view name) {
   const Id id = names->find_spelling(name);
   return id != kNoId ? id : names.edit().add(name);
 }
-
-struct AsNumber {
-  double operator()(double number) const { return number; }
-  double operator()(bool flag) const { return flag ? 1 : 0; }
-  double operator()(Time time) const { return static_cast<double>(time.time_since_epoch().count()); }
-  double operator()(const auto& /*missing*/) const { return NAN; }
-};
-
-// The rows of the schema that have a slot of one kind, by slot.
-template <Storage kStorage>
-constexpr auto kSlottedFields = [] {
-  std::array<const schema::Field*, slot_count(kStorage)> fields{};
-  for (const schema::Field& field : schema::kFields) {
-    if (storage_of(field) == kStorage) fields[slot_of(field)] = &field;
-  }
-  return fields;
-}();
 
 // A score can be solved for this time, so where callers are not trusted, it is only good to the quarter hour.
 Time last_active_of(const Provider& provider, const Settings& settings) {
@@ -80,6 +64,9 @@ Writer::Writer(Settings settings, std::size_t lanes) : reputations_(std::make_un
   index_.trees.lanes = lanes;
   index_.settings = std::move(settings);
   index_.lineage = next_stamp();
+  if (index_.settings.fields.empty()) return;
+  index_.vocabulary = Vocabulary(index_.settings.fields);
+  declared_ = std::make_unique<schema::DeclaredReader>(index_.settings.fields, index_.settings.market);
 }
 
 Writer::Writer(Writer&&) noexcept = default;
@@ -170,25 +157,45 @@ Ref<const IndexedProvider> Writer::make_indexed(const Provider& source) {
                                lists_);
 }
 
-void Writer::fill_slots(const Provider& source) {
-  std::vector<double>& numbers = lists_.numbers;
-  numbers.clear();
-  for (const schema::Field* field : kSlottedFields<Storage::number>)
-    numbers.push_back(std::visit(AsNumber(), value_of(*field, source, source.listings[0])));
-  while (!numbers.empty() && std::isnan(numbers.back())) numbers.pop_back();
-
-  std::vector<Keyword>& keywords = lists_.sorted_keywords;
-  keywords.clear();
-  for (std::size_t slot = 0; const schema::Field* field : kSlottedFields<Storage::keyword>) {
-    const auto add = [&](std::string_view name) {
-      if (!name.empty()) keywords.push_back(keyword_of(slot, intern(index_.vocabulary.keywords[slot], name)));
-    };
-    const schema::FieldValue value = value_of(*field, source, source.listings[0]);
-    if (const auto* one = std::get_if<std::string_view>(&value)) add(*one);
-    if (const auto* several = std::get_if<std::span<const std::string>>(&value))
-      std::ranges::for_each(*several, add);
-    ++slot;
+void Writer::put_in_slots(const IndexedField& field, const auto& value) {
+  using T = std::remove_cvref_t<decltype(value)>;
+  const auto put_number = [&](double number) { lists_.numbers[stored_position(*field.number)] = number; };
+  if constexpr (std::same_as<T, bool>) {
+    put_number(value ? 1 : 0);
+    put_in_slots(field, std::string_view(value ? "true" : "false"));
+  } else if constexpr (std::same_as<T, double>) {
+    put_number(value);
+  } else if constexpr (std::same_as<T, Time>) {
+    put_number(static_cast<double>(value.time_since_epoch().count()));
+  } else if constexpr (std::convertible_to<T, std::string_view>) {
+    const std::string_view name = text::trim(value);
+    if (!field.names || name.empty()) return;
+    const Id id = intern(index_.vocabulary.keywords[stored_position(*field.names)], name);
+    lists_.sorted_keywords.push_back(keyword_of(*field.names, id));
+  } else if constexpr (std::convertible_to<T, std::span<const std::string>>) {
+    for (const std::string& name : value) put_in_slots(field, name);
   }
+}
+
+void Writer::fill_slots(const Provider& source) {
+  const FieldTable& fields = *index_.vocabulary.fields;
+  std::vector<double>& numbers = lists_.numbers;
+  std::vector<Keyword>& keywords = lists_.sorted_keywords;
+  numbers.assign(fields.stored().numbers, NAN);
+  keywords.clear();
+  const auto put = [&](const IndexedField& field, const auto& any_value) {
+    std::visit([&](const auto& value) { put_in_slots(field, value); }, any_value);
+  };
+  for (const IndexedField& field : kBuiltInFields.all) {
+    if (field.number >= NumberSlot::first_stored || field.names >= NameSlot::first_stored)
+      put(field, value_of(*field.built_in, source, source.listings[0]));
+  }
+  if (declared_) {
+    declared_->for_each_value(source, [&](const schema::Field& field, const auto& value) {
+      if (value) put(fields.declared()[field.declared_number - 1], *value);
+    });
+  }
+  while (!numbers.empty() && std::isnan(numbers.back())) numbers.pop_back();
   std::ranges::sort(keywords);
   keywords.erase(std::ranges::unique(keywords).begin(), keywords.end());
 }
@@ -204,9 +211,9 @@ IndexedListing Writer::make_listing(const Provider& source, const Listing& listi
   std::string_view neighborhood = settings.neighborhoods ? settings.neighborhoods->name_at(place) : "";
   if (neighborhood.empty()) neighborhood = source.neighborhood;
 
-  Id spelling = vocabulary.trades->find_spelling(listing.category, listing.subcategory);
+  Id spelling = vocabulary.trades->find_spelling(listing);
   if (spelling == kNoId) {
-    spelling = vocabulary.trades.edit().add_spelling(listing.category, listing.subcategory);
+    spelling = vocabulary.trades.edit().add_spelling(listing);
     index_.price_stamps.edit().resize(vocabulary.trades->all().size(), next_stamp());
   }
   return {.point = geo::to_point(place),

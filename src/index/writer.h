@@ -5,6 +5,10 @@
 
 #include "index/index.h"
 
+namespace cerca::schema {
+class DeclaredReader;
+}
+
 namespace cerca::index {
 
 // Makes indexes. One thread at a time may use it; the copies of `index()` that others hold are never touched.
@@ -24,12 +28,15 @@ class Writer {
 
   const Index& index() const { return index_; }
 
+  // For judging a provider, active or not, without adding it. Its names join the vocabulary.
+  Ref<const IndexedProvider> make_indexed(const Provider& source);
+
  private:
   class Reputations;
 
-  Ref<const IndexedProvider> make_indexed(const Provider& source);
   IndexedListing make_listing(const Provider& source, const Listing& listing);
   void fill_slots(const Provider& source);
+  void put_in_slots(const IndexedField& field, const auto& value);
   Id timetable_id(const std::string& hours);
   void add_to_tables(const IndexedProvider& provider);
   void replace(const IndexedProvider* before, const IndexedProvider* after);
@@ -37,6 +44,7 @@ class Writer {
 
   Index index_;
   std::unique_ptr<Reputations> reputations_;
+  std::unique_ptr<const schema::DeclaredReader> declared_;  // Null if no field is.
   std::vector<Ref<const IndexedProvider>> loaded_;
   ProviderLists lists_;  // Kept only for its memory.
 };

@@ -1,8 +1,7 @@
 #include "schema/check.h"
 
-#include "json/value.h"
-
 #include "hours/schedule.h"
+#include "json/value.h"
 #include "schema/fields.h"
 #include "text/fold.h"
 
@@ -45,9 +44,13 @@ struct Checker {
     if (field.type == Type::json_object && !value.empty()) check_json_object(field, value);
   }
 
-  // By the parser that will read it for each search.
   static void check_json_object(const Field& field, const std::string& value) {
     if (!value.starts_with('{')) throw Error("not_json_object", {{"field", field.name}});
+    check_json(field, value);
+  }
+
+  // By the parser that will read it for each search.
+  static void check_json(const Field& field, const std::string& value) {
     try {
       json::Value::parse_json(value);
     } catch (const Error& error) {
@@ -66,6 +69,7 @@ struct Checker {
 
   void check(const Field& /*field*/, const ListingUpdate& listing) const {
     check_changes<Scope::listing>(listing);
+    if (listing.id && !listing.id->empty()) text::check_id("listing_id", *listing.id);
   }
 
   template <class T>
@@ -85,6 +89,10 @@ void check_count(const Field& list, std::size_t items) {
 void check(const ProviderUpdate& update, const config::Market& market, Time now) {
   text::check_id("id", update.id);
   Checker{market, now}.check_changes<Scope::provider>(update);
+  for (const auto& [key, json] : update.attribute_changes) {
+    text::check_text("attributes", key, text::kMaxNameBytes);
+    if (!json.empty()) Checker::check_json(field_named("attributes"), json);
+  }
   if (update.version && *update.version < 0) throw Error("negative", {{"field", "version"}});
 }
 

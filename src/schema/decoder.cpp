@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "schema/declared.h"
+
 namespace cerca::schema {
 
 using json::Value;
@@ -10,12 +12,17 @@ void ProviderDecoder::take(const Field& field, const Value& value) {
   try {
     take_value(field, value);
   } catch (const Error& error) {
-    throw error.about(field.name);
+    throw error.about(field.path());
   }
 }
 
 void ProviderDecoder::take_value(const Field& field, const Value& value) {
   const bool is_blank = reader_.is_blank(field, value);
+  if (field.is_declared()) {
+    update_.attribute_changes.emplace_back(std::string(field.name),
+                                           is_blank ? "" : to_json(read_declared(reader_, field, value)));
+    return;
+  }
   if (Part* part = part_for(field)) {
     // The API's null says nothing of a part, since its own answers have "rating": null beside the stars.
     part->is_given = !is_blank || reader_.reads_what_people_wrote();
@@ -64,11 +71,9 @@ ProviderDecoder::Part* ProviderDecoder::part_for(const Field& field) {
 }
 
 void ProviderDecoder::take_attribute(std::string_view key, const Value& value) {
-  if (!attribute_members_) attribute_members_.emplace();
-  if (value.is_null()) return;
-  if (!attribute_members_->empty()) *attribute_members_ += ',';
-  *attribute_members_ +=
-      json::to_json(key) + ':' + (value.is_text() ? json::to_json(value.text()) : value.json());
+  update_.attribute_changes.emplace_back(std::string(key), value.is_null()   ? ""
+                                                           : value.is_text() ? json::to_json(value.text())
+                                                                             : value.json());
 }
 
 std::optional<Place> ProviderDecoder::place_from(Scope scope) const {
@@ -117,7 +122,6 @@ ProviderUpdate ProviderDecoder::finish() {
   if (const std::optional<Place> place = place_from(Scope::provider)) update_.place = place;
   finish_stars();
   if (has_flat_listing_) end_listing();
-  if (attribute_members_) update_.attributes = '{' + *attribute_members_ + '}';
   return std::move(update_);
 }
 

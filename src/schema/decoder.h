@@ -16,7 +16,8 @@ class ProviderDecoder {
   void take(const Field& field, const json::Value& value);
   void end_listing();
 
-  // One key of `attributes`. The value keeps the type that it came with, and a blank one is left out.
+  // A key of `attributes` that is not declared. The value keeps the type that it came with, and null removes
+  // it.
   void take_attribute(std::string_view key, const json::Value& value);
 
   // What has been taken so far, before places and ratings are put together from their parts.
@@ -51,7 +52,6 @@ class ProviderDecoder {
   std::array<Part, 5> star_counts_;
   Part rating_;
   Part rating_count_;
-  std::optional<std::string> attribute_members_;  // JSON, without the braces.
 };
 
 }  // namespace cerca::schema

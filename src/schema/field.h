@@ -109,6 +109,12 @@ struct Field {
   std::uint8_t sources = kApi | kFile | kFirestore;
   std::string_view aliases;  // Other headers for it in a file, the surest first, with spaces between.
 
+  // For a field that the configuration declares, and so is in no row of the table: its place there, from 1.
+  std::uint8_t declared_number = 0;
+
+  constexpr bool is_declared() const { return declared_number != 0; }
+  // As errors name it.
+  std::string path() const { return std::string(is_declared() ? "attributes." : "").append(name); }
   constexpr bool comes_from(Source source) const { return (sources & source) != 0; }
   // Inside a listing's own JSON object, listing_lat is lat.
   constexpr std::string_view key() const { return name.starts_with("listing_") ? name.substr(8) : name; }

@@ -99,13 +99,28 @@ inline constexpr Field kFields[] = {
      .member = Member{&Provider::attributes, &ProviderUpdate::attributes}, .tag = 13,
      .most_bytes = 16384, .visibility = Visibility::where_listed},
     {.name = "version", .type = Type::version, .sources = kApi | kFile},
+
+    {.name = "description", .type = Type::text, .member = Member{&Provider::description, &ProviderUpdate::description},
+     .tag = 15, .most_bytes = 4096, .visibility = Visibility::always, .aliases = "descripcion"},
+    {.name = "listing_id", .type = Type::text, .scope = Scope::listing,
+     .member = Member{&Listing::id, &ListingUpdate::id}, .tag = 6, .blank_says_nothing = true,
+     .visibility = Visibility::always},
+    {.name = "title", .type = Type::text, .scope = Scope::listing,
+     .member = Member{&Listing::title, &ListingUpdate::title}, .tag = 7,
+     .visibility = Visibility::always, .aliases = "listing_title titulo"},
+    {.name = "unit", .type = Type::keyword, .scope = Scope::listing,
+     .member = Member{&Listing::unit, &ListingUpdate::unit}, .tag = 8,
+     .is_filterable = true, .visibility = Visibility::always, .aliases = "price_unit unidad"},
 };
 // clang-format on
 
 inline constexpr std::size_t kFieldCount = std::size(kFields);
 
-// Its row in the table.
-constexpr std::size_t index_of(const Field& field) { return static_cast<std::size_t>(&field - kFields); }
+// Its row in the table. Declared fields follow the last.
+constexpr std::size_t index_of(const Field& field) {
+  return field.is_declared() ? kFieldCount + field.declared_number - 1
+                             : static_cast<std::size_t>(&field - kFields);
+}
 
 // Null if there is none.
 constexpr const Field* find_field(std::string_view name) {

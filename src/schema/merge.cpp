@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "json/writer.h"
+#include "schema/attributes.h"
 #include "schema/check.h"
 #include "text/assert.h"
 #include "text/fold.h"
@@ -57,6 +58,16 @@ void set(const Field& /*field*/, const std::vector<std::string>& given, std::vec
   }
 }
 
+void refuse_repeated_ids(const std::vector<Listing>& listings) {
+  std::vector<std::string_view> ids;
+  for (const Listing& listing : listings) {
+    if (!listing.id.empty()) ids.push_back(listing.id);
+  }
+  std::ranges::sort(ids);
+  if (const auto repeated = std::ranges::adjacent_find(ids); repeated != ids.end())
+    throw Error("listing_id_repeated", {{"field", "listing_id"}, {"id", *repeated}});
+}
+
 void set(const Field& list, const std::vector<ListingUpdate>& given, std::vector<Listing>& value) {
   // Those that an import inherits were not there when the update was checked.
   schema::check_count(list, given.size());
@@ -68,6 +79,7 @@ void set(const Field& list, const std::vector<ListingUpdate>& given, std::vector
       if (field.is_required) throw Error("required_in_listing", {{"field", field.name}});
     });
   }
+  refuse_repeated_ids(value);
 }
 
 bool same_name(const Change<std::string>& given, const std::string& stored) {
@@ -123,6 +135,7 @@ void schema::merge(const ProviderUpdate& update, Provider& provider) {
   for_each_member<Scope::provider>([&](const Field& field, auto member) {
     if (update.*member.change) set(field, *(update.*member.change), provider.*member.value);
   });
+  change_attributes(update.attribute_changes, provider.attributes);
   if (provider.listings.empty()) throw Error("no_listings", {{"field", "listings"}});
 }
 
@@ -133,21 +146,47 @@ void schema::inherit_listings(ProviderUpdate& update, const Provider& stored) {
   unused.reserve(stored.listings.size());
   for (const Listing& listing : stored.listings) unused.push_back(&listing);
 
-  for (ListingUpdate& given : *update.listings) {
-    const auto matches = [&](const Listing* listing) {
-      return same_name(given.category, listing->category) &&
-             same_name(given.subcategory, listing->subcategory);
-    };
-    if (!given.category && std::ranges::count_if(unused, matches) != 1)
-      throw Error("ambiguous_listing", {{"field", "category"}});
-    const auto match = std::ranges::find_if(unused, matches);
-    if (match == unused.end()) {
-      merged.push_back(std::move(given));
-      continue;
-    }
+  const auto has_id = [](const ListingUpdate& given) { return given.id && !given.id->empty(); };
+  const auto take_place_of = [&](auto match, ListingUpdate& given) {
     fill_in(given, **match);
     merged[static_cast<std::size_t>(*match - stored.listings.data())] = std::move(given);
     unused.erase(match);
+  };
+
+  const auto is_same_trade = [&](const ListingUpdate& given, const Listing* listing) {
+    return (!has_id(given) || listing->id.empty()) && same_name(given.category, listing->category) &&
+           same_name(given.subcategory, listing->subcategory);
+  };
+
+  // The surest matches first, so that no row takes the listing that a later one names.
+  std::vector<ListingUpdate*> rest;
+  for (ListingUpdate& given : *update.listings) {
+    const auto match = has_id(given) ? std::ranges::find(unused, *given.id, &Listing::id) : unused.end();
+    match != unused.end() ? take_place_of(match, given) : rest.push_back(&given);
+  }
+  for (ListingUpdate* given : std::exchange(rest, {})) {
+    const auto matches = [&](const Listing* listing) {
+      return is_same_trade(*given, listing) && same_name(given->unit.value_or(""), listing->unit);
+    };
+    const auto could_match = [&](const Listing* listing) {
+      return is_same_trade(*given, listing) && same_name(given->unit, listing->unit);
+    };
+    if (!given->category && std::ranges::count_if(unused, could_match) != 1)
+      throw Error("ambiguous_listing", {{"field", "category"}});
+    const auto match = std::ranges::find_if(unused, matches);
+    match != unused.end() ? take_place_of(match, *given) : rest.push_back(given);
+  }
+  // One that says nothing of a unit may mean a listing that has one.
+  for (ListingUpdate* given : rest) {
+    const auto matches = [&](const Listing* listing) {
+      return !given->unit && is_same_trade(*given, listing);
+    };
+    const auto match = std::ranges::find_if(unused, matches);
+    const auto has_other_unit = [&](const Listing* other) {
+      return matches(other) && !same_name(other->unit, (*match)->unit);
+    };
+    if (std::ranges::any_of(unused, has_other_unit)) throw Error("ambiguous_unit", {{"field", "unit"}});
+    match != unused.end() ? take_place_of(match, *given) : merged.push_back(std::move(*given));
   }
   update.listings = std::move(merged);
 }

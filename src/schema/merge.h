@@ -23,7 +23,7 @@ void reset_fields(FieldSet fields, Provider& provider);
 void merge(const ProviderUpdate& update, Provider& provider);
 
 // For files, which often lack a column: each listing takes what the update leaves out from the stored listing
-// of its trade, and the other stored listings stay.
+// of its id, or else of its trade and unit, and the other stored listings stay.
 void inherit_listings(ProviderUpdate& update, const Provider& stored);
 
 }  // namespace cerca::schema

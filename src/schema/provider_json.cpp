@@ -17,8 +17,9 @@ void write_value(Writer& out, const schema::Field& field, std::string_view text)
   text.empty() && field.type != Type::text ? out.value(Raw{"null"}) : out.value(text);
 }
 
-// Most listings have no place of their own, and are no shop.
+// Most listings have no place of their own, are no shop, and have no id, title or unit.
 bool is_left_out_of_listing(const schema::Field& field, const schema::FieldValue& value) {
+  if (&field >= &schema::field_named("listing_id")) return std::get<std::string_view>(value).empty();
   if (field.type == Type::boolean) return !std::get<bool>(value);
   return (field.type == Type::latitude || field.type == Type::longitude) &&
          std::holds_alternative<std::monostate>(value);

@@ -1,5 +1,7 @@
 #include "schema/search_fields.h"
 
+#include <algorithm>
+
 #include "json/fields.h"
 
 namespace cerca::schema {
@@ -8,15 +10,42 @@ namespace {
 using json::read;
 using json::Value;
 
-void read(const Value& value, Sort& into) { into = kSortNames.parse(value.text(), "sort"); }
+constexpr text::Names<Sort, 7> kSortNames{"relevance", "rating",    "distance",  "nearest",
+                                          "cheapest",  "FIELD:asc", "FIELD:desc"};
+
+void read_sort(std::string_view name, SearchRequest& request) {
+  const std::size_t colon = name.rfind(':');
+  const std::string direction = colon == std::string_view::npos ? "" : text::fold(name.substr(colon + 1));
+  const bool is_by_field = direction == "asc" || direction == "desc";
+  request.sort_field = is_by_field ? text::trim(name.substr(0, colon)) : "";
+  request.sort = !is_by_field         ? kSortNames.parse(name, "sort")
+                 : direction == "asc" ? Sort::ascending
+                                      : Sort::descending;
+}
+
+// True, false, or a list of names.
+void read_facets(const Value& value, SearchRequest& request) {
+  constexpr std::string_view kSwitches[] = {"true", "false", "True", "False", "1", "0"};
+  if (value.type() == Value::Type::boolean ||
+      (value.type() == Value::Type::untyped && std::ranges::contains(kSwitches, value.text()))) {
+    request.facets = value.boolean();
+  } else {
+    read(value, request.facet_fields);
+  }
+}
 
 // Returns whether the request has a field of that name.
 bool read_listed_field(const Value& value, SearchRequest& request) {
   bool is_known = false;
-  const auto take = [&](std::string_view name, auto& member) {
-    if (is_known || name != value.name()) return;
+  const auto take = [&]<class T>(std::string_view name, T& member) {
+    if (is_known || name != value.name() || name.empty()) return;
     is_known = true;
-    if (!value.is_null()) read(value, member);
+    if (value.is_null()) return;
+    if constexpr (std::same_as<T, Sort>) {
+      read_sort(value.text(), request);
+    } else {
+      name == "facets" ? read_facets(value, request) : read(value, member);
+    }
   };
   for_each_deciding_field(request,
                           [&](int /*tag*/, std::string_view name, auto& member) { take(name, member); });
@@ -27,7 +56,9 @@ bool read_listed_field(const Value& value, SearchRequest& request) {
 [[noreturn]] void refuse_as_unknown(const Value& value) {
   const SearchRequest any;
   std::string known = "lat lon";
-  const auto add = [&](std::string_view name, const auto&) { known.append(" ").append(name); };
+  const auto add = [&](std::string_view name, const auto&) {
+    if (!name.empty()) known.append(" ").append(name);
+  };
   for_each_deciding_field(any,
                           [&](int /*tag*/, std::string_view name, const auto& member) { add(name, member); });
   for_each_display_field(any, add);
@@ -43,6 +74,11 @@ constexpr int kTurnInLog = std::same_as<T, std::string>                ? 0
                                                                        : 3;
 
 }  // namespace
+
+std::string sort_name(const SearchRequest& request) {
+  if (request.sort < Sort::ascending) return std::string(kSortNames[request.sort]);
+  return request.sort_field + (request.sort == Sort::ascending ? ":asc" : ":desc");
+}
 
 SearchRequest read_search(const Value& object) {
   SearchRequest request;
@@ -65,9 +101,9 @@ SearchRequest read_search(const Value& object) {
 void write_logged_fields(json::Writer& out, const SearchRequest& request) {
   for (int turn = 0; turn <= kTurnInLog<std::vector<std::string>>; ++turn) {
     for_each_deciding_field(request, [&]<class T>(int /*tag*/, std::string_view name, const T& member) {
-      if (kTurnInLog<T> != turn) return;
+      if (kTurnInLog<T> != turn || name.empty()) return;
       if constexpr (std::same_as<T, Sort>) {
-        out.field(name, kSortNames[member]);
+        out.field(name, sort_name(request));
       } else if (member != T()) {
         out.field(name, member);
       }

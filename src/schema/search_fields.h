@@ -11,7 +11,11 @@
 // The one list of a search's fields, which JSON, the log and cursors all follow.
 namespace cerca::schema {
 
-inline constexpr text::Names<Sort, 5> kSortNames{"relevance", "rating", "distance", "nearest", "cheapest"};
+// As a request writes it, such as "cheapest" or "years:desc".
+std::string sort_name(const SearchRequest& request);
+
+inline constexpr int kLastTagOfFormat1 = 16;
+
 inline constexpr text::Names<Notice::Code, 6> kNoticeNames{"no_providers",        "unknown_category",
                                                            "unknown_subcategory", "words_not_understood",
                                                            "filtered_out",        "nobody_within_radius"};
@@ -35,6 +39,8 @@ void for_each_deciding_field(auto& request, auto&& visit) {
   visit(14, "exclude", request.exclude);
   visit(15, "user_id", request.user_id);
   visit(16, "neighborhood", request.neighborhood);
+  visit(17, "filter", request.filter);
+  visit(18, "", request.sort_field);  // In JSON, it is a part of `sort`.
 }
 
 // Calls `visit(name, member)` for the rest, which say how much is shown, and of which page.
@@ -42,7 +48,9 @@ void for_each_display_field(auto& request, auto&& visit) {
   visit("limit", request.limit);
   visit("cursor", request.cursor);
   visit("explain", request.explain);
-  visit("facets", request.facets);
+  visit("facets", request.facet_fields);
+  visit("total", request.total);
+  visit("multi_select", request.multi_select);
   visit("coordinates", request.coordinates);
   visit("log", request.log);
 }

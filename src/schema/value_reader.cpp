@@ -74,11 +74,12 @@ bool is_blank_text(std::string_view text) {
 ValueReader::ValueReader(const config::Market& market, FileHabits habits)
     : written_(Styles{Currency(market.currency, market.locale), DateStyle(market, habits.day_zero)}) {
   const char decimal_mark = text::decimal_mark(market.locale);
-  for (const Field& field : kFields) {
-    written_->amounts.emplace_back(
-        decimal_mark, field.notation == Notation::count, habits.is_workbook,
-        field.notation == Notation::money ? std::optional(currency()) : std::nullopt);
-  }
+  const auto add_style = [&](Notation notation) {
+    written_->amounts.emplace_back(decimal_mark, notation == Notation::count, habits.is_workbook,
+                                   notation == Notation::money ? std::optional(currency()) : std::nullopt);
+  };
+  for (const Field& field : kFields) add_style(field.notation);
+  for (std::size_t i = 0; i < config::kMaxDeclaredFields; ++i) add_style(Notation::money);
 }
 
 bool ValueReader::needs_column(const Field& field) { return is_amount(field) || field.type == Type::time; }

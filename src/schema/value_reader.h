@@ -57,7 +57,7 @@ class ValueReader {
   struct Styles {
     Currency currency;
     DateStyle dates;
-    std::vector<AmountStyle> amounts;  // By row of the schema.
+    std::vector<AmountStyle> amounts;  // By `index_of` their field.
   };
   std::optional<Styles> written_;
 };

@@ -23,8 +23,11 @@ std::uint64_t sign(std::string& payload, const SearchRequest& r, std::string_vie
   {
     codec::Writer writer(payload);
     writer(r.near.lat, r.near.lon);
-    schema::for_each_deciding_field(
-        r, [&](int /*tag*/, std::string_view /*name*/, const auto& value) { writer(value); });
+    schema::for_each_deciding_field(r, [&]<class T>(int tag, std::string_view /*name*/, const T& value) {
+      // Later fields count only if they are set, so that a cursor outlives an upgrade.
+      if (tag <= schema::kLastTagOfFormat1) return writer(value);
+      if (value != T()) writer(tag, value);
+    });
     writer(size);
   }
   const std::uint64_t signature = codec::signature(secret, payload);

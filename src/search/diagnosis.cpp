@@ -25,28 +25,38 @@ std::optional<Rule> rule_of(index::Exclusion exclusion) {
   }
 }
 
-// The first rule that keeps out a listing which is no candidate. Sets its distance, if that was measured.
-Rule first_broken_rule(const View& view, const index::Query& query, Hit& hit) {
+struct Fault {
+  Rule rule = Rule::inactive;
+  const index::Predicate* term = nullptr;  // If the rule is a filter's.
+  double km = 0;
+
+  // The listing that came closest to being a candidate is the one worth explaining.
+  bool is_closer_than(const Fault& other) const {
+    if (rule != other.rule) return rule > other.rule;
+    return term != other.term ? term > other.term : km < other.km;
+  }
+};
+
+// The first rule that keeps out a listing which is no candidate.
+Fault first_fault(const View& view, const index::Query& query, Hit hit) {
   const std::optional<Rule> rule = rule_of(check_candidate(view.index, query, hit));
+  std::optional<Fault> first =
+      rule.transform([&](Rule broken) { return Fault{broken, nullptr, hit.distance_km}; });
   const index::Subject subject(view.index, *hit.provider, *hit.listing, query.moment);
   for (const index::Predicate& term : query.filter.terms) {
-    if (!holds(term, subject)) return std::min(rule.value_or(term.rule), term.rule);
+    if ((!first || term.rule < first->rule) && !holds(term, subject))
+      first = {term.rule, &term, hit.distance_km};
   }
-  return rule.value();
+  return first.value();
 }
 
-// The listing that came closest to being a candidate is the one worth explaining.
-std::pair<Rule, std::string> exclusion_of(const View& view, const Plan& plan,
-                                          const index::IndexedProvider& provider) {
-  Rule furthest = Rule::inactive;
-  double km = 0;
+Diagnosis exclusion_of(const View& view, const Plan& plan, const index::IndexedProvider& provider) {
+  Fault closest;
   for (const index::IndexedListing& listing : provider.listings()) {
-    Hit hit{.provider = &provider, .listing = &listing};
-    const Rule rule = first_broken_rule(view, plan.query, hit);
-    if (rule < furthest || (rule == furthest && hit.distance_km >= km)) continue;
-    furthest = rule;
-    km = hit.distance_km;
+    const Fault fault = first_fault(view, plan.query, {.provider = &provider, .listing = &listing});
+    if (fault.is_closer_than(closest)) closest = fault;
   }
+  const auto [furthest, term, km] = closest;
   switch (furthest) {
     case Rule::trade: return {furthest, "none of its listings is of the trade sought, or of a related one"};
     case Rule::radius:
@@ -55,7 +65,10 @@ std::pair<Rule, std::string> exclusion_of(const View& view, const Plan& plan,
     case Rule::service_radius:
       return {furthest, fmt::format("it is {:.2f} km away, and travels only {} km", km, provider.reach_km)};
     case Rule::rings: return {furthest, "it is outside the H3 rings that candidates.rings allows"};
-    default: return {furthest, std::string(explain_filter(furthest, provider))};
+    default:
+      return {.excluded_by = furthest,
+              .message = explain_filter(*term, provider),
+              .failed_term = std::string(term->source)};
   }
 }
 
@@ -97,10 +110,7 @@ Diagnosis diagnose(const View& view, const index::IndexedProvider& provider, con
   if (!plan.named.empty() && !std::ranges::contains(plan.named, &provider)) {
     return {Rule::name, "the words were taken for another provider's name"};
   }
-  if (own.empty()) {
-    auto [rule, message] = exclusion_of(view, plan, provider);
-    return {rule, std::move(message)};
-  }
+  if (own.empty()) return exclusion_of(view, plan, provider);
 
   Diagnosis diagnosis;
   diagnosis.rank = rank_by_formula(view, plan, own[0]);
@@ -121,10 +131,11 @@ Diagnosis diagnose(const View& view, const index::IndexedProvider& provider, con
   const Hit& last = ranking.hits[limit - 1];
   ranking.describe(last, true, diagnosis.last_on_page.emplace());
   std::string_view cause = measure_gap(own[0], last, plan.query.formula.weights, diagnosis);
-  if (plan.query.order == index::Order::distance && own[0].distance_km != last.distance_km)
-    cause = "distance";
-  if (plan.query.order == index::Order::price && own[0].listing->price != last.listing->price)
-    cause = "price";
+  const index::Order order = plan.query.order;
+  if (order.by == index::Order::By::distance && own[0].distance_km != last.distance_km) cause = "distance";
+  if (order.by == index::Order::By::number &&
+      order.value_of(provider, *own[0].listing) != order.value_of(*last.provider, *last.listing))
+    cause = request.sort == Sort::cheapest ? std::string_view("price") : request.sort_field;
   if (own[0].tier != last.tier) cause = "that those of the trade sought come first";
   if (diagnosis.result->model_score && own[0].tier == last.tier) return diagnosis;
   diagnosis.message += fmt::format("; what most keeps it off the first page is {}", cause);

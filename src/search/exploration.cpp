@@ -11,7 +11,7 @@ std::optional<index::Hit> Ranking::draw_newcomer(std::uint64_t seed,
                                                  std::span<const index::IndexedProvider* const> shown) const {
   Plan newcomers = plan;
   newcomers.query.filter.terms.push_back(
-      index::in_range(schema::field_named("rating_count"), 0, std::nextafter(index::kNewcomerRatings, 0.0)));
+      index::in_range(index::NumberSlot::rating_count, 0, std::nextafter(index::kNewcomerRatings, 0.0)));
   erase_if(newcomers.query.rules, [](const index::FitRule& rule) { return rule.match != Match::exact; });
   index::Hits eligible = best_by_formula(view, newcomers, view.config->exploration_candidates);
   erase_if(eligible, [&](const index::Hit& hit) {

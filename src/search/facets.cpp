@@ -1,13 +1,16 @@
 #include <algorithm>
-#include <boost/sort/pdqsort/pdqsort.hpp>
-#include <utility>
 
+#include "index/counting.h"
+#include "search/fields.h"
 #include "search/search.h"
-#include "search/visibility.h"
 #include "threads/work_limit.h"
 
 namespace cerca::search {
 namespace {
+
+using index::Facet;
+using index::IndexedField;
+using schema::Type;
 
 // 0, 1, 2, 5, 10, 20, 50…: round numbers in any currency.
 constexpr auto kPriceEdges = [] {
@@ -17,105 +20,108 @@ constexpr auto kPriceEdges = [] {
 }();
 constexpr std::array<double, 6> kRatingEdges{1, 2, 3, 4, 4.5, 5};
 
-// A binary search with no branch, since each would be a toss-up.
-template <std::size_t kSize>
-std::size_t band_of(const std::array<double, kSize>& edges, double value) {
-  std::size_t band = 0;
-  for (std::size_t left = kSize - 1; left > 1; left -= left / 2)
-    band += edges[band + left / 2] <= value ? left / 2 : 0;
-  return band;
+std::vector<const IndexedField*> fields_asked_for(const SearchRequest& request, const Fields& fields) {
+  std::vector<const IndexedField*> asked;
+  const auto add = [&](std::string_view name) {
+    const IndexedField* field = &fields.find(name, "facets");
+    if (field->type == Type::id) throw Error("id_is_no_facet", {{"field", "facets"}});
+    if (!std::ranges::contains(asked, field)) asked.push_back(field);
+  };
+  if (request.facets) std::ranges::for_each(std::array{"subcategory", "tags", "price", "rating"}, add);
+  std::ranges::for_each(request.facet_fields, add);
+  return asked;
 }
 
-// Counts providers by group, each once in a group however many of its listings are there.
-class Tally {
- public:
-  explicit Tally(std::size_t groups) : counts_(groups), last_counted_(groups) {}
+Facet facet_for(const IndexedField& field) {
+  if (field.names) return {.kind = Facet::Kind::names, .names = *field.names};
+  Facet facet{.kind = Facet::Kind::bands, .number = *field.number};
+  if (facet.number == index::NumberSlot::price) facet.edges = kPriceEdges;
+  if (facet.number == index::NumberSlot::rating) facet.edges = kRatingEdges;
+  if (facet.edges.empty()) facet.kind = Facet::Kind::range;
+  return facet;
+}
 
-  void add(std::size_t group, const index::IndexedProvider* provider) {
-    if (std::exchange(last_counted_[group], provider) != provider) ++counts_[group];
+// The commonest first.
+std::vector<NamedCount> by_name(const Facet& facet, const IndexedField& field, const Fields& fields,
+                                std::size_t most) {
+  const index::Names& names = fields.index.vocabulary.names(facet.names);
+  std::vector<index::Id> ids;
+  for (index::Id id = 0; id < facet.providers.size(); ++id) {
+    if (facet.providers[id] == 0) continue;
+    threads::spend(8);
+    if (fields.may_see(field, names[id])) ids.push_back(id);
   }
-  std::size_t operator[](std::size_t group) const { return counts_[group]; }
+  const auto shown = static_cast<std::ptrdiff_t>(std::min(most, ids.size()));
+  std::ranges::partial_sort(ids, ids.begin() + shown, [&](index::Id a, index::Id b) {
+    return std::tie(facet.providers[b], names[a]) < std::tie(facet.providers[a], names[b]);
+  });
+  std::vector<NamedCount> counts;
+  for (const index::Id id : std::span(ids.begin(), ids.begin() + shown))
+    counts.push_back({names[id], facet.providers[id]});
+  return counts;
+}
 
-  std::vector<NamedCount> by_name(const index::Names& names) const {
-    std::vector<NamedCount> counts;
-    for (index::Id id = 0; id < counts_.size(); ++id) {
-      if (counts_[id] > 0 && !names[id].empty()) counts.push_back({names[id], counts_[id]});
-    }
-    std::ranges::sort(counts, [](const auto& a, const auto& b) {
-      return std::tie(b.providers, a.name) < std::tie(a.providers, b.name);
-    });
-    return counts;
+std::vector<Band> by_band(const Facet& facet) {
+  std::vector<Band> bands;
+  for (std::size_t i = 0; i + 1 < facet.edges.size(); ++i) {
+    if (facet.providers[i] > 0) bands.push_back({facet.edges[i], facet.edges[i + 1], facet.providers[i]});
   }
+  return bands;
+}
 
-  std::vector<Band> by_band(std::span<const double> edges) const {
-    std::vector<Band> bands;
-    for (std::size_t i = 0; i + 1 < edges.size(); ++i) {
-      if (counts_[i] > 0) bands.push_back({edges[i], edges[i + 1], counts_[i]});
-    }
-    return bands;
+FieldFacet summary_of(const Facet& facet, const IndexedField& field, const Fields& fields) {
+  FieldFacet summary{std::string(field.name)};
+  if (facet.kind == Facet::Kind::names) {
+    auto& counts = std::get<std::vector<ValueCount>>(summary.summary);
+    for (auto& [name, providers] : by_name(facet, field, fields, kMaxFacetValues))
+      field.type == Type::boolean ? counts.push_back({name == "true", providers})
+                                  : counts.push_back({std::move(name), providers});
+    return summary;
   }
+  const auto range =
+      facet.least <= facet.most ? ValueRange<double>{facet.least, facet.most} : ValueRange<double>();
+  const auto as_time = [](double ms) {
+    return Time(std::chrono::milliseconds(static_cast<std::int64_t>(ms)));
+  };
+  summary.summary = range;
+  if (field.type == Type::time)
+    summary.summary = ValueRange<Time>{range.min.transform(as_time), range.max.transform(as_time)};
+  return summary;
+}
 
- private:
-  std::vector<std::size_t> counts_;
-  std::vector<const index::IndexedProvider*> last_counted_;
-};
+void report(const Facet& facet, const IndexedField& field, const Fields& fields, Facets& into) {
+  into.counted.emplace_back(field.name);
+  if (field.name == "subcategory" || field.name == "tags") {
+    (field.name == "tags" ? into.tags : into.subcategories) = by_name(facet, field, fields, SIZE_MAX);
+  } else if (facet.kind == Facet::Kind::bands) {
+    (field.name == "price" ? into.prices : into.ratings) = by_band(facet);
+    (field.name == "price" ? into.unpriced : into.unrated) = facet.providers.back();
+  } else {
+    into.fields.push_back(summary_of(facet, field, fields));
+  }
+}
 
 }  // namespace
 
-Facets count_facets(const View& view, const Plan& plan, bool public_only) {
-  const index::Trades& trades = view.index.trades();
-  constexpr std::size_t kTagsSlot = index::slot_of(schema::field_named("tags"));
-  const index::Names& tag_names = *view.index.vocabulary.keywords[kTagsSlot];
-  threads::spend(trades.subcategories().size() + tag_names.size());
-  Tally all(1);
-  Tally subcategories(trades.subcategories().size());
-  Tally tags(tag_names.size());
-  // The last group of each is for those with no price or rating.
-  Tally prices(kPriceEdges.size());
-  Tally ratings(kRatingEdges.size());
-  const auto count = [&](const index::IndexedProvider* provider, const index::IndexedListing& listing) {
-    const stats::History& history = provider->reputation->history;
-    threads::spend(provider->keywords().size() / 4);
-    all.add(0, provider);
-    subcategories.add(trades.all()[trades.spelling(listing.spelling).trade].subcategory, provider);
-    for (const index::Keyword keyword : provider->keywords()) {
-      if (slot_of(keyword) == kTagsSlot) tags.add(value_of(keyword), provider);
-    }
-    prices.add(
-        listing.price == index::kInfinity ? kPriceEdges.size() - 1 : band_of(kPriceEdges, listing.price),
-        provider);
-    ratings.add(history.count == 0 ? kRatingEdges.size() - 1 : band_of(kRatingEdges, history.mean), provider);
-  };
+Facets count_facets(const View& view, const Plan& plan, const SearchRequest& request) {
+  const Fields fields(view.index, *view.config, request.public_only);
+  const std::vector<const IndexedField*> asked = fields_asked_for(request, fields);
+  std::vector<Facet> facets;
+  facets.reserve(asked.size());
+  for (const IndexedField* field : asked) facets.push_back(facet_for(*field));
 
-  // A tally needs one provider's listings together.
-  std::vector<std::pair<const index::IndexedProvider*, const index::IndexedListing*>> of_several;
-  Plan counted = plan;
-  // Otherwise hours would only change scores.
-  if (!plan.query.filter.uses(index::Predicate::Test::is_open)) counted.query.moment.reset();
-  for_each_candidate(view, counted, [&](std::span<const index::Hit> hits) {
-    for (const index::Hit& hit : hits) {
-      if (hit.provider->listings().size() == 1) {
-        count(hit.provider, *hit.listing);
-      } else {
-        of_several.emplace_back(hit.provider, hit.listing);
-      }
+  index::Query query = plan.query;
+  if (request.multi_select) {
+    for (index::Predicate& term : std::exchange(query.filter.terms, {})) {
+      const auto own = static_cast<std::size_t>(std::ranges::find(asked, term.only_field) - asked.begin());
+      (own < facets.size() ? facets[own].own_terms : query.filter).terms.push_back(std::move(term));
     }
-  });
-  boost::sort::pdqsort_branchless(of_several.begin(), of_several.end(),
-                                  [](const auto& a, const auto& b) { return a.first < b.first; });
-  for (const auto& [provider, listing] : of_several) count(provider, *listing);
+  }
 
-  std::vector<NamedCount> tag_counts = tags.by_name(tag_names);
-  std::erase_if(tag_counts, [&](const NamedCount& tag) {
-    return public_only && !is_public(schema::field_named("tags"), tag.name, view.config->privacy);
-  });
-  return {all[0],
-          subcategories.by_name(trades.subcategories()),
-          std::move(tag_counts),
-          prices.by_band(kPriceEdges),
-          ratings.by_band(kRatingEdges),
-          prices[kPriceEdges.size() - 1],
-          ratings[kRatingEdges.size() - 1]};
+  Facets counted{plan.few ? count_among(view.index, query, facets, *plan.few)
+                          : count_providers(view.index, query, facets)};
+  for (std::size_t i = 0; i < facets.size(); ++i) report(facets[i], *asked[i], fields, counted);
+  return counted;
 }
 
 }  // namespace cerca::search

@@ -50,7 +50,9 @@ double price_ratio_of(const Context& context, const Hit& hit) {
 }
 
 // Of a filterable number, time or boolean of the schema.
-consteval std::size_t slot_named(std::string_view name) { return index::slot_of(schema::field_named(name)); }
+consteval std::size_t slot_named(std::string_view name) {
+  return stored_position(*index::built_in_field(name).number);
+}
 
 const stats::Reputation& estimate_of(const Hit& hit) { return hit.provider->reputation->estimate; }
 
@@ -77,9 +79,9 @@ constexpr Feature kFeatures[] = {
      [](const Context&, const Hit& hit) { return estimate_of(hit).beta_variance(); }},
     {{"activity", higher_is_better, 1}, [](const Context&, const Hit& hit) { return hit.signals.activity; }},
     {{"response_minutes", lower_is_better, 120, kMayBeMissing}, 
-     [](const Context&, const Hit& hit) { return hit.provider->number(slot_named("response_minutes")); }},
+     [](const Context&, const Hit& hit) { return hit.provider->stored_number(slot_named("response_minutes")); }},
     {{"completion_rate", higher_is_better, 1, kMayBeMissing}, 
-     [](const Context&, const Hit& hit) { return hit.provider->number(slot_named("completion_rate")); }},
+     [](const Context&, const Hit& hit) { return hit.provider->stored_number(slot_named("completion_rate")); }},
     {{"category_fit", higher_is_better, 1}, [](const Context&, const Hit& hit) { return hit.signals.category; }},
     {{"price_ratio", lower_is_better, 3, kMayBeMissing}, price_ratio_of},
     {{"hour", unknown, 23}, [](const Context& context, const Hit&) -> double { return context.when.hour; }},

@@ -1,15 +1,18 @@
 #pragma once
 
-#include "cerca/search.h"
-#include "index/predicate.h"
-#include "search/view.h"
+#include "index/query.h"
+#include "search/fields.h"
 
 namespace cerca::search {
 
-// All of a request's filters, as terms in the order of Diagnosis::Rule.
-index::Predicate filters_of(const View& view, const SearchRequest& request);
+// All that a request asks of a listing besides its trade and place. `now` is what its filter takes that word
+// for. Sets `only_ids` as `resolve_filter` does.
+index::Predicate filters_of(const Fields& fields, const SearchRequest& request, Time now,
+                            std::optional<std::vector<std::string>>& only_ids);
 
-// Why the term with that rule keeps a provider out.
-std::string_view explain_filter(Diagnosis::Rule rule, const index::IndexedProvider& provider);
+index::Order order_of(const Fields& fields, const SearchRequest& request);
+
+// Why a provider fails a term that `filters_of` made.
+std::string explain_filter(const index::Predicate& term, const index::IndexedProvider& provider);
 
 }  // namespace cerca::search

@@ -22,7 +22,7 @@ bool is_offered(const View& view, Id category, Id trade) {
 }
 
 std::optional<index::Hit> first_candidate(const View& view, const Plan& plan) {
-  if (plan.named.empty()) return index::first_candidate(view.index, plan.query);
+  if (!plan.few) return index::first_candidate(view.index, plan.query);
   const index::Hits best = best_by_formula(view, plan, 1);
   return best.empty() ? std::nullopt : std::optional(best[0]);
 }
@@ -106,7 +106,7 @@ std::optional<Notice> notice_for(const View& view, const Plan& plan, const Searc
         view,
         {.near = request.near, .category = std::string(category), .subcategory = std::string(subcategory)},
         plan.query.at, radius_km, unfiltered);
-    unfiltered.named = plan.named;
+    if (!plan.named.empty()) unfiltered.few = plan.named;
     if (first_candidate(view, unfiltered)) {
       return Notice{Notice::Code::filtered_out,
                     fmt::format("there are providers within {} km, but the filters leave none", radius_km)};

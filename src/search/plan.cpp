@@ -56,6 +56,17 @@ void set_rules(const View& view, std::string_view category, std::string_view sub
   }
 }
 
+std::vector<const index::IndexedProvider*> active_among(const index::Index& index,
+                                                        std::span<const std::string> ids) {
+  std::vector<const index::IndexedProvider*> providers;
+  for (const std::string& id : ids) {
+    if (const index::IndexedProvider* provider = index.find(id)) providers.push_back(provider);
+  }
+  std::ranges::sort(providers);
+  providers.erase(std::ranges::unique(providers).begin(), providers.end());
+  return providers;
+}
+
 // A name wins unless the words are just a trade's, so a provider called "Plomero" hides no other plumber.
 void understand(const View& view, const SearchRequest& request, Plan& plan) {
   words::Reading reading = view.lexicon().read(request.text, request.category);
@@ -66,6 +77,7 @@ void understand(const View& view, const SearchRequest& request, Plan& plan) {
     if (!found.empty() || (!plan.named.empty() && reading.meanings.empty())) {
       understood.name = found.empty() ? request.text : found[0].provider->name();
       understood.runners_up = std::move(reading.meanings);
+      plan.few = plan.named;
       return;
     }
     plan.has_namesakes_elsewhere = !std::exchange(plan.named, {}).empty();
@@ -89,11 +101,13 @@ void make_plan(const View& view, const SearchRequest& request, Time now, double 
   index::Query& query = plan.query;
   query.origin = geo::to_point(request.near);
   query.formula = {weights_of(config, request.sort), radius_km, config.distance, config.activity};
-  if (request.sort == Sort::nearest) query.order = index::Order::distance;
-  if (request.sort == Sort::cheapest) query.order = index::Order::price;
+  const Fields fields(view.index, config, request.public_only);
+  query.order = order_of(fields, request);
   // Nobody has been idle until next Saturday just because a search asks who is open then.
   query.at = std::min(at, now);
-  query.filter = filters_of(view, request);
+  std::optional<std::vector<std::string>> only_ids;
+  query.filter = filters_of(fields, request, at, only_ids);
+  plan.few = only_ids.transform([&](const auto& ids) { return active_among(view.index, ids); });
   if (!view.index.vocabulary.timetables->all.empty()) {
     query.moment.emplace(at, config.market.time_zone, config.market.sorted_holidays, config.soon);
     query.opens_soon_availability = config.opens_soon_availability;
@@ -109,19 +123,19 @@ void make_plan(const View& view, const SearchRequest& request, Time now, double 
 
 Plan nearest_first(Plan plan, double radius_km) {
   plan.query.formula.radius_km = radius_km;
-  plan.query.order = index::Order::distance;
+  plan.query.order = {index::Order::By::distance};
   for (index::FitRule& rule : plan.query.rules) rule.tier = 0;
   return plan;
 }
 
 index::Hits best_by_formula(const View& view, const Plan& plan, std::size_t depth) {
-  return plan.named.empty() ? index::best_providers(view.index, plan.query, depth)
-                            : index::best_among(view.index, plan.query, plan.named, depth);
+  return plan.few ? index::best_among(view.index, plan.query, *plan.few, depth)
+                  : index::best_providers(view.index, plan.query, depth);
 }
 
 void for_each_candidate(const View& view, const Plan& plan, const index::BatchVisitor& visit) {
-  if (plan.named.empty()) return index::for_each_candidate(view.index, plan.query, visit);
-  visit(index::candidates_among(view.index, plan.query, plan.named));
+  if (!plan.few) return index::for_each_candidate(view.index, plan.query, visit);
+  visit(index::candidates_among(view.index, plan.query, *plan.few));
 }
 
 index::Query query_everywhere(const View& view, index::FitRule rule) {

@@ -10,6 +10,8 @@ struct Plan {
   index::Query query;
   std::vector<const index::IndexedProvider*> named;  // If there are any, only they are candidates.
   bool has_namesakes_elsewhere = false;  // The words name providers, but none of them is a candidate.
+  // If a name or a filter on ids leaves only a few who could be candidates, these. They need no walk.
+  std::optional<std::vector<const index::IndexedProvider*>> few;
   std::optional<Understood> understood;
 
   // The trade sought: the request's, or the one its words mean.
@@ -24,9 +26,10 @@ const Signals& weights_of(const config::Config& config, Sort sort);
 // Overwrites all that an earlier call with the same view and request set.
 void make_plan(const View& view, const SearchRequest& request, Time now, double radius_km, Plan& plan);
 
-// The formula's best `depth` providers.
 // The same candidates out to another radius, by distance alone.
 Plan nearest_first(Plan plan, double radius_km);
+
+// The formula's best `depth` providers.
 
 index::Hits best_by_formula(const View& view, const Plan& plan, std::size_t depth);
 

@@ -13,7 +13,7 @@ namespace {
 
 index::Query priced_listings(const View& view, index::Id trade) {
   index::Query query = query_everywhere(view, {.trade = trade, .fit = 1});
-  query.filter = index::in_range(schema::field_named("price"), 0, index::kInfinity);
+  query.filter = index::in_range(index::NumberSlot::price, 0, index::kInfinity);
   return query;
 }
 

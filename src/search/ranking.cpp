@@ -5,6 +5,7 @@
 
 #include "json/value.h"
 #include "json/writer.h"
+#include "schema/attributes.h"
 #include "search/visibility.h"
 #include "threads/work_limit.h"
 
@@ -22,17 +23,14 @@ const LoadedModel* model_named(const View& view, std::int64_t id) {
 [[gnu::noinline]] void copy_text(std::string_view from, std::string& to) { to.append(from); }
 
 std::string public_part_of(std::string_view attributes, const config::Privacy& privacy) {
-  if (privacy.public_attributes.empty()) return {};
-  try {
-    return json::to_json([&](json::Writer& out) {
-      json::Value::parse_json(attributes).for_each_field([&](const json::Value& attribute) {
-        if (is_public(schema::field_named("attributes"), attribute.name(), privacy))
-          out.escaped_key(attribute.name()).value(json::Raw{attribute.json()});
-      });
+  const auto all = privacy.public_attributes.empty() ? std::nullopt : schema::parse_attributes(attributes);
+  if (!all) return {};
+  return json::to_json([&](json::Writer& out) {
+    all->for_each_field([&](const json::Value& attribute) {
+      if (is_public(schema::field_named("attributes"), attribute.name(), privacy))
+        out.escaped_key(attribute.name()).value(json::Raw{attribute.json()});
     });
-  } catch (const Error&) {
-    return {};  // Format 1 took JSON that this parser does not, such as a number of 30 digits.
-  }
+  });
 }
 
 }  // namespace
@@ -149,6 +147,11 @@ void Ranking::describe(const index::Hit& hit, bool explain, SearchResult& result
   result.distance_km = hit.distance_km;
   result.category.append(spelling.category);
   result.subcategory.append(spelling.subcategory);
+  if (!spelling.unit.empty()) result.unit = spelling.unit;
+  if (const auto [id, title] = provider.texts_of(*hit.listing); !id.empty() || !title.empty()) {
+    result.listing_id = id;
+    result.title = title;
+  }
   result.match = hit.match;
   if (hit.listing->price != index::kInfinity) result.price = hit.listing->price;
   if (history.count > 0) result.rating = history.mean;

@@ -21,16 +21,18 @@ void check_request(const SearchRequest& request) {
   if (request.min_price) text::check_range("min_price", *request.min_price, 0, text::kMaxPrice);
   if (request.max_price)
     text::check_range("max_price", *request.max_price, request.min_price.value_or(0), text::kMaxPrice);
-  const std::pair<std::string_view, const std::string&> texts[] = {{"category", request.category},
-                                                                   {"subcategory", request.subcategory},
-                                                                   {"q", request.text},
-                                                                   {"user_id", request.user_id},
-                                                                   {"neighborhood", request.neighborhood}};
+  const std::pair<std::string_view, const std::string&> texts[] = {
+      {"category", request.category}, {"subcategory", request.subcategory},   {"q", request.text},
+      {"user_id", request.user_id},   {"neighborhood", request.neighborhood}, {"sort", request.sort_field}};
   for (const auto& [field, value] : texts) {
     if (!value.empty()) text::check_text(field, value, text::kMaxNameBytes);
   }
   if (!request.tags.empty()) check_list("tags", request.tags, 100);
   if (!request.exclude.empty()) check_list("exclude", request.exclude, 1000);
+  if (!request.filter.empty()) text::check_text("filter", request.filter, kMaxFilterBytes);
+  if (!request.facet_fields.empty()) check_list("facets", request.facet_fields, 100);
+  if ((request.sort >= Sort::ascending) == request.sort_field.empty())
+    throw Error("sort_needs_field", {{"field", "sort"}});
   if (!request.text.empty() && !request.subcategory.empty()) {
     throw Error("words_with_subcategory", {{"field", "q"}});
   }

@@ -129,7 +129,11 @@ SearchResponse search(const View& view, const SearchRequest& request, const Cont
     response.next_cursor = encode_cursor(cursor, request, context.secret);
   }
   if (rival) response.radius_km = std::max(response.radius_km, rival->plan.query.formula.radius_km);
-  if (request.facets) response.facets = count_facets(view, ranking.plan, request.public_only);
+  if (request.facets || request.total || !request.facet_fields.empty()) {
+    Facets facets = count_facets(view, ranking.plan, request);
+    if (request.total) response.total = facets.providers;
+    if (!facets.counted.empty()) response.facets = std::move(facets);
+  }
   if (is_first) response.notice = notice_for(view, ranking.plan, request, response.results);
   if (context.model_failures != nullptr && (ranking.model_failed || (rival && rival->model_failed)))
     ++*context.model_failures;

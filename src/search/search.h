@@ -35,7 +35,8 @@ void fill_mean_prices(View& view);
 
 Overview overview(const View& view);
 
-Facets count_facets(const View& view, const Plan& plan, bool public_only);
+// With no facet asked for, only how many providers there are.
+Facets count_facets(const View& view, const Plan& plan, const SearchRequest& request);
 
 // What the user should know of a first page: why it is empty, or that it is not of the trade asked for.
 std::optional<Notice> notice_for(const View& view, const Plan& plan, const SearchRequest& request,

@@ -28,15 +28,19 @@ std::vector<std::string> names_of(const Routes& routes) {
   return names;
 }
 
-bool matches(std::string_view pattern, std::string_view path, std::string_view& parameter) {
-  const std::size_t open = pattern.find('{');
-  if (open == std::string_view::npos) return pattern == path;
-  const std::string_view suffix = pattern.substr(pattern.find('}') + 1);
-  if (path.size() <= open + suffix.size() || !path.starts_with(pattern.substr(0, open)) ||
-      !path.ends_with(suffix))
-    return false;
-  parameter = path.substr(open, path.size() - open - suffix.size());
-  return !parameter.contains('/');
+bool matches(std::string_view pattern, std::string_view path, PathParameters& parameters) {
+  parameters = {};
+  for (std::string_view& parameter : parameters) {
+    const std::size_t open = pattern.find('{');
+    if (open == std::string_view::npos) break;
+    if (!path.starts_with(pattern.substr(0, open))) return false;
+    path.remove_prefix(open);
+    parameter = path.substr(0, path.find('/'));
+    if (parameter.empty()) return false;
+    path.remove_prefix(parameter.size());
+    pattern.remove_prefix(pattern.find('}') + 1);
+  }
+  return pattern == path;
 }
 
 }  // namespace
@@ -66,19 +70,18 @@ Api::~Api() {
   engine_.wait_for_writes();
 }
 
-std::size_t Api::find_route(const Request& request, std::string_view& parameter) const {
+std::size_t Api::find_route(const Request& request, PathParameters& parameters) const {
   const std::string_view method = request.method == "HEAD" ? std::string_view("GET") : request.method;
   const std::string_view path = request.path();
   const auto found = std::ranges::find_if(routes_, [&](const Route& route) {
-    parameter = {};
-    return route.method == method && matches(route.pattern, path, parameter);
+    return route.method == method && matches(route.pattern, path, parameters);
   });
   return static_cast<std::size_t>(found - routes_.begin());
 }
 
 std::size_t Api::body_limit(const Request& request) {
-  std::string_view parameter;
-  const std::size_t route = find_route(request, parameter);
+  PathParameters parameters;
+  const std::size_t route = find_route(request, parameters);
   if (route == routes_.size() || routes_[route].body_limit == Route::kSmallBody) return Route::kSmallBody;
   // Only those who may use a route can make the server hold a large body.
   try {
@@ -99,8 +102,8 @@ void Api::handle(Exchange& exchange) {
 
 void Api::answer(Call& call) {
   const Request& request = call.request();
-  std::string_view parameter;
-  call.route = find_route(request, parameter);
+  PathParameters parameters;
+  call.route = find_route(request, parameters);
   if (call.route == routes_.size()) return answer_unrouted(call);
   const Route& route = routes_[call.route];
   const auto keys = keys_in_force(engine_);
@@ -120,7 +123,8 @@ void Api::answer(Call& call) {
   } else {
     access_.admit_anonymous(request, *keys);
   }
-  if (!parameter.empty()) call.parameter = json::decode_url_part(parameter, false);
+  if (!parameters[0].empty()) call.parameter = json::decode_url_part(parameters[0], false);
+  if (!parameters[1].empty()) call.second_parameter = json::decode_url_part(parameters[1], false);
   run(route, call);
 }
 
@@ -151,9 +155,9 @@ void Api::check_deployment(const Route& route) const {
 
 void Api::answer_unrouted(Call& call) const {
   std::vector<std::string_view> methods;
-  std::string_view parameter;
+  PathParameters parameters;
   for (const Route& route : routes_) {
-    if (matches(route.pattern, call.request().path(), parameter)) methods.push_back(route.method);
+    if (matches(route.pattern, call.request().path(), parameters)) methods.push_back(route.method);
   }
   if (methods.empty()) throw Error("unknown_route");
   const std::string allowed = fmt::to_string(fmt::join(methods, ", "));

@@ -7,6 +7,8 @@
 
 namespace cerca::server {
 
+using PathParameters = std::array<std::string_view, 2>;
+
 // Finds a request's route, checks the caller's right to it, and turns failures into problem documents.
 class Api final : public Handler {
  public:
@@ -28,7 +30,7 @@ class Api final : public Handler {
   struct Workers;
 
   // routes_.size() if there is none.
-  std::size_t find_route(const Request& request, std::string_view& parameter) const;
+  std::size_t find_route(const Request& request, PathParameters& parameters) const;
   void answer(Call& call);
   static void run(const Route& route, Call& call);
   void check_deployment(const Route& route) const;

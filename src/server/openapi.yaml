@@ -36,6 +36,8 @@ x-pieces:
   - &health
     "200": {description: Serving, content: {application/json: {schema: {type: object, required: [status], properties: {status: {const: ok}}}}}}
     default: *problem
+  - &write_version {name: version, in: query, description: "The provider's, as in a patch", schema: {type: integer, minimum: 0}}
+  - &filter {type: string, maxLength: 4096, description: "Such as: verified = true AND years >= 5. See docs/filters.md"}
   - &text {type: string}
   - &text_or_null {type: [string, "null"]}
   - &texts {type: array, items: {type: string}}
@@ -111,6 +113,17 @@ paths:
         "200": {description: The reference price, content: {application/json: {schema: {$ref: "#/components/schemas/ReferencePrice"}}}}
         default: *problem
   /v1/providers:
+    get:
+      operationId: listProviders
+      summary: Page through all providers in order of id, the inactive too
+      x-key: write
+      parameters:
+        - {name: filter, in: query, schema: *filter}
+        - {name: cursor, in: query, schema: *text}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000}}
+      responses:
+        "200": {description: One page, content: {application/json: {schema: {$ref: "#/components/schemas/ProviderPage"}}}}
+        default: *problem
     post:
       operationId: putProviders
       summary: Put many providers, all or none
@@ -136,6 +149,16 @@ paths:
       x-key: write
       parameters: [{name: version, in: query, schema: *count}]
       responses: *write_responses
+  /v1/providers/{id}/listings/{listing_id}:
+    parameters: [*id, {name: listing_id, in: path, required: true, schema: {type: string, maxLength: 255}}]
+    put:
+      operationId: putListing
+      summary: Add or replace one listing, and leave the provider's others
+      x-key: write
+      parameters: [*write_version]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Listing"}}}}
+      responses: *write_responses
+    delete: {operationId: deleteListing, summary: Remove one listing, x-key: write, parameters: [*write_version], responses: *write_responses}
   /v1/providers/{id}/why:
     parameters: [*id]
     get: {operationId: whyByQuery, summary: Say where a provider stands in a search, x-key: write, parameters: [*search_query], responses: *why_responses}
@@ -462,6 +485,23 @@ components:
       description: See docs/configuration.md
       type: object
       additionalProperties: true
+    Listing:
+      type: object
+      required: [category]
+      properties:
+        category: *text
+        subcategory: *text_or_null
+        price: *number_or_null
+        lat: *lat
+        lon: *lon
+        public_place: {type: boolean, description: A shop; its place is never made coarse}
+        id: *text_or_null
+        title: *text_or_null
+        unit: {type: [string, "null"], description: "What the price buys, such as hora"}
+    ProviderPage:
+      type: object
+      required: [providers, next_cursor]
+      properties: {providers: {type: array, items: {$ref: "#/components/schemas/Provider"}}, next_cursor: *text_or_null}
     Provider:
       description: A new one needs lat, lon and a listing.
       type: object
@@ -475,16 +515,7 @@ components:
           type: array
           minItems: 1
           maxItems: 1000
-          items:
-            type: object
-            required: [category]
-            properties:
-              category: *text
-              subcategory: *text_or_null
-              price: *number_or_null
-              lat: *lat
-              lon: *lon
-              public_place: {type: boolean, description: A shop; its place is never made coarse}
+          items: {$ref: "#/components/schemas/Listing"}
         stars: {type: array, items: {type: number, minimum: 0}, minItems: 5, maxItems: 5}
         rating: *number_or_null
         rating_count: *number
@@ -498,6 +529,7 @@ components:
         tags: {type: [array, "null"], items: *text, maxItems: 100}
         attributes: {type: [object, "null"], additionalProperties: true}
         version: {type: [integer, "null"], minimum: 0}
+        description: *text_or_null
     Rating:
       type: object
       required: [provider_id, stars]
@@ -513,7 +545,7 @@ components:
         q: {type: string, description: "A need or a provider's name, in the user's words"}
         radius_km: *radius
         widen: *flag
-        sort: {enum: [relevance, rating, distance, nearest, cheapest]}
+        sort: {anyOf: [{enum: [relevance, rating, distance, nearest, cheapest]}, {type: string, pattern: ":(asc|desc)$"}]}
         limit: {type: integer, minimum: 1, maximum: 1000}
         cursor: *text
         at: {type: string, format: date-time, description: Not with a search key}
@@ -526,7 +558,10 @@ components:
         exclude: *texts
         user_id: *text
         neighborhood: *text
-        facets: *flag
+        filter: *filter
+        total: *flag
+        facets: {description: "Names of fields; true stands for subcategory, tags, price and rating", anyOf: [*flag, *texts]}
+        multi_select: {type: boolean, description: "Count each facet without the filter's top-level AND terms that name only its field"}
         explain: {type: boolean, description: Not with a search key}
         coordinates: {type: boolean, description: Only with an admin key}
         preview: {description: "A configuration patch for this search alone, which is not logged; only with an admin key", $ref: "#/components/schemas/Config"}
@@ -545,6 +580,9 @@ components:
         distance_km: *number
         category: *text
         subcategory: *text_or_null
+        listing_id: *text
+        title: *text
+        unit: *text
         match: {enum: [exact, category, related]}
         price: *number_or_null
         rating: *number_or_null
@@ -566,6 +604,15 @@ components:
       type: object
       required: [from, to, providers]
       properties: {from: *number, to: *number, providers: *count}
+    ValueCount:
+      type: object
+      required: [value, providers]
+      properties: {value: {type: [string, boolean]}, providers: *count}
+    ValueRange:
+      description: Of a number or a time; null if nobody has one
+      type: object
+      required: [min, max]
+      properties: {min: {type: [number, string, "null"]}, max: {type: [number, string, "null"]}}
     SearchResponse:
       type: object
       required: [search_id, next_cursor, radius_km, results]
@@ -573,6 +620,7 @@ components:
         search_id: *text_or_null
         next_cursor: *text_or_null
         radius_km: *number
+        total: *count
         results: {type: array, items: *result}
         understood:
           type: object
@@ -590,14 +638,27 @@ components:
             closest: *texts
         facets:
           type: object
-          required: [providers, subcategories, tags, prices, unpriced, ratings, unrated]
-          properties: {providers: *count, subcategories: *named_counts, tags: *named_counts, prices: *bands, unpriced: *count, ratings: *bands, unrated: *count}
+          description: It has only those that were asked for.
+          required: [providers]
+          properties:
+            providers: *count
+            subcategories: *named_counts
+            tags: *named_counts
+            prices: *bands
+            unpriced: *count
+            ratings: *bands
+            unrated: *count
+            fields:
+              type: object
+              additionalProperties:
+                anyOf: [{type: array, items: {$ref: "#/components/schemas/ValueCount"}}, {$ref: "#/components/schemas/ValueRange"}]
     Diagnosis:
       type: object
       required: [message, excluded_by, rank]
       properties:
         message: *text
-        excluded_by: {enum: [null, inactive, name, excluded, trade, radius, service_radius, rings, min_rating, price, tags, available]}
+        excluded_by: {enum: [null, inactive, name, excluded, trade, radius, service_radius, rings, min_rating, price, tags, available, filter]}
+        failed_term: {type: string, description: The part of the filter that it fails}
         rank: {type: [integer, "null"]}
         formula_rank: *count
         result: *result

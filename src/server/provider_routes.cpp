@@ -29,6 +29,32 @@ void delete_provider(Call& call) {
   call.write(std::move(deletion), call.parameter);
 }
 
+void put_listing(Call& call) {
+  PutListing put{call.parameter, api::read_listing(call.input())};
+  if (!put.listing.id.value_or("").empty() && put.listing.id != call.second_parameter)
+    throw Error("id_differs_from_path", {{"field", "id"}});
+  put.listing.id = call.second_parameter;
+  read_object(call.query(), json::Field{"version", put.version});
+  call.write(std::move(put), call.second_parameter);
+}
+
+void delete_listing(Call& call) {
+  DeleteListing deletion{call.parameter, call.second_parameter};
+  read_object(call.query(), json::Field{"version", deletion.version});
+  call.write(std::move(deletion), call.second_parameter);
+}
+
+void list_providers(Call& call) {
+  ProviderListRequest request;
+  read_object(call.query(), json::Field{"filter", request.filter}, json::Field{"cursor", request.cursor},
+              json::Field{"limit", request.limit});
+  const ProviderPage page = call.engine.list_providers(request);
+  call.out().object([&] {
+    call.out().field("providers", page.providers);
+    call.out().text_or_null("next_cursor", page.next_cursor);
+  });
+}
+
 void put_many(Call& call) {
   std::string_view rest = call.request().body;
   if (rest.starts_with("\ufeff")) rest.remove_prefix(3);
@@ -55,6 +81,7 @@ void put_many(Call& call) {
 
 Routes provider_routes() {
   using enum Route::Runs;
+  constexpr std::string_view kListing = "/v1/providers/{id}/listings/{listing_id}";
   return {{"PATCH", "/v1/providers/{id}", Role::write, change_provider<Patch>},
           {"PUT", "/v1/providers/{id}", Role::write, change_provider<Put>},
           {"GET", "/v1/providers/{id}", Role::write, get_provider, on_worker},
@@ -63,6 +90,9 @@ Routes provider_routes() {
            .role = Role::write,
            .answer = delete_provider,
            .reads_query = true},
+          {"PUT", kListing, Role::write, put_listing, at_once, Route::kSmallBody, true},
+          {"DELETE", kListing, Role::write, delete_listing, at_once, Route::kSmallBody, true},
+          {"GET", "/v1/providers", Role::write, list_providers, at_length, Route::kSmallBody, true},
           {"POST", "/v1/providers", Role::write, put_many, at_length, Route::kLargeBody}};
 }
 

@@ -22,7 +22,8 @@ struct Call {
   std::size_t route;
   Caller caller;
   std::optional<RateLimiter::Client> client;  // If it has a search key's rights.
-  std::string parameter;                      // The path's {part}, decoded.
+  std::string parameter;                      // The path's first {part}, decoded,
+  std::string second_parameter;               // and its second.
   bool is_deferred = false;
   std::chrono::steady_clock::time_point queued;  // For a worker.
 
@@ -64,7 +65,7 @@ struct Route {
   static constexpr std::size_t kLargeBody = 64 << 20;
 
   std::string_view method;
-  std::string_view pattern;  // With at most one {part}.
+  std::string_view pattern;  // With at most two {parts}.
   std::optional<Role> role;  // Absent: no key is needed.
   void (*answer)(Call&);
   Runs runs = Runs::at_once;

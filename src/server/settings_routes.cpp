@@ -13,7 +13,11 @@ using json::Value;
 
 void send_config(Call& call, const ConfigVersion& config) {
   call.response().add_header("ETag", fmt::format("\"{}\"", config.version));
-  if (!config.notice.empty()) call.response().add_header("Cerca-Notice", config.notice);
+  // It may name a field, and clients read a header's other bytes in different ways.
+  std::string notice;
+  for (const unsigned char byte : config.notice)
+    notice += byte < 0x80 ? std::string(1, static_cast<char>(byte)) : fmt::format("%{:02X}", byte);
+  if (!notice.empty()) call.response().add_header("Cerca-Notice", notice);
   call.out().value(json::Raw{config.json});
 }
 

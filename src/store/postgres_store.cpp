@@ -1,6 +1,7 @@
 #include "store/postgres_store.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <utility>
@@ -121,8 +122,12 @@ class PostgresStore final : public Store {
     scan(fmt::format("seq > {} ORDER BY seq", seq), visit);
   }
 
-  void scan_kind(Kind kind, const Visitor& visit) override {
-    scan(fmt::format("kind = {} AND length(body) > 0 ORDER BY key", number_of(kind)), visit);
+  void scan_page(Kind kind, std::string_view first_key, std::size_t count, const Visitor& visit) override {
+    const std::span bytes(reinterpret_cast<const std::uint8_t*>(first_key.data()), first_key.size());
+    scan(
+        fmt::format("kind = {} AND key >= decode('{:02x}', 'hex') AND length(body) > 0 ORDER BY key LIMIT {}",
+                    number_of(kind), fmt::join(bytes, ""), count),
+        visit);
   }
 
   void raise_format() override {

@@ -59,10 +59,10 @@ class SqliteStore final : public Store {
 
   Seq last_seq() override { return database_.run(sql_.last_seq.c_str()); }
 
-  void scan_since(Seq seq, const Visitor& visit) override { scan(sql_.since.c_str(), seq, visit); }
+  void scan_since(Seq seq, const Visitor& visit) override { scan(visit, sql_.since.c_str(), seq); }
 
-  void scan_kind(Kind kind, const Visitor& visit) override {
-    scan(sql_.of_kind.c_str(), number_of(kind), visit);
+  void scan_page(Kind kind, std::string_view first_key, std::size_t count, const Visitor& visit) override {
+    scan(visit, sql_.of_kind.c_str(), number_of(kind), first_key, static_cast<std::int64_t>(count));
   }
 
   void raise_format() override {
@@ -83,12 +83,12 @@ class SqliteStore final : public Store {
           last_seq("SELECT max(seq) FROM " + table),
           since("SELECT kind, key, seq, body FROM " + table + " WHERE seq > ? ORDER BY seq"),
           of_kind("SELECT kind, key, seq, body FROM " + table +
-                  " WHERE kind = ? AND length(body) > 0 ORDER BY key") {}
+                  " WHERE kind = ? AND key >= ? AND length(body) > 0 ORDER BY key LIMIT ?") {}
     std::string get, put, last_seq, since, of_kind;
   };
 
-  void scan(const char* sql, std::int64_t value, const Visitor& visit) {
-    for (auto rows = database_.query(sql, value); rows.next();) {
+  void scan(const Visitor& visit, const char* sql, const auto&... values) {
+    for (auto rows = database_.query(sql, values...); rows.next();) {
       visit({static_cast<Kind>(rows.integer(0)), rows.bytes(1), rows.integer(2), rows.bytes(3)});
     }
   }

@@ -66,7 +66,10 @@ class Store {
   // In order of seq. A visitor must not use the store.
   virtual void scan_since(Seq seq, const Visitor& visit) = 0;
   // In order of key, without tombstones.
-  virtual void scan_kind(Kind kind, const Visitor& visit) = 0;
+  void scan_kind(Kind kind, const Visitor& visit) { scan_page(kind, "", kAll, visit); }
+  // The same, for the first `count` from a key on.
+  virtual void scan_page(Kind kind, std::string_view first_key, std::size_t count, const Visitor& visit) = 0;
+  static constexpr std::size_t kAll = INT64_MAX;
 
   // The last step of a migration's transaction, when no other connection of this process is reading: makes
   // the tables those of kStoreFormat.

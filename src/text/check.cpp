@@ -19,7 +19,8 @@ void check_text(std::string_view field, std::string_view value, std::size_t most
   if (value.size() > most_bytes) {
     throw Error("too_long", {{"field", field}, {"bytes", value.size()}, {"limit", most_bytes}});
   }
-  if (!is_utf8(value) || value.contains('\0')) throw Error("not_utf8", {{"field", field}});
+  if (!is_utf8(value)) throw Error("not_utf8", {{"field", field}});
+  if (value.contains('\0')) throw Error("null_character", {{"field", field}});
 }
 
 void check_id(std::string_view field, std::string_view value) {

@@ -35,6 +35,7 @@ class TimeZone {
   TimeZone() = default;
 
   const std::string& name() const { return name_; }
+  bool operator==(const TimeZone& other) const { return name_ == other.name_; }
   LocalTime to_local(Time time) const;
   Time to_utc(WrittenTime time) const;
 

@@ -199,3 +199,39 @@ def test_credentials_are_never_looked_for_unasked(store):
         assert "Add --google-credentials" in store.run("serve", *arguments, env=env, status=2).stderr
     assert "needs --firestore" in store.run("serve", "--firestore-map", "name=nombre", status=2).stderr
     assert not store.db.exists()
+
+
+def attributes_of(server, id):
+    return server.ok("GET", f"/v1/providers/{id}")["attributes"]
+
+
+def test_a_document_owns_only_the_declared_fields_that_it_has(store, script):
+    store.configure({"fields": {"years": {"type": "number"}, "verified": {"type": "boolean"}}})
+    server, stream = script.serve(store, "--firestore-map", "attributes.verified=estado==verificado")
+    stream.send(changed("a", plumber(years="12", estado="Verificado", phone="300")), CURRENT, consistent(1))
+    assert ids_at(server, 1) == "a" and attributes_of(server, "a") == {"years": 12, "verified": True}
+    server.ok("PATCH", "/v1/providers/a", {"attributes": {"years": 12, "verified": True, "note": "mine"}})
+    refused = server.call("PATCH", "/v1/providers/a", {"attributes": {"years": 13, "verified": True}})
+    assert (refused.status, refused.body["field"]) == (409, "attributes.years")
+    stream.send(changed("a", plumber(estado="nuevo")), consistent(2))
+    assert ids_at(server, 2) == "a" and attributes_of(server, "a") == {"verified": False, "note": "mine"}
+    server.ok("PATCH", "/v1/providers/a", {"attributes": {"years": 13, "verified": False}})
+
+
+def test_declaring_a_field_reads_every_document_again(store, script):
+    server, stream = script.serve(store)
+    stream.send(changed("a", plumber(years=12)), CURRENT, consistent(1))
+    assert ids_at(server, 1) == "a" and attributes_of(server, "a") == {}
+    server.ok("PATCH", "/v1/config", {"fields": {"years": {"type": "number"}}})
+    stream.send(*plumbers("b"), consistent(2))  # The listener learns of the change when it next stores a snapshot.
+    stream = script.stream()
+    assert stream.token is None
+    stream.send(changed("a", plumber(years=12)), *plumbers("b"), CURRENT, consistent(3))
+    assert ids_at(server, 3) == "ab" and server.ids(filter="years = 12") == ["a"]
+
+
+def test_leaving_out_a_declared_field_keeps_the_map_of_attributes(store, script):
+    store.configure({"fields": {"years": {"type": "number"}}})
+    server, stream = script.serve(store, "--firestore-map", "attributes.years=")
+    stream.send(changed("a", plumber(years=12, attributes={"photo": "a.jpg"})), CURRENT, consistent(1))
+    assert ids_at(server, 1) == "a" and attributes_of(server, "a") == {"photo": "a.jpg"}

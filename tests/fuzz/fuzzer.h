@@ -22,6 +22,7 @@ Fuzzer cursors_fuzzer();
 Fuzzer dates_fuzzer();
 Fuzzer documents_fuzzer();
 Fuzzer files_fuzzer();
+Fuzzer filters_fuzzer();
 Fuzzer hours_fuzzer();
 Fuzzer http_fuzzer();
 Fuzzer numbers_fuzzer();
