@@ -50,3 +50,20 @@ test("a file with no categories takes one for every row", async ({ page, cerca }
   await expect(page.getByText("Imported. New: 1")).toBeVisible();
   expect(await cerca.call("GET", "marketplace")).toMatchObject({ categories: [{ name: "pintura" }] });
 });
+
+test("a declared field's column is shown, and can be changed", async ({ page, cerca }) => {
+  await cerca.serve();
+  await cerca.call("PATCH", "config", { fields: { years: { type: "number" } } });
+  await page.goto(cerca.address);
+  await page.getByLabel("Drop a file here").setInputFiles({
+    name: "a.csv",
+    mimeType: "text/csv",
+    buffer: Buffer.from("id,lat,lon,category,years,trayectoria\n1,3.45,-76.53,pintura,4,9\n"),
+  });
+  await expect(page.getByLabel("attributes.years")).toHaveValue("years");
+  await page.getByLabel("attributes.years").selectOption("trayectoria");
+  await expect(page.getByText("Columns not used: years.")).toBeVisible();
+  await page.getByRole("button", { name: "Confirm the import" }).click();
+  await expect(page.getByText("Imported. New: 1")).toBeVisible();
+  expect(await cerca.call("GET", "providers/1")).toMatchObject({ attributes: { years: 9 } });
+});

@@ -6,6 +6,7 @@ import type * as api from "./types.js";
 
 type Call<M extends api.Method, Path extends api.Route<M>> = api.Input<api.Operation<M, Path>>;
 type Result<M extends api.Method, Path extends api.Route<M>> = api.JsonAnswer<api.Operation<M, Path>>;
+type AnySearch = api.SearchRequest | api.FacetRequest;
 type RequiredIfNeeded<Input> = object extends Input ? [input?: Input] : [input: Input];
 
 /** A version lets the server tell a late copy of a write from a new one. */
@@ -22,15 +23,19 @@ export class Cerca {
   }
 
   /** One page of the best providers. */
-  search(body: api.SearchRequest, options?: CallOptions): Promise<api.SearchResponse> {
-    return this.#call("POST", "/v1/search", { body }, "harmless", options);
+  search(body: api.FacetRequest, options?: CallOptions): Promise<api.FacetResponse>;
+  search(body: api.SearchRequest, options?: CallOptions): Promise<api.SearchResponse>;
+  search(body: AnySearch, options?: CallOptions): Promise<api.FacetResponse> {
+    return this.#call("POST", "/v1/search", { body: body as api.SearchRequest }, "harmless", options);
   }
 
   /** Each page in turn, asked for only when the loop wants it. Every page has its own `search_id`. */
-  async *pages(request: api.SearchRequest, options?: CallOptions): AsyncGenerator<api.SearchResponse, void> {
+  pages(request: api.FacetRequest, options?: CallOptions): AsyncGenerator<api.FacetResponse, void>;
+  pages(request: api.SearchRequest, options?: CallOptions): AsyncGenerator<api.SearchResponse, void>;
+  async *pages(request: AnySearch, options?: CallOptions): AsyncGenerator<api.FacetResponse, void> {
     let cursor = request.cursor;
     do {
-      const page = await this.search({ ...request, cursor }, options);
+      const page = await this.search({ ...(request as api.SearchRequest), cursor }, options);
       cursor = page.next_cursor ?? undefined;
       yield page;
     } while (cursor !== undefined);
@@ -60,7 +65,8 @@ export class Cerca {
   }
 
   /** Where a provider stands in a search, or the rule that leaves it out. */
-  why(id: string, body: api.SearchRequest, options?: CallOptions): Promise<api.Schemas["Diagnosis"]> {
+  why(id: string, request: AnySearch, options?: CallOptions): Promise<api.Schemas["Diagnosis"]> {
+    const body = request as api.SearchRequest;
     return this.#call("POST", "/v1/providers/{id}/why", { path: { id }, body }, "harmless", options);
   }
 
@@ -72,6 +78,28 @@ export class Cerca {
       if (error instanceof CercaError && error.kind === "not_found" && error.field === "id") return null;
       throw error;
     }
+  }
+
+  /** One page of the providers as stored, in order of id, the inactive too. */
+  listProviders(
+    request: api.ProviderQuery = {},
+    options?: CallOptions,
+  ): Promise<api.Schemas["ProviderPage"]> {
+    const query = { ...request, filter: request.filter?.toString() };
+    return this.#call("GET", "/v1/providers", { query }, "harmless", options);
+  }
+
+  /** Each provider in turn. A page of `limit` providers is asked for only when the loop wants it. */
+  async *allProviders(
+    request: api.ProviderQuery = {},
+    options?: CallOptions,
+  ): AsyncGenerator<api.Provider, void> {
+    let cursor = request.cursor;
+    do {
+      const page = await this.listProviders({ ...request, cursor }, options);
+      cursor = page.next_cursor ?? undefined;
+      yield* page.providers;
+    } while (cursor !== undefined);
   }
 
   /** Creates or replaces a provider. Its ratings and version stay unless given. */
@@ -87,6 +115,30 @@ export class Cerca {
   deleteProvider(id: string, options: CallOptions & { version?: number } = {}): Promise<api.Written> {
     const query = { version: options.version };
     return this.#call("DELETE", "/v1/providers/{id}", { path: { id }, query }, repeatOf([query]), options);
+  }
+
+  /** Adds or replaces one listing, and leaves the provider's others. The `version` is the provider's. */
+  putListing(
+    id: string,
+    listingId: string,
+    body: api.Listing,
+    options: CallOptions & { version?: number } = {},
+  ): Promise<api.Written> {
+    const query = { version: options.version };
+    const input = { path: { id, listing_id: listingId }, query, body };
+    return this.#call("PUT", "/v1/providers/{id}/listings/{listing_id}", input, repeatOf([query]), options);
+  }
+
+  /** Removes one listing, unless it is the provider's last. The `version` is the provider's. */
+  deleteListing(
+    id: string,
+    listingId: string,
+    options: CallOptions & { version?: number } = {},
+  ): Promise<api.Written> {
+    const input = { path: { id, listing_id: listingId }, query: { version: options.version } };
+    // Without a version, a second copy would report as not found the listing that the first one removed.
+    const repeat = typeof options.version === "number" ? "harmless" : "harmful";
+    return this.#call("DELETE", "/v1/providers/{id}/listings/{listing_id}", input, repeat, options);
   }
 
   /** Puts many providers, all or none. */

@@ -1,4 +1,5 @@
 import { CercaError } from "./error.js";
+import { Filter } from "./filter.js";
 
 type Scalar = string | number | boolean;
 
@@ -27,7 +28,12 @@ export function fillPath(route: string, values: Partial<Record<string, Scalar>> 
 
 export function toQuery(parameters: Record<string, unknown> = {}): string {
   const pairs = Object.entries(parameters).flatMap(([name, value]) =>
-    [value ?? []].flat().map((item) => [name, typeof item === "string" ? item : toJson(item)]),
+    [value ?? []]
+      .flat()
+      .map((item) => [
+        name,
+        typeof item === "string" || item instanceof Filter ? item.toString() : toJson(item),
+      ]),
   );
   return new URLSearchParams(pairs).toString();
 }

@@ -1,8 +1,13 @@
 export { Cerca } from "./client.js";
 export { CercaError, type ErrorKind } from "./error.js";
+export { allOf, anyOf, filter, type Filter, type FilterValue } from "./filter.js";
 export type { CallOptions, ClientOptions } from "./transport.js";
 export type {
+  FacetRequest,
+  FacetResponse,
+  Listing,
   Provider,
+  ProviderQuery,
   Rating,
   ReferencePrice,
   Schemas,
@@ -10,5 +15,6 @@ export type {
   SearchRequest,
   SearchResponse,
   SearchResult,
+  Sort,
   Written,
 } from "./types.js";

@@ -4,7 +4,7 @@ import type { CercaError } from "./error.js";
  * What a second copy of a call would do.
  * - `harmless`: nothing, whenever it arrives.
  * - `in_order`: nothing, unless it arrives after a later write, which it would undo.
- * - `harmful`: act twice.
+ * - `harmful`: act twice, or fail because the first copy acted.
  */
 export type Repeat = "harmless" | "in_order" | "harmful";
 

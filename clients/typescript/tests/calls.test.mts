@@ -59,6 +59,35 @@ await test("a provider's life, under an id that a URL would mangle", async () =>
   assert.equal((await cerca.putProviders(["x", "y"].map((id) => ({ id, ...painter })))).created, 2);
 });
 
+await test("one listing changes, and the provider's others stay", async () => {
+  const [id, listingId] = ["l/1", "a/b ñ?#"];
+  const listing = { category: "gas", price: 30000, title: "Revisión", unit: "visita" };
+  await cerca.putProvider(id, { ...painter, version: 1 });
+  assert.equal((await cerca.putListing(id, listingId, listing, { version: 1 })).outcome, "stale");
+  assert.equal((await cerca.putListing(id, listingId, listing, { version: 2 })).outcome, "created");
+  assert.equal((await cerca.putListing(id, listingId, { ...listing, price: 35000 })).outcome, "updated");
+  const { results } = await cerca.search({ ...user, category: "gas" });
+  assert.partialDeepStrictEqual(results[0], { id, listing_id: listingId, price: 35000, unit: "visita" });
+  assert.equal((await cerca.deleteListing(id, listingId, { version: 2 })).outcome, "stale");
+  assert.equal((await cerca.deleteListing(id, listingId)).outcome, "deleted");
+  assert.equal((await failure(cerca.deleteListing(id, listingId))).code, "unknown_listing");
+  assert.equal((await failure(cerca.deleteListing(id, ".."))).field, "listing_id");
+  assert.equal((await cerca.getProvider(id))?.listings?.length, 1);
+});
+
+await test("the list has each provider once, in order of id, the inactive too", async () => {
+  await cerca.putProvider("resting", { ...painter, active: false });
+  const first = await cerca.listProviders({ limit: 7 });
+  const rest = await Array.fromAsync(cerca.allProviders({ limit: 7, cursor: first.next_cursor ?? "" }));
+  const ids = (await Array.fromAsync(cerca.allProviders())).map(({ id }) => id);
+  assert.deepEqual(
+    [...first.providers, ...rest].map(({ id }) => id),
+    ids,
+  );
+  assert.deepEqual(ids, [...new Set(ids)].sort());
+  assert(ids.length > 25 && ids.includes("resting"));
+});
+
 await test("request reaches the other routes", async () => {
   const etag = (await cerca.request("GET", "/v1/config")).headers.get("ETag") ?? "";
   const edit = { body: { widen_max_km: 40 }, header: { "If-Match": etag } };

@@ -26,10 +26,12 @@ const faults = {
 };
 const always = Object.keys(faults);
 const inOrder = ["429", "503"];
+const gas = { category: "gas" };
 const rating = { provider_id: "r", stars: 4 };
 
 const calls: [string, string[], (client: Cerca) => Promise<unknown>][] = [
   ["a search", always, (client) => client.search(user)],
+  ["a list", always, (client) => client.listProviders()],
   ["a GET", always, (client) => client.request("GET", "/v1/models")],
   ["an event", always, (client) => client.recordEvents({ user_id: "u", provider_id: "r", type: "hire" })],
   ["a rating", always, (client) => client.rate({ id: "once", ...rating })],
@@ -44,6 +46,18 @@ const calls: [string, string[], (client: Cerca) => Promise<unknown>][] = [
     (client) => client.putProviders([{ id: "r", ...painter, version: 1 }]),
   ],
   ["a bulk put", inOrder, (client) => client.putProviders([{ id: "r", ...painter }])],
+  ["a listing", inOrder, (client) => client.putListing("r", "a", gas)],
+  ["a listing with a version", always, (client) => client.putListing("r", "a", gas, { version: 1 })],
+  ["a listing's removal with a version", always, (client) => client.deleteListing("r", "a", { version: 1 })],
+  [
+    "a listing's removal",
+    ["429"],
+    async (client) => {
+      const listingId = crypto.randomUUID();
+      await cerca.putListing("r", listingId, { ...gas, subcategory: listingId });
+      return client.deleteListing("r", listingId);
+    },
+  ],
   ["a delete with a version", always, (client) => client.deleteProvider("r", { version: 2 })],
   ["a delete", inOrder, (client) => client.deleteProvider("r")],
   [
@@ -71,6 +85,13 @@ await test("a rating whose answers are lost counts once", async (context) => {
   const { client } = await behindProxy(context, [loseAnswer, loseAnswer]);
   assert.equal((await client.rate({ id: "lost", provider_id: "lost", stars: 5 })).outcome, "unchanged");
   assert.equal((await cerca.getProvider("lost"))?.rating_count, 1);
+});
+
+await test("a listing's removal with a version succeeds though its answer is lost", async (context) => {
+  await cerca.putProvider("two", { ...painter, listings: [...painter.listings, { id: "a", ...gas }] });
+  const { client } = await behindProxy(context, [loseAnswer]);
+  assert.equal((await client.deleteListing("two", "a", { version: 1 })).outcome, "stale");
+  assert.equal((await cerca.getProvider("two"))?.listings?.length, 1);
 });
 
 await test("any call is sent again if it never connected", async (context) => {

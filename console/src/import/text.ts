@@ -62,6 +62,7 @@ export const mainFields = {
 
 export const otherFields = {
   location: say("Both coordinates", "Ambas coordenadas"),
+  description: say("Description", "Descripción"),
   neighborhood: say("Neighbourhood", "Barrio"),
   last_active: say("Last active", "Última actividad"),
   availability: say("Availability", "Disponibilidad"),
@@ -71,6 +72,9 @@ export const otherFields = {
   response_minutes: say("Minutes to respond", "Minutos de respuesta"),
   completion_rate: say("Completion rate", "Tasa de cumplimiento"),
   tags: say("Tags", "Etiquetas"),
+  listing_id: say("Service's id", "Id del servicio"),
+  title: say("Service's title", "Título del servicio"),
+  unit: say("Unit of the price", "Unidad del precio"),
   listing_lat: say("Service's latitude", "Latitud del servicio"),
   listing_lon: say("Service's longitude", "Longitud del servicio"),
   public_place: say("Is a shop", "Es un local"),

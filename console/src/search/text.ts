@@ -102,4 +102,5 @@ export const exclusions: Record<NonNullable<Schemas["Diagnosis"]["excluded_by"]>
   price: say("is outside the price range.", "está fuera del rango de precios."),
   tags: say("lacks a required tag.", "no tiene una etiqueta requerida."),
   available: say("is not available now.", "no está disponible ahora."),
+  filter: say("does not pass the filter.", "no cumple el filtro."),
 };

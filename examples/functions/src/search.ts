@@ -15,6 +15,11 @@ export async function search(request: Request, response: Response): Promise<void
   // It may also explain scores and read every attribute, so only named fields pass, in either direction.
   // The server checks their types.
   const { lat, lon, q, category, subcategory, sort, cursor } = (request.body ?? {}) as SearchRequest;
+  // It may sort by a private field too, and the order would give that field away.
+  if (typeof sort === "string" && sort.includes(":")) {
+    response.status(400).json({ error: "sort cannot name a field", field: "sort" });
+    return;
+  }
   try {
     const page = await cerca().search({ lat, lon, q, category, subcategory, sort, cursor, ...caller });
     response.json({
