@@ -115,7 +115,7 @@ class Client:
 
     def write(self):
         id, version = self.random.choice(PROVIDERS), next(self.versions)
-        body = plumber(id=id, version=version, name=f"{version} " + "x" * self.random.randrange(500))
+        body = plumber(id=id, version=version, name=f"{version}-" + "x" * self.random.randrange(500))
         barred = [key.secret for key in self.keys if key.is_barred_everywhere]
         key = self.random.choice(barred) if barred and self.random.random() < 0.1 else None
         self.writes.append(Sent(body, self.request("write", "PUT", f"/v1/providers/{id}", body, key)[0]))

@@ -66,7 +66,7 @@ def test_it_refuses_every_write_that_it_would_lose(store, script):
     for pattern, item in server.document["paths"].items():
         for method in item.keys() & {"post", "put", "patch", "delete"}:
             answer = server.call(
-                method.upper(), pattern.format(id="p1", name="x", version=0), bodies.get(pattern, USER)
+                method.upper(), pattern.format(id="p1", listing_id="a", name="x", version=0), bodies.get(pattern, USER)
             )
             if answer.status == 200:
                 answered.add(pattern)

@@ -4,7 +4,6 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from google_cloud import token_at
 from harness import ROOT
 
 
@@ -43,9 +42,9 @@ def test_a_server_adds_to_the_log_and_the_priors_and_loses_none_of_them(store, s
     assert store.json("priors")["history"][: len(priors)] == priors
 
 
-def test_firestore_resumes_where_the_store_stands(store, said, script):
+def test_firestore_is_read_again_for_the_fields_that_are_new(store, said, script):
     server, stream = script.serve(store, env={"CERCA_ADMIN_KEY": "a" * 16})
-    assert stream.token == token_at(2)
+    assert stream.token is None
     assert len(server.ok("GET", "/v1/firestore", key="a" * 16)["bad_documents"]) == 1
 
 

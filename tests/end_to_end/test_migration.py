@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 from harness import BINARY, NEAR, eventually, plumber
 from postgres import NOT_ROOT, psql
+from test_fixtures import assert_holds
 
 on_sqlite = pytest.mark.parametrize("said", ["format-1.db"], indirect=True)
 on_postgres = pytest.mark.parametrize("said", ["format-1.sql"], indirect=True)
@@ -173,9 +174,8 @@ def test_a_kill_at_any_moment_leaves_the_old_store_or_the_new_one_whole(store, s
         kills += 1
     assert kills > 3
     providers = [json.loads(line) for line in store.run("export").stdout.splitlines()]
-    assert [provider for provider in providers if not provider["id"].startswith("copy")] == said["commands"][0][
-        "output"
-    ]
+    originals = [provider for provider in providers if not provider["id"].startswith("copy")]
+    assert_holds(originals, said["commands"][0]["output"], "export")
     assert len(providers) == 30_000 + len(said["commands"][0]["output"])
     assert not list(store.folder.glob("*partial*"))
 
