@@ -49,4 +49,5 @@ dependencies:
   - pytest
   - jsonschema
   - openpyxl
+  - snowballstemmer=3.1  # the reference for stems
   - wrk=4.2

@@ -11,6 +11,7 @@ from fairness import bench_fairness
 from growth import bench_growth, bench_writes
 from headline import bench_headline
 from jobs import bench_jobs, bench_models
+from names import bench_names
 from replicas import bench_replicas
 from screens import bench_screens
 from width import bench_width
@@ -53,6 +54,7 @@ PARTS = {
     "library": bench_library,
     "width": bench_width,
     "screens": bench_screens,
+    "names": bench_names,
     "fairness": bench_fairness,
     "jobs": bench_jobs,
     "writes": bench_writes,

@@ -27,6 +27,7 @@ def costly_requests() -> dict[str, tuple[str, object]]:
         "facets of everyone, and 1,000 results": EVERYWHERE | {"facets": True, "limit": 1000},
         "cheapest, with 1,000 long ids excluded": EVERYWHERE | {"sort": "cheapest", "exclude": ids},
         "a filter of 100 terms that nobody passes": EVERYWHERE | {"filter": LONG_FILTER, "total": True},
+        "a one-letter prefix, with the total": EVERYWHERE | {"q": "a", "prefix": True, "total": True},
         "16 words, common or mistyped": PLACE | {"q": "oficio servicios palabrax17 palabra1234x " * 4},
     }
     clicks = [{"type": "click", "user_id": "u", "provider_id": "p0000001"}] * 1000

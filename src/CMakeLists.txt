@@ -59,14 +59,14 @@ cerca_part(schema USES codec config hours json text)
 cerca_part(search_log USES codec geo json schema text)
 
 # Searching, and storing. Only the engine sees both.
-cerca_part(index USES config geo hours schema stats text threads LINKS hwy::hwy)
-cerca_part(words USES config text threads)
+cerca_part(words USES config geo text threads LINKS nlohmann_json::nlohmann_json)
+cerca_part(index USES config geo hours schema stats text threads words LINKS hwy::hwy)
 cerca_part(forest LINKS hwy::hwy)
 target_compile_definitions(cerca_index PRIVATE ${CERCA_HIGHWAY_TARGETS})
 target_compile_definitions(cerca_forest PRIVATE ${CERCA_HIGHWAY_TARGETS})
 cerca_part(search USES codec config filter forest index json schema text threads words)
 cerca_part(store USES codec text threads LINKS SQLite3::SQLite3 libpqxx::pqxx PostgreSQL::PostgreSQL)
-cerca_part(engine USES codec config forest index json schema search search_log store text threads)
+cerca_part(engine USES codec config forest geo index json schema search search_log store text threads words)
 
 # From here on, a folder reaches the engine only through include/cerca.
 cerca_part(analysis USES codec config stats text LINKS cerca_engine)

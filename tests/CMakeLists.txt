@@ -7,7 +7,11 @@ target_link_libraries(cerca_tests PRIVATE cerca_google cerca_api cerca_files cer
 target_compile_definitions(cerca_tests PRIVATE ${CERCA_HIGHWAY_TARGETS})
 # Optimising tests would take longer than running them.
 target_compile_options(cerca_tests PRIVATE -O0)
-set_source_files_properties(twin.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(twin.cpp twin_words.cpp PROPERTIES COMPILE_OPTIONS -O1)
+
+# Prints stems, for the test that holds them to Snowball's.
+add_executable(cerca_stems stems/main.cpp)
+target_link_libraries(cerca_stems PRIVATE cerca_words)
 
 include(GoogleTest)
 gtest_discover_tests(cerca_tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)

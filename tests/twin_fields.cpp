@@ -119,7 +119,7 @@ TwinTerm RandomFields::comparison(const Providers& providers, Time now) {
         std::next(providers.begin(), static_cast<int>(below(providers.size())))->second;
     return field.values_of(provider, provider.listings.back());
   };
-  const auto term = [&](const std::string& rest, std::function<bool(const FieldValues&)> test) {
+  const auto term = [&](const std::string& rest, const std::function<bool(const FieldValues&)>& test) {
     return TwinTerm{filter_value(field.name) + " " + rest,
                     [=](const Provider& p, const Listing& l) { return test(field.values_of(p, l)); },
                     {field.name}};
@@ -158,7 +158,7 @@ TwinTerm RandomFields::comparison(const Providers& providers, Time now) {
   };
   const double a = some_number();
   const double b = some_number();
-  const auto compared = [&](const std::string& rest, std::function<bool(double)> test) {
+  const auto compared = [&](const std::string& rest, const std::function<bool(double)>& test) {
     return term(rest, [=](const FieldValues& values) { return values.number && test(*values.number); });
   };
   switch (below(8)) {

@@ -1,5 +1,6 @@
 // What a server relies on to keep long work off its network threads.
 #include "threads/work_limit.h"
+#include "text/fold.h"
 
 #include <fmt/format.h>
 
@@ -49,8 +50,21 @@ TEST_F(Work, AnOrdinarySearchFitsAndALongOneStopsBeforeItIsLogged) {
   EXPECT_TRUE(search_fits({.near = kUser, .category = "plomería"}));
   EXPECT_TRUE(fits([&] { engine.price({.category = "plomería", .subcategory = "destapes"}); }));
   EXPECT_FALSE(search_fits({.near = kUser, .text = "oficio"}));
-  EXPECT_FALSE(search_fits({.near = kUser, .text = "don chepe"}));
+  EXPECT_FALSE(search_fits({.near = kUser, .text = "don chepe", .total = true}));
   EXPECT_FALSE(fits([&] { engine.suggest({.near = north_of(kUser, 100), .prefix = "o"}); }));
+}
+
+TEST_F(Work, AProvidersTextsAreReadOnceHoweverManyListingsItHas) {
+  Provider wordy = plumber("wordy");
+  wordy.listings.clear();
+  for (int i = 0; i < 1000; ++i)
+    wordy.listings.push_back({.category = "plomería",
+                              .id = std::to_string(i),
+                              .title = text::joined(std::vector<std::string>(50, "zq"))});
+  put(wordy);
+  engine.search({.near = kUser, .text = "zq"});
+  const threads::WorkLimit limit(1'000'000);  // Reading them for each listing would pass it.
+  EXPECT_EQ(engine.search({.near = kUser, .text = "zq"}).results.size(), 1U);
 }
 
 TEST_F(Work, ANarrowPriceRangeAndAnUnknownSubcategoryReadFewListings) {

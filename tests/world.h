@@ -34,8 +34,9 @@ struct World {
                             .priors = config->pinned({3.5, 3}),
                             .cell_resolution = config->cell_resolution,
                             .fields = config->fields,
-                            .market = config->market},
-                           lanes);
+                            .market = config->market,
+                            .words = {config}},
+                           nullptr, lanes);
     for (const auto& [id, provider] : providers) writer.load(provider);
     writer.finish_loading();
   }
@@ -50,6 +51,7 @@ struct World {
         writer.upsert(new_provider(id));
       }
     }
+    writer.commit();
   }
 
   search::View view() const { return {config, writer.index()}; }

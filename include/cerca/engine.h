@@ -52,6 +52,8 @@ struct ProviderListRequest {
   std::string filter;  // As a search's. A provider is listed if any of its listings passes.
   std::string cursor;  // An earlier page's next_cursor.
   int limit = 100;
+  std::string
+      text;  // Words of a provider's name or other texts, or of its trade. The last may be unfinished.
 };
 
 struct ProviderPage {
@@ -79,7 +81,10 @@ class Engine {
   // The same answer, unlogged, for a program that searches only once. Where it can, it indexes only the
   // categories that the request can match.
   SearchResponse search_once(const SearchRequest& request) const;
+  // Trades that someone serves nearby: those that the prefix begins or, with none, those most sought there.
   std::vector<Suggestion> suggest(const SuggestRequest& request) const;
+  // Providers whose names have all of the prefix's words. They show only what is public.
+  std::vector<SearchResult> suggest_providers(const SuggestRequest& request) const;
   Diagnosis diagnose(std::string_view provider_id, const SearchRequest& request) const;
   ReferencePrice price(const PriceRequest& request) const;
 

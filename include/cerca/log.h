@@ -48,6 +48,8 @@ struct Impression {
   std::vector<ShownResult> shown;
   std::vector<float> feature_values;  // Those of each result in turn.
   bool is_vouched = true;
+  // Typed words, rather than the formula or a model, chose who came first. Such a page trains nothing.
+  bool is_ordered_by_words = false;
 
   std::string search_id() const;
   // Of `shown[result]`, in the order of the feature table.
@@ -80,6 +82,8 @@ struct LabeledSearch {
   std::span<const Interaction* const> interactions;  // Those that gave them.
   bool is_trusted;  // By learning.trust. Otherwise it must not steer anything.
 
+  // A keystroke's page was not read by anyone, so it is no showing, no demand and no page of an experiment.
+  bool was_read() const { return !request.prefix; }
   std::uint8_t best_label() const { return labels.empty() ? std::uint8_t{kShown} : std::ranges::max(labels); }
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <chrono>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -68,6 +69,9 @@ struct SearchRequest {
   std::vector<std::string> facet_fields;  // `facets` stands for subcategory, tags, price and rating.
   // Each facet is counted without the filter's top-level AND terms that name only its field.
   bool multi_select = false;
+
+  bool prefix = false;  // The last word of `text` may be unfinished. Such a search teaches nothing.
+  std::vector<std::string> ignore;  // Kinds of intent not to apply, by their names in kIntentNames.
 };
 
 // Any text as one value of a filter.
@@ -102,7 +106,20 @@ struct Explanation {
   Features features{};
 };
 
-enum class Match { exact, category, related };
+// The first three say how a listing's trade fits the one sought. The others say that typed words found the
+// provider.
+enum class Match { exact, category, related, name, text };
+
+// Where the typed words are in one of a result's texts.
+struct Highlight {
+  struct Span {
+    std::size_t begin = 0;  // In bytes.
+    std::size_t end = 0;
+  };
+  std::string field;  // "name", "description", "title" or "attributes.NAME".
+  std::string text;
+  std::vector<Span> spans;
+};
 
 // A provider, with its best listing.
 struct SearchResult {
@@ -124,6 +141,7 @@ struct SearchResult {
   std::string listing_id;
   std::string title;
   std::string unit;
+  std::vector<Highlight> highlights;  // If typed words found it.
 };
 
 // Why a page is empty, or is not quite what was asked for.
@@ -134,7 +152,8 @@ struct Notice {
     unknown_subcategory,
     words_not_understood,
     filtered_out,
-    nobody_within_radius
+    nobody_within_radius,
+    words_left_out
   };
   Code code{};
   std::string message;
@@ -147,11 +166,37 @@ struct Meaning {
   double confidence = 0;    // From 0 to 1.
 };
 
-// What the typed words were taken for: a provider's name, or a trade.
-struct Understood {
+struct TimeSpan {
+  Time from;
+  Time to;
+};
+
+struct NamedPlace {
   std::string name;
+  Place center;
+};
+
+// How long a provider must be open, within the span that the words name.
+inline constexpr std::chrono::minutes kTimeForJob{60};
+
+// Typed words that say how to search, rather than for what.
+struct Intent {
+  enum class Kind { now, when, cheap, best, max_price, place };
+  Kind kind{};
+  std::string words;  // As they were typed.
+  std::variant<std::monostate, TimeSpan, double, NamedPlace> value;
+  bool applied = false;
+};
+
+inline constexpr std::array<std::string_view, 6> kIntentNames{"now",  "when",      "cheap",
+                                                              "best", "max_price", "place"};
+
+// What the typed words were taken for.
+struct Understood {
+  std::string name;  // Of the first result, if the words found it by that.
   std::optional<Meaning> trade;
   std::vector<Meaning> runners_up;
+  std::vector<Intent> intents;
 };
 
 struct NamedCount {
@@ -221,11 +266,21 @@ struct Suggestion {
   std::string subcategory;
 };
 
+// What one typed word was taken for, and where a provider has it.
+struct WordDiagnosis {
+  enum class Role { distinctive, trade, intent, filler };
+  std::string word;
+  Role role{};
+  std::string field;    // As in a Highlight. Empty if the provider's texts lack the word.
+  std::string matched;  // The provider's own words.
+  int typos = 0;
+};
+
 // Where one provider stands in one search.
 struct Diagnosis {
   enum class Rule {
     inactive,
-    name,
+    name,  // The typed words do not match it.
     excluded,
     trade,
     radius,
@@ -248,6 +303,7 @@ struct Diagnosis {
   Signals gap;
   double gate_gap = 0;
   std::string failed_term;  // With Rule::filter: that part of the request's filter.
+  std::vector<WordDiagnosis> words;
 };
 
 }  // namespace cerca

@@ -100,6 +100,7 @@ std::vector<ExampleGroup> collect_examples(const Engine& engine, const SearchHis
   std::deque<Candidate> candidates;
   std::size_t results = 0;
   history.for_each([&](const LabeledSearch& served) {
+    if (!served.was_read() || served.impression.is_ordered_by_words) return;
     if (!served.is_trusted) {
       if (untrusted != nullptr) ++*untrusted;
       return;

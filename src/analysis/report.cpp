@@ -68,7 +68,8 @@ class Tally {
  private:
   void add_miss(const LabeledSearch& served) {
     const Impression& impression = served.impression;
-    if (impression.notice == Notice::Code::words_not_understood) {
+    if (impression.notice == Notice::Code::words_not_understood ||
+        impression.notice == Notice::Code::words_left_out) {
       const std::string words = text::fold(served.request.text);
       ++unmatched_.try_emplace(words, words).first->second.searches;
     } else if (impression.shown.empty() && impression.notice != Notice::Code::filtered_out) {
@@ -125,7 +126,9 @@ Report make_report(const Engine& engine, const ReportRequest& request) {
   const SearchHistory history(engine, report.since);
   const config::ConfigPtr config = config::parse(engine.config().json);
   Tally tally(config->market.time_zone, request.provider_id);
-  history.for_each([&](const LabeledSearch& served) { tally.add(served); });
+  history.for_each([&](const LabeledSearch& served) {
+    if (served.was_read()) tally.add(served);
+  });
   tally.fill(report, status_of(engine).providers);
   if (report.provider_weeks && report.provider_weeks->empty() && !engine.provider(request.provider_id))
     text::refuse_unknown_provider("provider_id", request.provider_id);

@@ -106,7 +106,7 @@ ExperimentResult evaluate_experiment(const Engine& engine, const std::string& na
   Time last;
   history.for_each([&](const LabeledSearch& served) {
     const Impression& impression = served.impression;
-    if (impression.experiment != name) return;
+    if (impression.experiment != name || !served.was_read()) return;
     if (!served.is_trusted) return void(++untrusted);
     board.add(served.request.user_id, analysis::values_of(served, experiment.kind));
     ++result.searches[impression.variant];

@@ -11,7 +11,9 @@
 
 namespace cerca::api {
 
-inline constexpr text::Names<Match, 3> kMatchNames{"exact", "category", "related"};
+inline constexpr text::Names<Match, 5> kMatchNames{"exact", "category", "related", "name", "text"};
+inline constexpr text::Names<WordDiagnosis::Role, 4> kWordRoleNames{"distinctive", "trade", "intent",
+                                                                    "filler"};
 inline constexpr text::Names<Outcome, 5> kOutcomeNames{"created", "updated", "deleted", "unchanged", "stale"};
 inline constexpr text::Names<ReferencePrice::Kind, 3> kPriceKindNames{"few", "single", "segmented"};
 inline constexpr text::Names<PriorsStep::Cause, 2> kCauseNames{"first_load", "period"};

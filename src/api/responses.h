@@ -1,5 +1,6 @@
 #pragma once
 
+#include "api/suggestions.h"
 #include "cerca/files.h"
 #include "cerca/firestore.h"
 #include "cerca/price.h"
@@ -21,6 +22,9 @@ void write(Writer& out, const ValueCount& count);
 void write(Writer& out, const Band& band);
 void write(Writer& out, const SearchResponse& response);
 void write(Writer& out, const Suggestion& suggestion);
+void write(Writer& out, const api::Suggestions& suggestions);
+void write(Writer& out, const Intent& intent);
+void write(Writer& out, const WordDiagnosis& word);
 void write(Writer& out, const Diagnosis& diagnosis);
 void write(Writer& out, const PriceRange& range);
 void write(Writer& out, const ReferencePrice& price);

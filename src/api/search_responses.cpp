@@ -2,6 +2,7 @@
 
 #include "api/names.h"
 #include "api/responses.h"
+#include "text/words.h"
 
 namespace cerca::json {
 namespace {
@@ -37,7 +38,78 @@ void write_facets(Writer& out, const Facets& facets) {
   });
 }
 
+// An app's strings count in UTF-16.
+void write_spans(Writer& out, const Highlight& highlight) {
+  const bool is_ascii = text::is_ascii(highlight.text);
+  std::size_t bytes = 0;
+  std::size_t units = 0;
+  const auto offset_of = [&](std::size_t at) {
+    const std::size_t from = std::exchange(bytes, at);
+    return is_ascii ? at
+                    : units += text::utf16_length(std::string_view(highlight.text).substr(from, at - from));
+  };
+  out.array([&] {
+    for (const auto [begin, end] : highlight.spans) out.value(std::array{offset_of(begin), offset_of(end)});
+  });
+}
+
+void write_highlights(Writer& out, const std::vector<Highlight>& highlights) {
+  if (const auto description = std::ranges::find(highlights, "description", &Highlight::field);
+      description != highlights.end())
+    out.field("description", description->text);
+  out.key("highlights").object([&] {
+    for (const Highlight& highlight : highlights) write_spans(out.escaped_key(highlight.field), highlight);
+  });
+}
+
+void write_value(Writer& out, const Intent& intent) {
+  switch (intent.kind) {
+    case Intent::Kind::now: out.field("value", true); break;
+    case Intent::Kind::cheap: out.field("value", "cheapest"); break;
+    case Intent::Kind::best: out.field("value", "rating"); break;
+    case Intent::Kind::max_price: out.field("value", std::get<double>(intent.value)); break;
+    case Intent::Kind::when:
+      out.key("value").object([&] {
+        out.field("from", std::get<TimeSpan>(intent.value).from);
+        out.field("to", std::get<TimeSpan>(intent.value).to);
+      });
+      break;
+    case Intent::Kind::place:
+      const auto& [name, center] = std::get<NamedPlace>(intent.value);
+      out.field("value", name);
+      out.field("lat", Rounded{center.lat, 7});
+      out.field("lon", Rounded{center.lon, 7});
+  }
+}
+
 }  // namespace
+
+void write(Writer& out, const Intent& intent) {
+  out.object([&] {
+    out.field("kind", kIntentNames[std::to_underlying(intent.kind)]);
+    out.field("words", intent.words);
+    write_value(out, intent);
+    out.field("applied", intent.applied);
+  });
+}
+
+void write(Writer& out, const WordDiagnosis& word) {
+  out.object([&] {
+    out.field("word", word.word);
+    out.field("role", api::kWordRoleNames[word.role]);
+    out.text_or_null("field", word.field);
+    if (word.field.empty()) return;
+    out.field("matched", word.matched);
+    out.field("typos", word.typos);
+  });
+}
+
+void write(Writer& out, const api::Suggestions& suggestions) {
+  out.object([&] {
+    out.field("suggestions", suggestions.trades);
+    out.field("providers", suggestions.providers);
+  });
+}
 
 void write(Writer& out, const Signals& signals) {
   out.object([&] {
@@ -63,6 +135,7 @@ void write(Writer& out, const SearchResult& result) {
     out.field("rating", result.rating.transform([](double mean) { return Rounded{mean, 2}; }));
     out.field("rating_count", result.rating_count);
     if (!result.attributes.empty()) out.field("attributes", Raw{result.attributes});
+    if (result.match >= Match::name) write_highlights(out, result.highlights);
     if (result.place) {
       out.field("lat", Rounded{result.place->lat, 7});
       out.field("lon", Rounded{result.place->lon, 7});
@@ -116,6 +189,7 @@ void write(Writer& out, const SearchResponse& response) {
         out.text_or_null("name", response.understood->name);
         out.field("trade", response.understood->trade);
         out.field("runners_up", response.understood->runners_up);
+        out.field("intents", response.understood->intents);
       });
     }
     if (response.notice) {
@@ -144,6 +218,7 @@ void write(Writer& out, const Diagnosis& diagnosis) {
     out.field("message", diagnosis.message);
     out.text_or_null("excluded_by", diagnosis.excluded_by ? api::kRuleNames[*diagnosis.excluded_by] : "");
     if (!diagnosis.failed_term.empty()) out.field("failed_term", diagnosis.failed_term);
+    if (!diagnosis.words.empty()) out.field("words", diagnosis.words);
     out.field("rank", diagnosis.rank);
     out.field_if("formula_rank", diagnosis.formula_rank);
     out.field_if("result", diagnosis.result);

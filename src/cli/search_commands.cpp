@@ -30,6 +30,8 @@ const std::vector<Option> kSearchFields{
     {"--limit", "N", "Results to a page (10)"},
     {"--cursor", "CURSOR", "The next_cursor of the page before, from --json"},
     {"--at", "TIME", "Score as of this time (now)"},
+    {"--prefix", "", "The last word may be unfinished"},
+    {"--ignore", "A,B", "Intents not to apply: now, when, cheap, best, max_price or place", repeated},
     {"--strict", "", "Exact matches only"},
     {"--filter", "FILTER", "Only listings that pass it, as in \"verified = true AND years >= 5\""},
     {"--min-rating", "STARS", "Only those with at least this mean"},
@@ -97,10 +99,13 @@ const std::vector<Option> kSuggestFields{kNear, kRadius, {"--limit", "N", "How m
 int run_suggest(const Arguments& arguments) {
   const SuggestRequest request =
       as_usage([&] { return api::read_suggest(Value::pairs(fields_with_text(arguments, kSuggestFields))); });
-  const std::vector<Suggestion> suggestions = arguments.open_to_search().suggest(request);
-  TextTable table({"Suggestion", "Category", "Subcategory"});
-  for (const auto& [text, category, subcategory] : suggestions) table.add({text, category, subcategory});
-  arguments.wants_json() ? print_json_field("suggestions", suggestions) : table.print();
+  const api::Suggestions suggestions = api::suggestions_for(arguments.open_to_search(), request);
+  TextTable table({"Suggestion", "Category", "Subcategory", "Provider"});
+  for (const auto& [text, category, subcategory] : suggestions.trades)
+    table.add({text, category, subcategory, ""});
+  for (const SearchResult& each : suggestions.providers)
+    table.add({each.name, each.category, each.subcategory, each.id});
+  arguments.wants_json() ? print_json(suggestions) : table.print();
   return 0;
 }
 
@@ -137,7 +142,7 @@ Command why_command() {
 Command suggest_command() {
   std::vector<Option> options = kSuggestFields;
   options.push_back({"TEXT", "TEXT", "What has been typed so far", repeated});
-  return {"suggest", "Complete a prefix with trades that someone serves nearby",
+  return {"suggest", "Complete a prefix with trades and providers nearby",
           "cerca suggest --near 3.4516,-76.532 plo", options, run_suggest};
 }
 

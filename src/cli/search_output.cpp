@@ -83,7 +83,29 @@ void print_facets(const Facets& facets) {
   table.print();
 }
 
+void print_intent(const Intent& intent) {
+  std::string value;
+  if (const auto* span = std::get_if<TimeSpan>(&intent.value))
+    value = " " + as_text(span->from) + " to " + as_text(span->to);
+  if (const auto* price = std::get_if<double>(&intent.value)) value = " " + amount(*price);
+  if (const auto* place = std::get_if<NamedPlace>(&intent.value)) value = " " + place->name;
+  notice(fmt::format("{}: {}{}, from \"{}\"", intent.applied ? "Applied" : "Not applied",
+                     kIntentNames[std::to_underlying(intent.kind)], value, intent.words));
+}
+
+void print_words(const std::vector<WordDiagnosis>& words) {
+  TextTable table({"Word", "Taken for", "Found in", "As", ">Typos"});
+  for (const WordDiagnosis& each : words) {
+    const bool is_missed = each.field.empty() && each.role == WordDiagnosis::Role::distinctive;
+    table.add({each.word, std::string(api::kWordRoleNames[each.role]), is_missed ? "nothing" : each.field,
+               each.matched, each.field.empty() ? "" : std::to_string(each.typos)});
+  }
+  print("");
+  table.print();
+}
+
 void print_understood(const Understood& understood) {
+  std::ranges::for_each(understood.intents, print_intent);
   if (!understood.trade && understood.name.empty()) return;
   std::string line =
       "Understood: " + (understood.trade ? trade_name(*understood.trade) : "the provider " + understood.name);
@@ -109,6 +131,7 @@ void print_search(const SearchResponse& response) {
 
 void print_diagnosis(const Diagnosis& diagnosis) {
   print((diagnosis.excluded_by ? "Not a candidate: " : "A candidate: ") + diagnosis.message + ".");
+  if (!diagnosis.words.empty()) print_words(diagnosis.words);
   if (!diagnosis.last_on_page) return;
   const Explanation& own = *diagnosis.result->explanation;
   const Explanation& last = *diagnosis.last_on_page->explanation;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -72,10 +73,20 @@ struct AffinityPair {
   double value = 0;
 };
 
+inline constexpr std::array<std::string_view, 3> kLanguages{"es", "en", "pt"};
+
+struct Words {
+  std::vector<std::string> languages;
+  std::vector<std::string> ignored;
+
+  bool operator==(const Words&) const = default;
+};
+
 struct CatalogEntry {
   std::string category;
   std::string subcategory;
   std::vector<std::string> synonyms;
+  std::map<std::string, std::vector<std::string>> translations;  // More synonyms, by language.
 
   bool operator==(const CatalogEntry&) const = default;
 };
@@ -136,7 +147,9 @@ struct Config {
   std::string tiles_origin;  // Where the console's street map comes from; empty for none.
   std::vector<AffinityPair> affinity_pairs;
   text::Map<std::vector<Affinity>> affinities;  // By folded category, both ways.
+  Words words;
   std::vector<CatalogEntry> catalog;
+  std::uint64_t words_digest = 0;  // Of those two, which are long to compare.
 
   std::span<const Affinity> related_to(std::string_view folded_category) const {
     const auto found = affinities.find(folded_category);

@@ -159,6 +159,8 @@ bool Setting::is_null() const { return value_->is_null(); }
 
 bool Setting::is_number() const { return value_->is_number(); }
 
+std::string Setting::json() const { return value_->dump(); }
+
 bool Setting::boolean() const {
   if (!value_->is_boolean()) refuse("not_boolean");
   return value_->get<bool>();

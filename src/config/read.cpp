@@ -140,12 +140,31 @@ void read_affinities(const Setting& in, Config& config) {
 }
 
 CatalogEntry read_catalog_entry(const Setting& in) {
-  in.allow_only(Keys{"category", "subcategory", "synonyms"});
+  in.allow_only(Keys{"category", "subcategory", "synonyms", "translations"});
   CatalogEntry entry{.category = in["category"].text()};
   if (entry.category.empty()) in["category"].refuse("must_not_be_empty");
   if (!in["subcategory"].is_null()) entry.subcategory = in["subcategory"].text();
   if (!in["synonyms"].is_null()) entry.synonyms = in["synonyms"].texts();
+  if (in["translations"].is_null()) return entry;
+  in["translations"].allow_only(kLanguages);
+  for (const std::string& language : in["translations"].keys())
+    entry.translations[language] = in["translations"][language].texts();
   return entry;
+}
+
+Words read_words(const Setting& in, const Market& market) {
+  Words words{.ignored = in["ignored"].texts()};
+  if (in["languages"].is_null()) {
+    const std::string language = text::fold(market.locale.substr(0, market.locale.find_first_of("-_")));
+    if (std::ranges::contains(kLanguages, language)) words.languages = {language};
+    return words;
+  }
+  for (const Setting& each : in["languages"].items()) {
+    const std::string language(
+        kLanguages[each.choice(text::Names<std::size_t, kLanguages.size()>{kLanguages})]);
+    if (!std::ranges::contains(words.languages, language)) words.languages.push_back(language);
+  }
+  return words;
 }
 
 // It goes into a Content-Security-Policy, so it must be an origin and nothing more.
@@ -236,6 +255,9 @@ Config read_config(const Setting& in) {
   config.learning = read_learning(in["learning"], config.market);
   read_affinities(in["affinities"], config);
   for (const Setting& entry : in["catalog"].items()) config.catalog.push_back(read_catalog_entry(entry));
+  config.words = read_words(in["words"], config.market);
+  config.words_digest =
+      text::stable_hash(in["catalog"].json() + in["words"].json() + text::joined(config.words.languages));
   return config;
 }
 

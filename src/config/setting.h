@@ -28,6 +28,7 @@ class Setting {
   bool is_null() const;
   bool is_number() const;
   const std::string& path() const { return path_; }
+  std::string json() const;
   bool boolean() const;
   double number(double least, double most) const;
   int integer(int least, int most) const;

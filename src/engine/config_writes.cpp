@@ -2,11 +2,13 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 #include <ranges>
 
 #include "config/patches.h"
 #include "engine/reads.h"
 #include "engine/synced.h"
+#include "words/catalog_check.h"
 
 namespace cerca::engine {
 namespace {
@@ -47,10 +49,49 @@ std::vector<std::string> unreadable_values(Session& session, const config::Confi
   return notices;
 }
 
+// Text that was stored before its field was declared is read by the market's locale and time zone.
+std::vector<std::string> reread_values(Session& session, const config::Config& changed) {
+  if (changed.fields.empty() || changed.market == session.config.market) return {};
+  using Values = std::map<std::string_view, std::optional<schema::DeclaredValue>>;
+  const auto values_of = [](const schema::DeclaredReader& reader, const Provider& provider) {
+    Values values;
+    reader.for_each_value(provider,
+                          [&](const schema::Field& field, const auto& value) { values[field.name] = value; });
+    return values;
+  };
+  const schema::DeclaredReader before(changed.fields, session.config.market);
+  const schema::DeclaredReader after(changed.fields, changed.market);
+  std::map<std::string_view, std::size_t> counts;
+  for_each_live_provider(session.store, [&](const Provider& provider) {
+    for (Values were = values_of(before, provider); const auto& [name, value] : values_of(after, provider)) {
+      if (were[name] != value) ++counts[name];
+    }
+  });
+  std::vector<std::string> notices;
+  notices.reserve(counts.size());
+  for (const auto& [name, count] : counts) {
+    notices.push_back(fmt::format("{} stored {} of {} {} read differently in this market", count,
+                                  count == 1 ? "value" : "values", name, count == 1 ? "is" : "are"));
+  }
+  return notices;
+}
+
+std::vector<std::string> catalog_notices(const Session& session, const config::Config& changed) {
+  constexpr std::size_t kMostNamed = 10;
+  if (changed.words_digest == session.config.words_digest) return {};
+  std::vector<std::string> faults = words::faults_of_catalog(changed);
+  if (faults.size() <= kMostNamed + 1) return faults;
+  faults[kMostNamed] = fmt::format("the catalog has {} more such synonyms", faults.size() - kMostNamed);
+  faults.resize(kMostNamed + 1);
+  return faults;
+}
+
 ConfigVersion save_config(Session& session, const config::Config& changed) {
   if (changed.json == session.config.json) return load_config(session.store, session.config_version);
   schema::check_declared_names(changed.fields);
   std::vector<std::string> notices = unreadable_values(session, changed);
+  if (!session.config.fields.empty()) notices.append_range(reread_values(session, changed));
+  notices.append_range(catalog_notices(session, changed));
   if (std::string notice = check_ranking(session, changed); !notice.empty())
     notices.push_back(std::move(notice));
   ConfigVersion saved{session.config_version + 1, session.now, changed.json,

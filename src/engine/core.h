@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "cerca/engine.h"
+#include "engine/demand.h"
 #include "engine/follower.h"
 #include "engine/log_writer.h"
 #include "engine/session.h"
@@ -43,6 +44,8 @@ class Core {
   LogWriter& log();
   // So that a reader in this process sees all that was queued.
   void flush_log();
+
+  Demand& demand() { return demand_; }
 
   std::atomic<std::uint64_t> model_failures = 0;
 
@@ -116,6 +119,7 @@ class Core {
   std::once_flag log_started_;
   std::atomic<bool> has_log_ = false;
   std::optional<LogWriter> log_;
+  Demand demand_;
 };
 
 }  // namespace cerca::engine

@@ -37,7 +37,22 @@ void Engine::load_index() const { core_->snapshot(); }
 void Engine::wait_for_writes() noexcept { core_->finish_queued_jobs(); }
 
 std::vector<Suggestion> Engine::suggest(const SuggestRequest& request) const {
-  return search::suggest(core_->snapshot()->view(), request);
+  const engine::SnapshotPtr snapshot = core_->snapshot();
+  const config::Config& config = *snapshot->view().config;
+  const auto open_log = [core = core_.get()] {
+    core->flush_log();
+    return core->backend().connect_log(false);
+  };
+  std::vector<Meaning> sought;
+  if (text::trim(request.prefix).empty()) {
+    sought = core_->demand().most_sought(request.near, request.radius_km.value_or(config.radius_km),
+                                         {open_log, now(), config.learning.trusts_anyone});
+  }
+  return search::suggest(snapshot->view(), request, sought);
+}
+
+std::vector<SearchResult> Engine::suggest_providers(const SuggestRequest& request) const {
+  return search::suggest_providers(core_->snapshot()->view(), request, now());
 }
 
 ReferencePrice Engine::price(const PriceRequest& request) const {

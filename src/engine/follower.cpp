@@ -21,6 +21,7 @@ bool replay(store::Store& store, store::Seq seq, std::ranges::range auto&& index
     for (index::Writer& index : indexes)
       decoded.deleted ? index.remove(record.key) : index.upsert(decoded.provider);
   });
+  for (index::Writer& index : indexes) index.commit();
   return changes_state;
 }
 

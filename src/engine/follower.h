@@ -37,7 +37,7 @@ class Follower {
   void adopt(store::Store& store, BuiltIndex built, store::Seq seq);
 
   index::Settings settings_of(const Arm& arm) const {
-    return state_->index_settings(*arm.config, options_.untrusted_callers);
+    return state_->index_settings(arm.config, options_.untrusted_callers);
   }
   const index::Index* find_index(const index::Settings& settings) const;
   std::optional<index::Settings> missing_index() const;

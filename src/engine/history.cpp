@@ -53,7 +53,7 @@ void join_to_searches(std::span<Interaction> interactions, std::chrono::days win
 
   scan([&](const SearchRequest& request, const Impression& impression) {
     const auto theirs = waiting.find(request.user_id);
-    if (theirs == waiting.end()) return;
+    if (theirs == waiting.end() || request.prefix) return;
     const SearchMark mark{impression.time, impression.serial};
     for (const ShownResult& shown : impression.shown) {
       const auto found = theirs->second.find(shown.provider_id);

@@ -66,7 +66,7 @@ bool places_are_coarse(const Engine& engine) {
   Core& core = Core::of(engine);
   engine::State state;
   core.read([&](store::Store& store) { state.refresh(store, {}); });
-  return state.index_settings(*state.current.config, core.options().untrusted_callers)
+  return state.index_settings(state.current.config, core.options().untrusted_callers)
       .coarse_resolution.has_value();
 }
 

@@ -152,6 +152,7 @@ void sync_provider(Session& session, StoredProvider& stored, ProviderUpdate upda
   schema::check(update, session.config.market, session.now);
   std::erase_if(update.attribute_changes, [](const Attribute& change) { return change.json.empty(); });
   std::vector<std::string> keys;
+  keys.reserve(update.attribute_changes.size());
   for (const Attribute& change : update.attribute_changes) keys.push_back(change.key);
   for (const std::string& key : stored.record.synced_attributes) {
     if (!update.attributes && !std::ranges::contains(keys, key))

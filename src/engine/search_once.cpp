@@ -20,7 +20,9 @@ index::Index index_of_category(store::Store& store, const State& state, const Op
     if (is_new) spelling->second = std::ranges::contains(wanted, text::fold(listing.category));
     return spelling->second;
   };
-  index::Writer writer(state.index_settings(config, options.untrusted_callers));
+  index::Settings settings = state.index_settings(state.current.config, options.untrusted_callers);
+  settings.words = {};
+  index::Writer writer(std::move(settings));
   engine::for_each_live_provider(store, [&](const Provider& provider) {
     if (std::ranges::any_of(provider.listings, is_wanted)) writer.load(provider);
   });

@@ -29,10 +29,14 @@ search::View previewed(const engine::Snapshot& snapshot, const std::string& patc
   threads::spend(threads::kLongWork);
   search::View view = snapshot.view();
   view.config = config::varied(*view.config, patch);
+  // All that the index has of the catalog is which words of a name are common, so another can be tried on it.
   const auto index_settings = [&](const search::View& of) {
-    return snapshot.state->index_settings(*of.config, options.untrusted_callers);
+    index::Settings settings = snapshot.state->index_settings(of.config, options.untrusted_callers);
+    settings.words = {};
+    return settings;
   };
-  if (index_settings(view) != index_settings(snapshot.view())) {
+  if (index_settings(view) != index_settings(snapshot.view()) ||
+      view.config->words != snapshot.view().config->words) {
     throw Error("preview_needs_index", {{"field", "preview"}});
   }
   if (view.config->catalog != snapshot.view().config->catalog)

@@ -44,7 +44,8 @@ void State::refresh_settings(store::Store& store) {
   }
 }
 
-index::Settings State::index_settings(const config::Config& config, bool untrusted_callers) const {
+index::Settings State::index_settings(const config::ConfigPtr& config_pointer, bool untrusted_callers) const {
+  const config::Config& config = *config_pointer;
   using Places = config::Privacy::Places;
   const bool has_lesser_key =
       std::ranges::any_of(keys, [](const Key& key) { return key.role != Role::admin; });
@@ -59,7 +60,8 @@ index::Settings State::index_settings(const config::Config& config, bool untrust
           config.fields,
           config.fields.empty()
               ? config::Market()
-              : config::Market{config.market.time_zone, config.market.currency, config.market.locale}};
+              : config::Market{config.market.time_zone, config.market.currency, config.market.locale},
+          {config_pointer}};
 }
 
 search::View State::view(const Arm& arm, const index::Index& index) const {

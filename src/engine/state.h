@@ -33,7 +33,7 @@ struct State {
   // All but the models and the experiment.
   void refresh_settings(store::Store& store);
 
-  index::Settings index_settings(const config::Config& config, bool untrusted_callers) const;
+  index::Settings index_settings(const config::ConfigPtr& config_pointer, bool untrusted_callers) const;
   // With no mean prices yet.
   search::View view(const Arm& arm, const index::Index& index) const;
 };

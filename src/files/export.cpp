@@ -9,6 +9,8 @@
 #include "files/columns.h"
 #include "files/spreadsheet_text.h"
 #include "files/xlsx_writer.h"
+#include "schema/attributes.h"
+#include "schema/declared.h"
 #include "schema/numbers.h"
 #include "schema/provider_json.h"
 #include "schema/value_of.h"
@@ -125,10 +127,16 @@ void write_json(const Providers& providers, bool as_features, std::ostream& out)
 
 std::size_t export_providers(const Engine& engine, ExportFormat format, std::ostream& out) {
   std::size_t count = 0;
+  const config::ConfigPtr config = config::parse(engine.config().json);
+  const schema::DeclaredReader declared(config->fields, config->market);
   const Providers providers = [&](const auto& visit) {
     engine.for_each_provider([&](const Provider& provider) {
       ++count;
-      visit(provider);
+      const std::vector<Attribute> lists = declared.lists_in_text(provider);
+      if (lists.empty()) return visit(provider);
+      Provider with_lists = provider;
+      schema::change_attributes(lists, with_lists.attributes);
+      visit(with_lists);
     });
   };
   switch (format) {

@@ -87,6 +87,7 @@ std::size_t export_log(const Engine& engine, LogFormat format, std::ostream& out
   const VariantNames variants(engine);
   std::size_t searches = 0;
   history.for_each([&](const LabeledSearch& served) {
+    if (format == LogFormat::csv && !served.was_read()) return;
     ++searches;
     (format == LogFormat::csv ? write_rows : write_line)(served, variants, out);
   });

@@ -39,10 +39,11 @@ void drop_misfits(const Table& table, const RowReader& reader, const config::Mar
       }
     }
     if (fits || first_fault.empty()) continue;
+    const std::size_t column = *std::exchange(columns[field], {}).column;
+    if (columns.uses(column)) continue;
     report.notices.push_back(
         fmt::format("the column {} was left unused, since none of its values can be read as {} ({})",
-                    text::quote(table.header[*columns[field].column]), field.name, first_fault));
-    columns[field] = {};
+                    text::quote(table.header[column]), field.name, first_fault));
   }
 }
 

@@ -157,7 +157,8 @@ class SheetReader final : public ValueReader {
       value = shared_strings_[index];
     }
     if (type_ != "e" && reads_as_failed_formula(value)) value.insert(0, "'");
-    if ((row_bytes_ += value.size()) > kMaxRowBytes) throw Error("row_too_long");
+    row_bytes_ += value.size();
+    if (row_bytes_ > kMaxRowBytes) throw Error("row_too_long");
     // One cell past the limit stands for all that are.
     const std::size_t column = std::min(column_, kMaxColumns);
     cells_->resize(std::max(cells_->size(), column + 1));

@@ -19,6 +19,26 @@ bool crosses(const Edge& edge, Place place) {
   return place.lon < edge.from.lon + along * (edge.to.lon - edge.from.lon);
 }
 
+struct Mass {
+  double area = 0;
+  Place center;
+};
+
+// Sums the triangles that fan out from the first corner.
+Mass mass_of(const std::vector<Place>& ring) {
+  double area = 0;
+  Place moment;
+  for (std::size_t at = 1; at + 1 < ring.size(); ++at) {
+    const Place a{ring[at].lat - ring[0].lat, ring[at].lon - ring[0].lon};
+    const Place b{ring[at + 1].lat - ring[0].lat, ring[at + 1].lon - ring[0].lon};
+    const double triangle = a.lon * b.lat - b.lon * a.lat;
+    area += triangle;
+    moment = {moment.lat + triangle * (a.lat + b.lat) / 3, moment.lon + triangle * (a.lon + b.lon) / 3};
+  }
+  if (area == 0) return {};
+  return {std::abs(area), {ring[0].lat + moment.lat / area, ring[0].lon + moment.lon / area}};
+}
+
 }  // namespace
 
 // The edges, filed under each thin band of latitude that they touch, so that a ray meets few.
@@ -68,6 +88,17 @@ std::string_view NeighborhoodMap::name_at(Place place) const {
     if (is_last && inside) return neighborhoods_[edges[i].neighborhood].name;
   }
   return {};
+}
+
+std::vector<NamedPlace> NeighborhoodMap::centers() const {
+  std::vector<NamedPlace> centers;
+  for (const auto& [name, rings] : neighborhoods_) {
+    Mass largest;
+    for (const std::vector<Place>& ring : rings)
+      largest = std::ranges::max(largest, mass_of(ring), {}, &Mass::area);
+    if (largest.area > 0) centers.push_back({name, largest.center});
+  }
+  return centers;
 }
 
 }  // namespace cerca::geo

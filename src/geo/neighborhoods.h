@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cerca/search.h"
 #include "cerca/settings.h"
 
 namespace cerca::geo {
@@ -16,6 +17,9 @@ class NeighborhoodMap {
 
   // Empty outside them all. Where two overlap, the one listed first.
   std::string_view name_at(Place place) const;
+
+  // Each at the centre of mass of its largest ring.
+  std::vector<NamedPlace> centers() const;
 
  private:
   struct Shapes;

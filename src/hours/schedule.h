@@ -47,11 +47,23 @@ enum class State { open, opens_soon, closed };
 
 State state_at(const Schedule& schedule, const Moment& moment);
 
+// A span of a market's wall clock, within which some stretch is wanted.
+struct Window {
+  text::LocalTime from;
+  text::LocalTime to;
+  std::chrono::minutes stretch{};
+};
+
+bool is_open_within(const Schedule& schedule, const Window& window,
+                    std::span<const std::chrono::local_days> sorted_holidays);
+
 // One bit for each hour of the week, from Monday at midnight.
 using WeekMask = std::array<std::uint32_t, 6>;
 inline constexpr WeekMask kAlways{~0U, ~0U, ~0U, ~0U, ~0U, ~0U};
 
 // The hours in some part of which the schedule can be open, holiday or not.
 WeekMask possible_hours(const Schedule& schedule);
+// Those that the window touches.
+WeekMask hours_of(const Window& window);
 
 }  // namespace cerca::hours

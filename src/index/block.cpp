@@ -1,6 +1,7 @@
 #include "index/block.h"
 
 #include <algorithm>
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "index/values.h"
 #include "threads/work_limit.h"
@@ -59,15 +60,16 @@ Block::~Block() {
 
 const NameColumn& Block::make_names(NameSlot slot, const Branch& branch, const Vocabulary& vocabulary) const {
   std::vector<NameHolders> all;
+  boost::unordered_flat_map<Id, std::size_t> positions;
   occupied.for_each([&](std::size_t bit) {
     const auto [provider, listing] = listing_at(branch, bit);
-    threads::spend(1 + provider->keywords().size() / 8);
+    threads::spend(1 + provider->keywords().size() / 2);
     for_each_name(vocabulary, *provider, *listing, slot, [&](Id id) {
-      auto holders = std::ranges::lower_bound(all, id, {}, &NameHolders::id);
-      if (holders == all.end() || holders->id != id) holders = all.insert(holders, {id});
-      holders->listings.set(bit);
+      const auto [position, is_new] = positions.emplace(id, all.size());
+      (is_new ? all.emplace_back(id) : all[position->second]).listings.set(bit);
     });
   });
+  std::ranges::sort(all, {}, &NameHolders::id);
   auto column = NameColumn::make({}, all.size());
   std::ranges::copy(all, column->list().begin());
   return keep_first<NameColumn>(std::move(column), names_[std::to_underlying(slot)]);

@@ -87,18 +87,27 @@ class BlockFilter {
       case Test::is_open:
         return among.without(
             with_name(NameSlot::timetable, branch, block, [&](Id id) { return is_closed(id); }));
+      case Test::is_open_within:
+        return among.without(with_name(NameSlot::timetable, branch, block,
+                                       [&](Id id) { return is_closed_within(id, term.window); }));
       default: return with_id_in(term, branch, among);
     }
   }
 
   static Bitmap with_id_in(const Predicate& term, const Branch& branch, const Bitmap& among) {
-    threads::spend(2 * among.count());
+    threads::spend(2UZ * among.count());
     Bitmap found;
     among.for_each([&](std::size_t bit) {
       if (std::ranges::binary_search(term.sorted_ids, fingerprint_of(listing_at(branch, bit).provider->id())))
         found.set(bit);
     });
     return found;
+  }
+
+  bool is_closed_within(Id timetable, const hours::Window& window) const {
+    threads::spend(2);
+    return query_.moment && !hours::is_open_within(index_.vocabulary.timetables->all[timetable].schedule,
+                                                   window, query_.moment->holidays);
   }
 
   bool is_closed(Id timetable) {
@@ -198,7 +207,7 @@ class BlockCounter {
     for_each_lane(live & branch.branch_lanes, [&](std::size_t lane) {
       const auto& child = static_cast<const Branch&>(*branch.children[lane]);
       prefetch(&child, kColumnsOffset + sizeof(Columns) + offsetof(Extent, price));
-      prefetch(&child.numbers, sizeof child.numbers + sizeof child.block);
+      prefetch(&child.numbers, sizeof(decltype(child.numbers)) + sizeof child.block);
     });
     for_each_lane(live & branch.branch_lanes,
                   [&](std::size_t lane) { find_blocks(static_cast<const Branch&>(*branch.children[lane])); });

@@ -22,7 +22,9 @@ class Bounds {
  public:
   // Only what one of `rules` matches has a sort key above 0.
   Bounds(const Index& index, const Query& query, std::span<const FitRule> rules)
-      : query_(query), open_lanes_(index, query), filter_(query.filter, open_lanes_), scorer_(query.formula) {
+      : Bounds(index, query, rules, query.filter) {}
+  Bounds(const Index& index, const Query& query, std::span<const FitRule> rules, const Predicate& filter)
+      : query_(query), open_lanes_(index, query), filter_(filter, open_lanes_), scorer_(query.formula) {
     const double radius_km = std::min(query.formula.radius_km, query.cells_reach_km);
     radius_km2_ = static_cast<float>(radius_km * radius_km);
     least_reach_km2_ = query.respects_service_radius ? 0 : INFINITY;

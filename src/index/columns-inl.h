@@ -77,23 +77,34 @@ class OpenLanes {
   }
 
   HWY_INLINE LaneMask of(const Node& node, std::size_t at) const {
+    return in_any_of(hour_of_week_ / 32, 1U << hour_of_week_ % 32, node, at);
+  }
+
+  LaneMask in_any_of(const hours::WeekMask& hours, const Node& node, std::size_t at) const {
+    LaneMask lanes = hn::Not(every_lane());
+    for (std::size_t word = 0; word < hours.size(); ++word) {
+      if (hours[word] != 0) lanes = hn::Or(lanes, in_any_of(word, hours[word], node, at));
+    }
+    return lanes;
+  }
+
+ private:
+  HWY_INLINE LaneMask in_any_of(std::size_t word, std::uint32_t bits, const Node& node,
+                                std::size_t at) const {
     if (!has_moment_ || timetables_.empty()) return every_lane();
-    const std::size_t word = hour_of_week_ / 32;
-    const std::uint32_t bit = 1U << hour_of_week_ % 32;
     if (node.is_branch()) {
       const std::vector<HourColumns>& hours = static_cast<const Branch&>(node).hours;
-      return hours.empty() ? every_lane() : has_bit(load(hours[0].words[word], at), bit);
+      return hours.empty() ? every_lane() : has_any_bit(load(hours[0].words[word], at), bits);
     }
     const auto ids = hn::BitCast(Ints(), load(static_cast<const Leaf&>(node).timetable, at));
     const auto offsets =
         hn::Mul(hn::Max(ids, hn::Zero(Ints())), hn::Set(Ints(), sizeof(Timetable) / sizeof(std::uint32_t)));
-    return has_bit(
-        hn::MaskedGatherIndexOr(all_words(bit), hn::RebindMask(Words(), hn::Ge(ids, hn::Zero(Ints()))),
+    return has_any_bit(
+        hn::MaskedGatherIndexOr(all_words(bits), hn::RebindMask(Words(), hn::Ge(ids, hn::Zero(Ints()))),
                                 Words(), &timetables_[0].possible_hours[word], offsets),
-        bit);
+        bits);
   }
 
- private:
   std::span<const Timetable> timetables_;
   bool has_moment_;
   unsigned hour_of_week_;

@@ -46,6 +46,8 @@ class Tally {
   std::vector<const IndexedProvider*> last_counted_;
 };
 
+}  // namespace
+
 std::size_t count_listings(const Index& index, const Query& query, std::span<Facet> facets,
                            std::vector<PlacedListing>& listings) {
   if (listings.empty()) return 0;
@@ -72,8 +74,6 @@ std::size_t count_listings(const Index& index, const Query& query, std::span<Fac
   return total;
 }
 
-}  // namespace
-
 std::size_t count_among(const Index& index, const Query& query, std::span<Facet> facets,
                         std::span<const IndexedProvider* const> providers) {
   make_room(index, facets);
@@ -87,7 +87,7 @@ std::size_t count_providers(const Index& index, const Query& query, std::span<Fa
   make_room(index, facets);
   std::vector<PlacedListing> rest;
   std::size_t in_blocks = 0;
-  if (index.trees.by_trade->is_branch()) {
+  if (index.trees.by_trade->is_branch() && !query.words) {
     in_blocks = count_in_blocks(index, query, facets, rest);
   } else {
     for_each_candidate(index, query, [&](std::span<const Hit> hits) {

@@ -33,6 +33,10 @@ std::size_t count_providers(const Index& index, const Query& query, std::span<Fa
 std::size_t count_among(const Index& index, const Query& query, std::span<Facet> facets,
                         std::span<const IndexedProvider* const> providers);
 
+// Adds these listings, taken to be candidates, to facets that one of those two has filled in.
+std::size_t count_listings(const Index& index, const Query& query, std::span<Facet> facets,
+                           std::vector<PlacedListing>& listings);
+
 // The first step of `count_providers`. It counts the listings whose providers can have no other candidate,
 // and adds the other candidates to `rest`.
 std::size_t count_in_blocks(const Index& index, const Query& query, std::span<Facet> facets,

@@ -5,8 +5,19 @@
 
 #include "geo/neighborhoods.h"
 #include "index/provider_table.h"
+#include "index/text_index.h"
 
 namespace cerca::index {
+
+// The settings `words` and `catalog` of a configuration. With none, providers' words are not indexed.
+struct WordSettings {
+  config::ConfigPtr config;
+
+  bool operator==(const WordSettings& other) const {
+    return config && other.config ? config->words_digest == other.config->words_digest
+                                  : config == other.config;
+  }
+};
 
 // What an index depends on besides the providers. Changing any of it takes a new index.
 struct Settings {
@@ -17,6 +28,7 @@ struct Settings {
   std::shared_ptr<const geo::NeighborhoodMap> neighborhoods;
   std::vector<config::DeclaredField> fields;
   config::Market market;  // By which their values are read. It is left empty if there are none.
+  WordSettings words;
 
   bool operator==(const Settings&) const = default;
 };
@@ -44,7 +56,7 @@ struct Index {
   Trees trees;
   Vocabulary vocabulary;
   ProviderTable by_id;
-  ProviderTable by_name;
+  TextIndex text;
   // By trade. A stamp changes with each write that can move the trade's marketplace-wide price.
   CopyOnWrite<std::vector<std::uint64_t>> price_stamps;
   std::size_t provider_count = 0;
@@ -56,11 +68,8 @@ struct Index {
   }
 
   const IndexedProvider* find(std::string_view id) const;
-  // The providers with this name, whatever its case, accents and punctuation.
-  std::vector<const IndexedProvider*> named(std::string_view name) const;
 };
 
 std::uint32_t id_hash(std::string_view id);
-std::uint32_t name_hash(std::string_view name);
 
 }  // namespace cerca::index

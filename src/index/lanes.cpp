@@ -17,6 +17,19 @@ void set_hours(Branch& node, std::size_t lane, const hours::WeekMask& mask) {
   for (std::size_t word = 0; word < mask.size(); ++word) node.hours[0].words[word][lane] = mask[word];
 }
 
+BFloat16 gate_of(const IndexedProvider& provider) {
+  return bfloat16_at_or_above(static_cast<float>(provider.reputation->estimate.gate));
+}
+
+BFloat16 availability_of(const IndexedProvider& provider) {
+  return bfloat16_at_or_above(
+      provider.availability > 0 ? std::max(static_cast<float>(provider.availability), FLT_MIN) : 0);
+}
+
+BFloat16 reach_km2_of(const IndexedProvider& provider) {
+  return bfloat16_at_or_above(static_cast<float>(provider.reach_km * provider.reach_km));
+}
+
 void fill_lane(const Bucket& listings, std::size_t lane, const Vocabulary& vocabulary, Leaf& leaf) {
   const IndexedProvider& provider = *listings.providers[lane];
   const IndexedListing& entry = provider.listings()[listings.positions[lane]];
@@ -27,10 +40,9 @@ void fill_lane(const Bucket& listings, std::size_t lane, const Vocabulary& vocab
   leaf.low.trade[lane] = vocabulary.trades->spelling(entry.spelling).key;
   leaf.low.price[lane] = static_cast<float>(entry.price);
   leaf.reputation[lane] = static_cast<float>(reputation.estimate.value);
-  leaf.gate[lane] = bfloat16_at_or_above(static_cast<float>(reputation.estimate.gate));
-  leaf.availability[lane] = bfloat16_at_or_above(
-      provider.availability > 0 ? std::max(static_cast<float>(provider.availability), FLT_MIN) : 0);
-  leaf.reach_km2[lane] = bfloat16_at_or_above(static_cast<float>(provider.reach_km * provider.reach_km));
+  leaf.gate[lane] = gate_of(provider);
+  leaf.availability[lane] = availability_of(provider);
+  leaf.reach_km2[lane] = reach_km2_of(provider);
   leaf.tick[lane] = tick_of(provider);
   leaf.rating[lane] = bfloat16_at_or_above(static_cast<float>(reputation.history.mean));
   leaf.keyword_bits[lane] = reputation.history.count < kNewcomerRatings ? kNewcomerBit : 0;
@@ -130,6 +142,22 @@ void bound_numbers(const Node& child, Branch& branch, std::size_t lane, const Vo
 
 std::int32_t tick_of(const IndexedProvider& provider) {
   return provider.last_active == kNever ? kNeverTick : tick_at_or_before(provider.last_active) + 1;
+}
+
+Sketch sketch_of(const IndexedProvider& provider) {
+  const auto [x, y, z] = provider.listings()[0].point;
+  const bool is_in_one_place = std::ranges::all_of(provider.listings(), [&](const IndexedListing& listing) {
+    return listing.point.x == x && listing.point.y == y && listing.point.z == z;
+  });
+  return {.provider = &provider,
+          .x = is_in_one_place ? static_cast<float>(x) : NAN,
+          .y = static_cast<float>(y),
+          .z = static_cast<float>(z),
+          .tick = tick_of(provider),
+          .reputation = bfloat16_at_or_above(static_cast<float>(provider.reputation->estimate.value)),
+          .gate = gate_of(provider),
+          .availability = availability_of(provider),
+          .reach_km2 = reach_km2_of(provider)};
 }
 
 void append_listing(Bucket& listings, const IndexedProvider& provider, std::uint16_t position,

@@ -59,6 +59,20 @@ struct alignas(64) HourColumns {
 
 // What only filters read comes last, so that a plain search leaves it in memory.
 struct alignas(64) Columns {
+  // The allocator's own alignment leaves a scrap beside each node, and searches' small allocations would then
+  // take turns among all those cold scraps.
+  static void* operator new(std::size_t bytes, std::align_val_t alignment) {
+    auto* const start = static_cast<std::uint8_t*>(::operator new(bytes + std::to_underlying(alignment)));
+    const std::size_t offset =
+        std::to_underlying(alignment) - std::bit_cast<std::uintptr_t>(start) % std::to_underlying(alignment);
+    start[offset - 1] = static_cast<std::uint8_t>(offset);
+    return start + offset;
+  }
+  static void operator delete(void* node, std::align_val_t /*alignment*/) {
+    auto* const aligned = static_cast<std::uint8_t*>(node);
+    ::operator delete(aligned - aligned[-1]);
+  }
+
   Column<float> reputation{};
   Column<std::int32_t> tick{};
   Column<BFloat16> gate{}, availability{}, reach_km2{}, rating{};

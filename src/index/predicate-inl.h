@@ -9,6 +9,8 @@
 
 #include <cfloat>
 
+#include <hwy/cache_control.h>
+
 #include "index/columns-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -97,6 +99,7 @@ class LaneFilter {
       case Test::in_range: return may_be_in_range(term, node, at);
       case Test::has_name: return may_have_name(term, node, at);
       case Test::is_open: return open_lanes_.of(node, at);
+      case Test::is_open_within: return open_lanes_.in_any_of(term.window_hours, node, at);
       default: return every_lane();
     }
   }

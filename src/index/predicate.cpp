@@ -27,6 +27,7 @@ bool passes_test(const Predicate& term, const Subject& subject) {
     case Test::has_any_name: return any_name_passes([](Id) { return true; });
     case Test::id_in: return std::ranges::binary_search(term.sorted_ids, fingerprint_of(provider.id()));
     case Test::is_open: return subject.opening_state() == hours::State::open;
+    case Test::is_open_within: return subject.is_open_within(term.window);
     case Test::all:
       for (const Predicate& each : term.terms) {
         if (!holds(each, subject)) return false;
@@ -101,6 +102,10 @@ Predicate has_id_in(std::span<const std::string> ids) {
 }
 
 Predicate is_open() { return {.test = Test::is_open}; }
+
+Predicate is_open_within(const hours::Window& window) {
+  return {.test = Test::is_open_within, .window = window, .window_hours = hours::hours_of(window)};
+}
 
 bool holds(const Predicate& predicate, const Subject& subject) {
   return passes_test(predicate, subject) != predicate.is_negated;

@@ -28,6 +28,7 @@ struct Predicate {
     has_any_name,  // `names` is not empty.
     id_in,         // The provider's fingerprint is among `sorted_ids`.
     is_open,       // At the time of the search.
+    is_open_within,
   };
 
   Test test = Test::all;
@@ -38,10 +39,12 @@ struct Predicate {
   double high = 0;
   std::vector<std::uint64_t> sorted_ids;
   std::vector<Predicate> terms;
+  hours::Window window;
 
   // Of `has_name`: what a lane must have one of, where its columns can tell.
   std::uint32_t keyword_bits = 0;
   std::vector<std::pair<std::int32_t, std::int32_t>> trade_keys;
+  hours::WeekMask window_hours{};
 
   // The part of the request that it came from: for `cerca why`, and for facets that are counted without it.
   Diagnosis::Rule rule{};
@@ -67,6 +70,7 @@ Predicate has_name(const Index& index, NameSlot slot, std::span<const std::strin
 Predicate has_any_name(NameSlot slot);
 Predicate has_id_in(std::span<const std::string> ids);
 Predicate is_open();
+Predicate is_open_within(const hours::Window& window);
 
 // A listing that is being judged.
 class Subject {
@@ -82,6 +86,12 @@ class Subject {
     if (!state_)
       state_ = hours::state_at(index.vocabulary.timetables->all[provider.timetable].schedule, *moment_);
     return *state_;
+  }
+
+  bool is_open_within(const hours::Window& window) const {
+    return provider.timetable == kNoId || !moment_ ||
+           hours::is_open_within(index.vocabulary.timetables->all[provider.timetable].schedule, window,
+                                 moment_->holidays);
   }
 
   const Index& index;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <span>
 #include <string_view>
@@ -46,11 +47,24 @@ struct ProviderFacts {
   Id timetable = kNoId;
 };
 
+// Where in the text index a provider's words are found. It keeps its own through every write.
+using TextSlot = std::uint32_t;
+
+// One of a provider's texts that typed words can match.
+struct TextSource {
+  enum class Kind : std::uint8_t { name, description, title, field };
+  Kind kind{};
+  std::uint16_t position = 0;  // Of the listing, or among the declared fields.
+
+  bool operator==(const TextSource&) const = default;
+};
+
 // The parts of an IndexedProvider that vary in size.
 struct ProviderLists {
   std::vector<IndexedListing> listings;
   std::vector<double> numbers;  // By stored slot. NaN is missing, and so are slots past the end.
   std::vector<Keyword> sorted_keywords;
+  std::vector<std::pair<std::uint8_t, std::string>> text_fields;  // By their position among those declared.
 };
 
 // All that searches need of an active provider, in double precision. It is one allocation, in which the
@@ -58,7 +72,7 @@ struct ProviderLists {
 class IndexedProvider : public ProviderFacts, public Counted<IndexedProvider> {
  public:
   static Ref<const IndexedProvider> make(const Provider& source, ProviderFacts facts,
-                                         const ProviderLists& lists);
+                                         const ProviderLists& lists, TextSlot slot);
   static void destroy(const IndexedProvider* provider);
 
   std::span<const IndexedListing> listings() const {
@@ -72,9 +86,10 @@ class IndexedProvider : public ProviderFacts, public Counted<IndexedProvider> {
   std::span<const Keyword> keywords() const {
     return {reinterpret_cast<const Keyword*>(numbers() + number_count_), keyword_count_};
   }
-  std::string_view id() const {
-    return {reinterpret_cast<const char*>(keywords().data() + keyword_count_), id_size_};
+  const TextSlot& text_slot() const {
+    return *reinterpret_cast<const TextSlot*>(keywords().data() + keyword_count_);
   }
+  std::string_view id() const { return {reinterpret_cast<const char*>(&text_slot() + 1), id_size_}; }
   std::string_view name() const { return {id().end(), name_size_}; }
   std::string_view attributes() const { return {name().end(), attributes_size_}; }
 
@@ -84,7 +99,15 @@ class IndexedProvider : public ProviderFacts, public Counted<IndexedProvider> {
   };
   ListingTexts texts_of(const IndexedListing& listing) const;
 
+  // The name comes first, even if it is empty.
+  using TextVisitor = std::function<void(TextSource, std::string_view)>;
+  void for_each_text(const TextVisitor& visit) const;
+  bool has_same_texts(const IndexedProvider& other) const;
+
  private:
+  // Each listing's id and title, the description, and each text field's position and value.
+  std::string_view more_texts() const;
+
   explicit IndexedProvider(ProviderFacts facts) : ProviderFacts(std::move(facts)) {}
   const double* numbers() const {
     return reinterpret_cast<const double*>(listings().data() + listing_count_);
@@ -93,7 +116,7 @@ class IndexedProvider : public ProviderFacts, public Counted<IndexedProvider> {
   // The schema's limits fit these widths, and `make` asserts it.
   std::uint64_t listing_count_ : 10 = 0;
   std::uint64_t number_count_ : 7 = 0;
-  std::uint64_t has_listing_texts_ : 1 = 0;  // They come last, each after a byte that gives its size.
+  std::uint64_t has_more_texts_ : 1 = 0;
   std::uint64_t keyword_count_ : 13 = 0;
   std::uint64_t id_size_ : 8 = 0;
   std::uint64_t name_size_ : 10 = 0;

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "index/predicate.h"
+#include "index/word_search.h"
 #include "stats/formula.h"
 
 namespace cerca::index {
@@ -24,6 +25,7 @@ struct Order {
   By by = By::score;
   NumberSlot slot{};
   bool is_descending = false;
+  bool puts_gated_last = false;
 
   // Higher comes first, and a missing number last.
   double value_of(const IndexedProvider& provider, const IndexedListing& listing) const {
@@ -41,6 +43,7 @@ struct Query {
   // The first that matches applies. None has a fit of 0, and tiers never fall.
   boost::container::small_vector<FitRule, 6> rules;
   Predicate filter;
+  std::optional<WordFilter> words;
   std::optional<hours::Moment> moment;  // Needed if any provider has opening hours.
   double opens_soon_availability = 0;
   bool respects_service_radius = true;
@@ -59,10 +62,13 @@ struct Hit {
   Match match;
   float model_score;  // NaN unless a model chose its place.
   std::uint8_t tier;
+  words::Rank words_rank;  // Within a tier, it decides before the order does. It is 0 unless words rank.
+
+  bool is_gated() const { return provider->reputation->estimate.gate < 1; }
 };
 
 // The first rule that keeps a listing from being a candidate.
-enum class Exclusion { none, trade, radius, service_radius, rings, filter };
+enum class Exclusion { none, trade, radius, service_radius, rings, filter, words };
 
 // Null if none matches.
 const FitRule* rule_for(const Query& query, Id category, Id trade);
@@ -72,7 +78,9 @@ Exclusion check_place(const Query& query, const IndexedProvider& provider, const
                       double& distance_km);
 
 // Judges the listing that `hit` names, in double precision, and fills in all that the formula starts from.
-Exclusion check_candidate(const Index& index, const Query& query, Hit& hit);
+// With words, `evidence` may be the provider's, if that is at hand.
+Exclusion check_candidate(const Index& index, const Query& query, Hit& hit,
+                          const words::Evidence* evidence = nullptr);
 
 // Completes admitted hits with their curves and score.
 void score(const stats::Formula& formula, std::span<Hit> hits);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "index/word_matches.h"
 #include "threads/work_limit.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -55,16 +56,17 @@ void score_hits(const stats::Formula& formula, std::span<Hit> hits) {
 // their final order, and the walk ends as soon as no lane can reach the last result.
 class Traversal {
  public:
-  Traversal(const Index& index, const Query& query, std::span<const FitRule> rules)
+  Traversal(const Index& index, const Query& query, std::span<const FitRule> rules, WalkLimits& limits)
       : index_(index),
         query_(query),
+        limits_(limits),
         bounds_(index, query, rules),
         last_tier_(rules.empty() ? 0 : rules.back().tier),
         steps_per_node_(
             2 +
             (query.rules.size() + (query.filter.is_always_true() ? 0 : 2 * query.filter.test_count())) / 8) {}
 
-  // False if it gave up on the mixed tree.
+  // False if it gave up: on the mixed tree, or because the limits have no listings left.
   bool best_first(const Node& root, TopK& top, bool ignores_ties) {
     top_ = &top;
     has_buckets_ = &root == index_.trees.mixed.get();
@@ -88,10 +90,10 @@ class Traversal {
         prefetch_runner_up(best_key());
         visit(child);
       }
-      if (filtered_out_ > most_filtered_out_) return false;
+      if (filtered_out_ > most_filtered_out_ || limits_.listings == 0) return false;
     }
     flush();
-    return true;
+    return limits_.listings > 0;
   }
 
   void everything(const BatchVisitor& visit) {
@@ -232,7 +234,7 @@ class Traversal {
       for (std::size_t lane = 0; lane < kLanes; ++lane)
         lanes &= ~(static_cast<std::uint32_t>(sort_keys[lane] < threshold_) << lane);
     }
-    for (; lanes != 0; lanes &= lanes - 1) {
+    for (; lanes != 0 && limits_.listings > 0; lanes &= lanes - 1) {
       const auto lane = static_cast<std::size_t>(std::countr_zero(lanes));
       if (!node.is_branch()) {
         queue(static_cast<const Bucket&>(node), lane);
@@ -259,7 +261,9 @@ class Traversal {
   void flush() {
     const std::span<Hit> pending(pending_, std::exchange(pending_count_, 0));
     threads::spend(pending.size() * steps_per_node_ / 2);
+    limits_.listings -= std::min(limits_.listings, pending.size());
     for (const Hit& hit : pending) hwy::Prefetch(hit.provider->reputation.get());
+    if (query_.words) query_.words->search->prefetch(pending | std::views::transform(&Hit::provider));
     std::size_t count = 0;
     for (Hit& hit : pending) {
       if (const Exclusion exclusion = check_candidate(index_, query_, hit);
@@ -278,12 +282,14 @@ class Traversal {
   }
 
   void update_threshold() {
-    batch_size_ = top_->room() == 0 || has_buckets_ ? kLanes : std::min(top_->room(), kLanes);
-    if (top_->room() == 0) threshold_ = bounds_.sort_key_of(top_->last()) + (ignores_ties_ ? kTie : 0);
+    batch_size_ = top_->room() == 0 || has_buckets_ || query_.words ? kLanes : std::min(top_->room(), kLanes);
+    if (top_->is_decided_by_order(last_tier_, limits_.best_rank))
+      threshold_ = bounds_.sort_key_of(top_->last()) + (ignores_ties_ ? kTie : 0);
   }
 
   const Index& index_;
   const Query& query_;
+  WalkLimits& limits_;
   const Bounds bounds_;
   // A bucket may hold listings of a later tier. Their scores must not set the threshold for this one.
   const std::uint8_t last_tier_;
@@ -306,15 +312,17 @@ class Traversal {
 
 // Buckets have no columns, so a filter that few pass is quicker in the tree by trade, however wide the rules.
 void find_best(const Index& index, const Query& query, std::span<const FitRule> rules, const Node& root,
-               TopK& top, bool ignores_ties) {
-  for (const Node* tree = &root; !Traversal(index, query, rules).best_first(*tree, top, ignores_ties);) {
+               TopK& top, bool ignores_ties, WalkLimits& limits) {
+  for (const Node* tree = &root;
+       !Traversal(index, query, rules, limits).best_first(*tree, top, ignores_ties) && limits.listings > 0;) {
     top.expect_repeats();
     tree = index.trees.by_trade.get();
   }
 }
 
 void find_all(const Index& index, const Query& query, const BatchVisitor& visit) {
-  Traversal(index, query, {query.rules.data(), query.rules.size()}).everything(visit);
+  WalkLimits none;
+  Traversal(index, query, {query.rules.data(), query.rules.size()}, none).everything(visit);
 }
 
 }  // namespace cerca::index::HWY_NAMESPACE
@@ -341,17 +349,15 @@ bool is_wide(const Index& index, const Query& query, const FitRule& rule) {
 
 }  // namespace
 
-Hits best_providers(const Index& index, const Query& query, std::size_t limit) {
-  Hits best;
-  best.reserve(limit);
-  TopK top(limit, query.order, best);
+bool walk_for_best(const Index& index, const Query& query, WalkLimits limits, TopK& top) {
   const auto walk = [&](std::span<const FitRule> rules, const Ref<Node>& tree) {
     if (rules.empty()) return;
-    if (!best.empty()) top.expect_repeats();
-    HWY_DYNAMIC_DISPATCH(find_best)(index, query, rules, *tree, top, false);
+    if (!top.is_empty()) top.expect_repeats();
+    HWY_DYNAMIC_DISPATCH(find_best)(index, query, rules, *tree, top, false, limits);
   };
   // A tier is walked only if those before it leave room.
-  for (auto rule = query.rules.begin(); rule != query.rules.end() && top.room() > 0;) {
+  for (auto rule = query.rules.begin();
+       rule != query.rules.end() && (top.room() > 0 || top.last().tier >= rule->tier);) {
     boost::container::small_vector<FitRule, 6> narrow;
     boost::container::small_vector<FitRule, 6> wide;
     for (const std::uint8_t tier = rule->tier; rule != query.rules.end() && rule->tier == tier; ++rule)
@@ -359,20 +365,34 @@ Hits best_providers(const Index& index, const Query& query, std::size_t limit) {
     walk({narrow.data(), narrow.size()}, index.trees.by_trade);
     walk({wide.data(), wide.size()}, index.trees.mixed);
   }
+  return limits.listings > 0;
+}
+
+Hits best_providers(const Index& index, const Query& query, std::size_t limit) {
+  Hits best;
+  best.reserve(limit);
+  TopK top(limit, query.order, best);
+  query.words ? offer_best_matches(index, query, top) : void(walk_for_best(index, query, {}, top));
   return best;
 }
 
 std::optional<Hit> first_candidate(const Index& index, const Query& query) {
+  if (query.words) {
+    const Hits best = best_providers(index, query, 1);
+    return best.empty() ? std::nullopt : std::optional(best[0]);
+  }
   const bool has_wide =
       std::ranges::any_of(query.rules, [&](const FitRule& rule) { return is_wide(index, query, rule); });
   Hits first;
   TopK top(1, query.order, first);
+  WalkLimits none;
   HWY_DYNAMIC_DISPATCH(find_best)(index, query, {query.rules.data(), query.rules.size()},
-                                  has_wide ? *index.trees.mixed : *index.trees.by_trade, top, true);
+                                  has_wide ? *index.trees.mixed : *index.trees.by_trade, top, true, none);
   return first.empty() ? std::nullopt : std::optional(first[0]);
 }
 
 void for_each_candidate(const Index& index, const Query& query, const BatchVisitor& visit) {
+  if (query.words) return for_each_match(index, query, visit);
   HWY_DYNAMIC_DISPATCH(find_all)(index, query, visit);
 }
 

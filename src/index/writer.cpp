@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <future>
+#include <ranges>
 #include <utility>
 
 #include "index/tree_editor.h"
@@ -60,10 +61,13 @@ class Writer::Reputations {
   std::size_t sweep_at_ = 4096;
 };
 
-Writer::Writer(Settings settings, std::size_t lanes) : reputations_(std::make_unique<Reputations>()) {
+Writer::Writer(Settings settings, std::shared_ptr<const Phrasebook> phrasebook, std::size_t lanes)
+    : reputations_(std::make_unique<Reputations>()) {
   index_.trees.lanes = lanes;
   index_.settings = std::move(settings);
   index_.lineage = next_stamp();
+  if (index_.settings.words.config)
+    index_.text.phrasebook = phrasebook ? std::move(phrasebook) : TextWriter::phrasebook_for(index_.settings);
   if (index_.settings.fields.empty()) return;
   index_.vocabulary = Vocabulary(index_.settings.fields);
   declared_ = std::make_unique<schema::DeclaredReader>(index_.settings.fields, index_.settings.market);
@@ -74,7 +78,7 @@ Writer& Writer::operator=(Writer&&) noexcept = default;
 Writer::~Writer() = default;
 
 void Writer::load(const Provider& provider) {
-  if (provider.active) loaded_.push_back(make_indexed(provider));
+  if (provider.active) loaded_.push_back(make_indexed(provider, text_.take_slot()));
 }
 
 void Writer::finish_loading() {
@@ -94,21 +98,26 @@ void Writer::finish_loading() {
                       index_.vocabulary);
   };
   auto mixed = std::async(std::launch::async, build, true);
+  auto words = std::async(std::launch::async, [&] {
+    text_.commit(index_,
+                 {std::from_range, providers | std::views::transform(&Ref<const IndexedProvider>::get)});
+  });
   for (const auto& provider : providers) add_to_tables(*provider);
   index_.trees.by_trade = build(false);
   index_.trees.mixed = mixed.get();
+  words.get();
 }
 
 void Writer::upsert(const Provider& provider) {
-  const Ref<const IndexedProvider> indexed = provider.active ? make_indexed(provider) : nullptr;
-  replace(index_.find(provider.id), indexed.get());
+  const IndexedProvider* before = index_.find(provider.id);
+  if (!provider.active) return replace(before, nullptr);
+  replace(before, make_indexed(provider, before != nullptr ? before->text_slot() : text_.take_slot()).get());
 }
 
 void Writer::remove(std::string_view id) { replace(index_.find(id), nullptr); }
 
 void Writer::add_to_tables(const IndexedProvider& provider) {
   index_.by_id.insert(id_hash(provider.id()), &provider);
-  if (!provider.name().empty()) index_.by_name.insert(name_hash(provider.name()), &provider);
   ++index_.provider_count;
 }
 
@@ -124,10 +133,10 @@ void Writer::replace(const IndexedProvider* before, const IndexedProvider* after
       (mixed.*edit)(index_.trees.mixed, item);
     }
   };
+  text_.replace(before, after, index_);
   if (before != nullptr) {
     edit_trees(*before, &TreeEditor::erase);
     index_.by_id.erase(id_hash(before->id()), before);
-    if (!before->name().empty()) index_.by_name.erase(name_hash(before->name()), before);
     --index_.provider_count;
     if (prices_move) stamp_prices(*before);
   }
@@ -143,7 +152,7 @@ void Writer::stamp_prices(const IndexedProvider& provider) {
     index_.price_stamps.edit()[index_.spelling_of(listing).trade] = next_stamp();
 }
 
-Ref<const IndexedProvider> Writer::make_indexed(const Provider& source) {
+Ref<const IndexedProvider> Writer::make_indexed(const Provider& source, TextSlot slot) {
   CERCA_ASSERT(!source.listings.empty());
   lists_.listings.clear();
   for (const Listing& listing : source.listings) lists_.listings.push_back(make_listing(source, listing));
@@ -154,7 +163,7 @@ Ref<const IndexedProvider> Writer::make_indexed(const Provider& source) {
                                 .availability = source.availability,
                                 .reach_km = source.service_radius_km.value_or(kInfinity),
                                 .timetable = timetable_id(source.hours)},
-                               lists_);
+                               lists_, slot);
 }
 
 void Writer::put_in_slots(const IndexedField& field, const auto& value) {
@@ -183,6 +192,7 @@ void Writer::fill_slots(const Provider& source) {
   std::vector<Keyword>& keywords = lists_.sorted_keywords;
   numbers.assign(fields.stored().numbers, NAN);
   keywords.clear();
+  lists_.text_fields.clear();
   const auto put = [&](const IndexedField& field, const auto& any_value) {
     std::visit([&](const auto& value) { put_in_slots(field, value); }, any_value);
   };
@@ -192,7 +202,9 @@ void Writer::fill_slots(const Provider& source) {
   }
   if (declared_) {
     declared_->for_each_value(source, [&](const schema::Field& field, const auto& value) {
-      if (value) put(fields.declared()[field.declared_number - 1], *value);
+      if (!value) return;
+      if (field.type != schema::Type::text) return put(fields.declared()[field.declared_number - 1], *value);
+      lists_.text_fields.emplace_back(field.declared_number - 1, std::get<std::string>(*value));
     });
   }
   while (!numbers.empty() && std::isnan(numbers.back())) numbers.pop_back();

@@ -3,7 +3,7 @@
 #include <memory>
 #include <string_view>
 
-#include "index/index.h"
+#include "index/text_writer.h"
 
 namespace cerca::schema {
 class DeclaredReader;
@@ -14,7 +14,9 @@ namespace cerca::index {
 // Makes indexes. One thread at a time may use it; the copies of `index()` that others hold are never touched.
 class Writer {
  public:
-  explicit Writer(Settings settings, std::size_t lanes = kLanes);
+  // Another index with the same settings may lend its phrasebook.
+  explicit Writer(Settings settings, std::shared_ptr<const Phrasebook> phrasebook = nullptr,
+                  std::size_t lanes = kLanes);
   Writer(Writer&&) noexcept;
   Writer& operator=(Writer&&) noexcept;
   ~Writer();
@@ -23,13 +25,15 @@ class Writer {
   void load(const Provider& provider);
   void finish_loading();
 
+  // After any number of these two, `commit` makes the index whole again.
   void upsert(const Provider& provider);
   void remove(std::string_view id);
+  void commit() { text_.commit(index_); }
 
   const Index& index() const { return index_; }
 
   // For judging a provider, active or not, without adding it. Its names join the vocabulary.
-  Ref<const IndexedProvider> make_indexed(const Provider& source);
+  Ref<const IndexedProvider> make_indexed(const Provider& source, TextSlot slot = 0);
 
  private:
   class Reputations;
@@ -43,6 +47,7 @@ class Writer {
   void stamp_prices(const IndexedProvider& provider);
 
   Index index_;
+  TextWriter text_;
   std::unique_ptr<Reputations> reputations_;
   std::unique_ptr<const schema::DeclaredReader> declared_;  // Null if no field is.
   std::vector<Ref<const IndexedProvider>> loaded_;

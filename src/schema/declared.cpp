@@ -53,6 +53,21 @@ bool has_own_type(const Field& field, const Value& value) {
   }
 }
 
+// The same for values that differ only as they do after a trip through JavaScript: 2.0 and 2, or keys' order.
+std::string canonical_json(const Value& value) {
+  if (value.type() == Value::Type::number) return json::to_json(value.number());
+  if (!value.is_nested()) return value.json();
+  std::vector<std::string> parts;
+  if (value.type() == Value::Type::array) {
+    value.for_each_item([&](const Value& item) { parts.push_back(canonical_json(item)); });
+    return "[" + text::joined(parts) + "]";
+  }
+  value.for_each_field(
+      [&](const Value& each) { parts.push_back(json::to_json(each.name()) + canonical_json(each)); });
+  std::ranges::sort(parts);
+  return "{" + text::joined(parts) + "}";
+}
+
 void check_size(const Field& field, const Value& value) {
   const std::vector<std::string> texts =
       value.is_text() ? std::vector{std::string(value.text())} : value.texts();
@@ -117,6 +132,21 @@ void DeclaredReader::for_each_value(const Provider& provider, const Visitor& vis
   }
 }
 
+std::vector<Attribute> DeclaredReader::lists_in_text(const Provider& provider) const {
+  std::vector<Attribute> lists;
+  if (!std::ranges::contains(fields_, Type::keywords, &Field::type)) return lists;
+  for (const Attribute& attribute : attributes_in(provider.attributes)) {
+    const auto field = std::ranges::find(fields_, attribute.key, &Field::name);
+    if (field == fields_.end() || field->type != Type::keywords || !attribute.json.starts_with('"') ||
+        !could_be_split(attribute.json) || std::ranges::contains(provider.unsplit_attributes, attribute.key))
+      continue;
+    for_each_value(provider, [&](const Field& each, const std::optional<DeclaredValue>& value) {
+      if (&each == &*field && value) lists.emplace_back(attribute.key, to_json(*value));
+    });
+  }
+  return lists;
+}
+
 void DeclaredChecker::check_value(const Field& field, const Value& value) {
   if (has_own_type(field, value)) {
     if (takes_any_text(field.type)) check_size(field, value);
@@ -135,7 +165,10 @@ void DeclaredChecker::check_value(const Field& field, const Value& value) {
 
 void DeclaredChecker::check(const ProviderUpdate& update, const Provider& before, Provider& changed) {
   if (!has_work(update, changed)) return;
-  const std::vector<Attribute> old = attributes_in(before.attributes);
+  std::vector<Attribute> old;
+  if (const std::optional<Value> stored = parse_attributes(before.attributes))
+    stored->for_each_field(
+        [&](const Value& value) { old.emplace_back(std::string(value.name()), canonical_json(value)); });
   const std::optional<Value> attributes = parse_attributes(changed.attributes);
   const auto is_given = [&](std::string_view key) {
     return update.attributes || std::ranges::contains(update.attribute_changes, key, &Attribute::key);
@@ -146,8 +179,8 @@ void DeclaredChecker::check(const ProviderUpdate& update, const Provider& before
     const std::optional<Value> value =
         attributes && is_given(field.name) ? attributes->find(field.name) : std::nullopt;
     if (!value) continue;
-    const bool is_new =
-        old.empty() || !std::ranges::contains(old, Attribute{std::string(field.name), value->json()});
+    const auto held = std::ranges::find(old, field.name, &Attribute::key);
+    const bool is_new = held == old.end() || held->json != canonical_json(*value);
     try {
       if (is_new) check_value(field, *value);
     } catch (const Error& error) {

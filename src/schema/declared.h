@@ -31,6 +31,8 @@ class DeclaredReader {
   // Visits each declared field that the provider has a value for, with nothing if that cannot be read.
   using Visitor = std::function<void(const Field&, const std::optional<DeclaredValue>&)>;
   void for_each_value(const Provider& provider, const Visitor& visit) const;
+  // Older text that is read as a list of keywords. Written anew as it stands, it would be only one.
+  std::vector<Attribute> lists_in_text(const Provider& provider) const;
 
  private:
   const std::vector<config::DeclaredField> declared_;

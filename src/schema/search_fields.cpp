@@ -83,7 +83,11 @@ std::string sort_name(const SearchRequest& request) {
 SearchRequest read_search(const Value& object) {
   SearchRequest request;
   json::PlaceFields place;
+  bool has_sort = false;
+  bool has_available = false;
   const auto take = [&](const Value& value) {
+    has_sort = has_sort || (value.name() == "sort" && !value.is_null());
+    has_available = has_available || (value.name() == "available" && !value.is_null());
     if (value.name() == "lat" || value.name() == "lon") {
       if (!value.is_null()) read(value, value.name() == "lat" ? place.lat : place.lon);
     } else if (value.name() == "preview") {
@@ -95,6 +99,10 @@ SearchRequest read_search(const Value& object) {
   };
   object.for_each_field(std::cref(take));
   request.near = place.required();
+  // A field that was sent wins over the words, even if it says what it would by default.
+  if (request.text.empty()) return request;
+  if (has_sort && request.sort == Sort::relevance) request.ignore.append_range(std::array{"cheap", "best"});
+  if (has_available && !request.available) request.ignore.emplace_back("now");
   return request;
 }
 

@@ -16,9 +16,9 @@ std::string sort_name(const SearchRequest& request);
 
 inline constexpr int kLastTagOfFormat1 = 16;
 
-inline constexpr text::Names<Notice::Code, 6> kNoticeNames{"no_providers",        "unknown_category",
-                                                           "unknown_subcategory", "words_not_understood",
-                                                           "filtered_out",        "nobody_within_radius"};
+inline constexpr text::Names<Notice::Code, 7> kNoticeNames{
+    "no_providers", "unknown_category",     "unknown_subcategory", "words_not_understood",
+    "filtered_out", "nobody_within_radius", "words_left_out"};
 
 // Calls `visit(tag, name, member)` for each field that decides which providers are listed, but for the user's
 // place. The log keeps these under their tags, and a cursor is signed with them. Tags only ever rise.
@@ -41,6 +41,8 @@ void for_each_deciding_field(auto& request, auto&& visit) {
   visit(16, "neighborhood", request.neighborhood);
   visit(17, "filter", request.filter);
   visit(18, "", request.sort_field);  // In JSON, it is a part of `sort`.
+  visit(19, "prefix", request.prefix);
+  visit(20, "ignore", request.ignore);
 }
 
 // Calls `visit(name, member)` for the rest, which say how much is shown, and of which page.
@@ -53,6 +55,7 @@ void for_each_display_field(auto& request, auto&& visit) {
   visit("multi_select", request.multi_select);
   visit("coordinates", request.coordinates);
   visit("log", request.log);
+  visit("public_only", request.public_only);
 }
 
 // From JSON, a query string or flags. An unknown field is an error, and a null one is left out. Ranges are

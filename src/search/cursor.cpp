@@ -42,6 +42,7 @@ std::string encode_cursor(const Cursor& cursor, const SearchRequest& request, st
   payload.reserve(256 + cursor.shown.size() * sizeof(index::Fingerprint));
   pinned_fields([&](const auto&... values) { codec::append(payload, values..., cursor.shown.size()); },
                 cursor);
+  if (!request.text.empty()) codec::append(payload, cursor.choices.intents, cursor.choices.leaves_words_out);
   const std::size_t first = payload.size();
   payload.resize(first + cursor.shown.size() * index::kFingerprintBytes);
   for (std::size_t i = 0; i < cursor.shown.size(); ++i) {
@@ -67,6 +68,8 @@ Cursor decode_cursor(const SearchRequest& request, std::string_view secret) {
   codec::Reader reader(payload);
   pinned_fields(reader, cursor);
   reader(count);
+  if (reader.rest().size() > count * index::kFingerprintBytes)
+    reader(cursor.choices.intents, cursor.choices.leaves_words_out);
   cursor.shown.resize(count);
   for (std::size_t i = 0; i < count; ++i) {
     std::memcpy(&cursor.shown[i], &payload[size - (count - i) * index::kFingerprintBytes],

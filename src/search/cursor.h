@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "index/query.h"
+#include "search/interpretation.h"
 
 namespace cerca::search {
 
@@ -16,6 +16,7 @@ struct Cursor {
   Signals weights;
   std::int64_t model = 0;
   std::uint64_t seed = 0;
+  WordChoices choices;
   boost::container::small_vector<index::Fingerprint, 16> shown;
 };
 

@@ -5,7 +5,7 @@
 #include <unordered_set>
 
 #include "search/filters.h"
-#include "search/ranking.h"
+#include "search/highlights.h"
 #include "search/search.h"
 
 namespace cerca::search {
@@ -72,10 +72,32 @@ Diagnosis exclusion_of(const View& view, const Plan& plan, const index::IndexedP
   }
 }
 
-std::size_t rank_by_formula(const View& view, const Plan& plan, const Hit& own) {
+// Nothing if the words do not keep it out.
+std::optional<std::string> fault_in_words(const Ranking& ranking, const index::IndexedProvider& provider,
+                                          std::span<const WordDiagnosis> words) {
+  const std::optional<index::WordFilter>& filter = ranking.plan.query.words;
+  if (ranking.interpretation->answer == Interpretation::Answer::nobody)
+    return "the words name no trade, and none of them is one to seek a provider by";
+  if (!filter || std::ranges::contains(ranking.lifted, &provider, &Hit::provider) ||
+      filter->match_of(filter->search->evidence_of(provider)))
+    return std::nullopt;
+  std::vector<std::string> missing;
+  for (const WordDiagnosis& word : words) {
+    if (word.role == WordDiagnosis::Role::distinctive && word.field.empty())
+      missing.push_back(text::quote(word.word));
+  }
+  return "its name, description, titles and text fields lack " + text::joined(missing);
+}
+
+std::size_t rank_by_formula(const Ranking& ranking, const Hit& own) {
+  const Plan& plan = ranking.plan;
   std::unordered_set<const index::IndexedProvider*> ahead;
+  for (const Hit& hit : ranking.lifted) {
+    if (ranking.request.sort == Sort::relevance || ranks_before(hit, own, plan.query.order))
+      ahead.insert(hit.provider);
+  }
   std::vector<Hit> scored;
-  for_each_candidate(view, plan, [&](std::span<const Hit> hits) {
+  for_each_candidate(ranking.view, plan, [&](std::span<const Hit> hits) {
     scored.assign_range(hits);
     index::score(plan.query.formula, scored);
     for (const Hit& hit : scored) {
@@ -97,23 +119,25 @@ std::string_view measure_gap(const Hit& own, const Hit& last, const Signals& wei
   return std::max(widest, {diagnosis.gate_gap, "the gate on low ratings"}).second;
 }
 
-}  // namespace
-
-Diagnosis diagnose(const View& view, const index::IndexedProvider& provider, const SearchRequest& request,
-                   Time now) {
-  check_request(request);
-  const auto limit = static_cast<std::size_t>(request.limit);
-  const Ranking ranking(view, request, now, limit);
+Diagnosis standing_in(const Ranking& ranking, const index::IndexedProvider& provider) {
+  const View& view = ranking.view;
   const Plan& plan = ranking.plan;
+  const SearchRequest& request = ranking.request;
+  const auto limit = static_cast<std::size_t>(request.limit);
+  Diagnosis diagnosis;
+  if (const auto lifted = std::ranges::find(ranking.lifted, &provider, &Hit::provider);
+      lifted != ranking.lifted.end()) {
+    diagnosis.rank = request.sort == Sort::relevance ? lifted - ranking.lifted.begin() + 1
+                                                     : rank_by_formula(ranking, *lifted);
+    diagnosis.message = fmt::format("it ranks {}, as the words match it", *diagnosis.rank);
+    ranking.describe(*lifted, true, diagnosis.result.emplace());
+    return diagnosis;
+  }
   const index::IndexedProvider* const only[] = {&provider};
   const index::Hits own = index::best_among(view.index, plan.query, only, 1);
-  if (!plan.named.empty() && !std::ranges::contains(plan.named, &provider)) {
-    return {Rule::name, "the words were taken for another provider's name"};
-  }
   if (own.empty()) return exclusion_of(view, plan, provider);
 
-  Diagnosis diagnosis;
-  diagnosis.rank = rank_by_formula(view, plan, own[0]);
+  diagnosis.rank = rank_by_formula(ranking, own[0]);
   const auto served = std::ranges::find(ranking.hits, &provider, &Hit::provider);
   ranking.describe(served != ranking.hits.end() ? *served : own[0], true, diagnosis.result.emplace());
   if (ranking.model != 0) {
@@ -136,9 +160,26 @@ Diagnosis diagnose(const View& view, const index::IndexedProvider& provider, con
   if (order.by == index::Order::By::number &&
       order.value_of(provider, *own[0].listing) != order.value_of(*last.provider, *last.listing))
     cause = request.sort == Sort::cheapest ? std::string_view("price") : request.sort_field;
+  if (order.puts_gated_last && own[0].is_gated() != last.is_gated()) cause = "the gate on low ratings";
+  if (own[0].words_rank != last.words_rank) cause = "that others match the words better";
   if (own[0].tier != last.tier) cause = "that those of the trade sought come first";
-  if (diagnosis.result->model_score && own[0].tier == last.tier) return diagnosis;
+  if (diagnosis.result->model_score && own[0].tier == last.tier && own[0].words_rank == last.words_rank)
+    return diagnosis;
   diagnosis.message += fmt::format("; what most keeps it off the first page is {}", cause);
+  return diagnosis;
+}
+
+}  // namespace
+
+Diagnosis diagnose(const View& view, const index::IndexedProvider& provider, const SearchRequest& request,
+                   Time now) {
+  check_request(request);
+  const Ranking ranking(view, request, now, static_cast<std::size_t>(request.limit));
+  if (!ranking.interpretation) return standing_in(ranking, provider);
+  std::vector<WordDiagnosis> words = diagnose_words(view, *ranking.interpretation, provider);
+  const std::optional<std::string> fault = fault_in_words(ranking, provider, words);
+  Diagnosis diagnosis = fault ? Diagnosis{Rule::name, *fault} : standing_in(ranking, provider);
+  diagnosis.words = std::move(words);
   return diagnosis;
 }
 

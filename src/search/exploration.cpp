@@ -15,8 +15,7 @@ std::optional<index::Hit> Ranking::draw_newcomer(std::uint64_t seed,
   erase_if(newcomers.query.rules, [](const index::FitRule& rule) { return rule.match != Match::exact; });
   index::Hits eligible = best_by_formula(view, newcomers, view.config->exploration_candidates);
   erase_if(eligible, [&](const index::Hit& hit) {
-    return hit.provider->reputation->estimate.gate < 1 || hit.signals.availability == 0 ||
-           std::ranges::contains(shown, hit.provider);
+    return hit.is_gated() || hit.signals.availability == 0 || std::ranges::contains(shown, hit.provider);
   });
   if (eligible.empty()) return std::nullopt;
 

@@ -103,7 +103,10 @@ void report(const Facet& facet, const IndexedField& field, const Fields& fields,
 
 }  // namespace
 
-Facets count_facets(const View& view, const Plan& plan, const SearchRequest& request) {
+Facets count_facets(const Ranking& ranking) {
+  const View& view = ranking.view;
+  const Plan& plan = ranking.plan;
+  const SearchRequest& request = ranking.request;
   const Fields fields(view.index, *view.config, request.public_only);
   const std::vector<const IndexedField*> asked = fields_asked_for(request, fields);
   std::vector<Facet> facets;
@@ -111,6 +114,7 @@ Facets count_facets(const View& view, const Plan& plan, const SearchRequest& req
   for (const IndexedField* field : asked) facets.push_back(facet_for(*field));
 
   index::Query query = plan.query;
+  if (query.words) query.words->prefers_titles = false;
   if (request.multi_select) {
     for (index::Predicate& term : std::exchange(query.filter.terms, {})) {
       const auto own = static_cast<std::size_t>(std::ranges::find(asked, term.only_field) - asked.begin());
@@ -120,6 +124,13 @@ Facets count_facets(const View& view, const Plan& plan, const SearchRequest& req
 
   Facets counted{plan.few ? count_among(view.index, query, facets, *plan.few)
                           : count_providers(view.index, query, facets)};
+  // A lifted match may be of another trade, or beyond the radius.
+  std::vector<index::PlacedListing> besides;
+  for (const index::Hit& hit : ranking.lifted) {
+    if (index::candidates_among(view.index, plan.query, {&hit.provider, 1}).empty())
+      besides.push_back({hit.provider, hit.listing});
+  }
+  counted.providers += count_listings(view.index, query, facets, besides);
   for (std::size_t i = 0; i < facets.size(); ++i) report(facets[i], *asked[i], fields, counted);
   return counted;
 }

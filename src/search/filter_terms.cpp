@@ -36,6 +36,7 @@ class Resolver {
  private:
   Predicate group(const Expression& expression) {
     std::vector<Predicate> terms;
+    terms.reserve(expression.terms.size());
     for (const Expression& each : expression.terms) terms.push_back(resolve(each));
     const IndexedField* first = terms[0].only_field;
     const bool is_one_field =

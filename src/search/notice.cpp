@@ -14,17 +14,17 @@ namespace {
 using index::Id;
 using index::kNoId;
 
-// The vocabulary still has the names of trades that nobody offers any more.
-bool is_offered(const View& view, Id category, Id trade) {
-  index::Query query = query_everywhere(view, {category, trade, 1});
-  query.formula.weights = {};  // With all lanes tied, the walk goes straight down.
-  return index::first_candidate(view.index, query).has_value();
-}
-
 std::optional<index::Hit> first_candidate(const View& view, const Plan& plan) {
   if (!plan.few) return index::first_candidate(view.index, plan.query);
   const index::Hits best = best_by_formula(view, plan, 1);
   return best.empty() ? std::nullopt : std::optional(best[0]);
+}
+
+bool finds_nobody_anywhere(const View& view, const Interpretation& words) {
+  if (words.answer != Interpretation::Answer::matches) return words.answer == Interpretation::Answer::nobody;
+  index::Query query = query_everywhere(view, {.fit = 1});
+  query.words = {.search = &*words.search};
+  return !index::first_candidate(view.index, query);
 }
 
 template <class IsOffered>
@@ -52,10 +52,7 @@ UnknownTrade unknown_name(Notice::Code code, std::string_view name, const text::
 std::optional<UnknownTrade> unknown_trade(const View& view, std::string_view category,
                                           std::string_view subcategory) {
   const index::Trades& trades = view.index.trades();
-  const auto has_category = [&](std::string_view name) {
-    const Id id = trades.categories().find(name);
-    return id != kNoId && is_offered(view, id, kNoId);
-  };
+  const auto has_category = [&](std::string_view name) { return is_offered(view, name, ""); };
   if (!category.empty() && !has_category(category)) {
     const index::Names& names = trades.categories();
     threads::spend(names.size() / 4);
@@ -85,28 +82,36 @@ std::optional<UnknownTrade> unknown_trade(const View& view, std::string_view cat
   return unknown_name(Notice::Code::unknown_subcategory, subcategory, known, has_subcategory);
 }
 
-std::optional<Notice> notice_for(const View& view, const Plan& plan, const SearchRequest& request,
+std::optional<Notice> notice_for(const Ranking& ranking, const SearchRequest& asked,
                                  std::span<const SearchResult> page) {
-  if (std::ranges::contains(page, Match::exact, &SearchResult::match)) return std::nullopt;
+  const View& view = ranking.view;
+  const Plan& plan = ranking.plan;
+  const SearchRequest& request = ranking.request;
+  const Interpretation* words = ranking.interpretation.get();
+  if (words != nullptr && words->choices().leaves_words_out && !page.empty()) {
+    return Notice{Notice::Code::words_left_out,
+                  fmt::format("nobody here matches {}, so those words were left out",
+                              text::quote(words->typed.written(words->roles.distinctive)))};
+  }
+  if (std::ranges::any_of(
+          page, [](const SearchResult& r) { return r.match == Match::exact || r.match >= Match::name; }))
+    return std::nullopt;
   if (view.index.provider_count == 0)
     return Notice{Notice::Code::no_providers, "there are no active providers yet"};
-  const auto [category, subcategory] = plan.trade(request);
   // A subcategory that came from the catalog is no mistake of the user's.
-  if (auto unknown = unknown_trade(view, category, request.subcategory)) return std::move(unknown->notice);
+  if (auto unknown = unknown_trade(view, request.category, asked.subcategory))
+    return std::move(unknown->notice);
   if (!page.empty()) return std::nullopt;
-  if (plan.understood && !plan.understood->trade && plan.understood->name.empty()) {
+  if (words != nullptr && finds_nobody_anywhere(view, *words))
     return Notice{Notice::Code::words_not_understood,
                   "no trade or provider matches " + text::quote(request.text)};
-  }
 
   const double radius_km = plan.query.formula.radius_km;
   if (request.strict || !plan.query.filter.is_always_true()) {
     Plan unfiltered;
-    make_plan(
-        view,
-        {.near = request.near, .category = std::string(category), .subcategory = std::string(subcategory)},
-        plan.query.at, radius_km, unfiltered);
-    if (!plan.named.empty()) unfiltered.few = plan.named;
+    make_plan(view, {.near = request.near, .category = request.category, .subcategory = request.subcategory},
+              plan.query.at, radius_km, unfiltered);
+    unfiltered.query.words = plan.query.words;
     if (first_candidate(view, unfiltered)) {
       return Notice{Notice::Code::filtered_out,
                     fmt::format("there are providers within {} km, but the filters leave none", radius_km)};

@@ -67,28 +67,6 @@ std::vector<const index::IndexedProvider*> active_among(const index::Index& inde
   return providers;
 }
 
-// A name wins unless the words are just a trade's, so a provider called "Plomero" hides no other plumber.
-void understand(const View& view, const SearchRequest& request, Plan& plan) {
-  words::Reading reading = view.lexicon().read(request.text, request.category);
-  Understood& understood = plan.understood.emplace();
-  if (!reading.is_complete) {
-    plan.named = view.index.named(request.text);
-    const index::Hits found = index::best_among(view.index, plan.query, plan.named, 1);
-    if (!found.empty() || (!plan.named.empty() && reading.meanings.empty())) {
-      understood.name = found.empty() ? request.text : found[0].provider->name();
-      understood.runners_up = std::move(reading.meanings);
-      plan.few = plan.named;
-      return;
-    }
-    plan.has_namesakes_elsewhere = !std::exchange(plan.named, {}).empty();
-  }
-  if (reading.meanings.empty()) return plan.query.rules.clear();
-  understood.trade = std::move(reading.meanings.front());
-  understood.runners_up.assign(std::move_iterator(reading.meanings.begin() + 1),
-                               std::move_iterator(reading.meanings.end()));
-  set_rules(view, understood.trade->category, understood.trade->subcategory, request, plan.query);
-}
-
 }  // namespace
 
 const Signals& weights_of(const config::Config& config, Sort sort) {
@@ -118,13 +96,23 @@ void make_plan(const View& view, const SearchRequest& request, Time now, double 
     query.cells_reach_km = geo::disk_reach_km(resolution, *config.rings);
   }
   set_rules(view, request.category, request.subcategory, request, query);
-  if (!text::trim(request.text).empty()) understand(view, request, plan);
+}
+
+void refine(const Refinements& refinements, Plan& plan) {
+  index::Query& query = plan.query;
+  query.words = refinements.words;
+  query.order.puts_gated_last = refinements.puts_gated_last;
+  if (refinements.seeks_nobody) query.rules.clear();
+  if (refinements.window)
+    query.filter.terms.emplace_back(index::is_open_within(*refinements.window)).rule =
+        Diagnosis::Rule::available;
 }
 
 Plan nearest_first(Plan plan, double radius_km) {
   plan.query.formula.radius_km = radius_km;
   plan.query.order = {index::Order::By::distance};
   for (index::FitRule& rule : plan.query.rules) rule.tier = 0;
+  if (plan.query.words) plan.query.words->ranks = false;
   return plan;
 }
 
@@ -145,6 +133,18 @@ index::Query query_everywhere(const View& view, index::FitRule rule) {
   query.rules = {rule};
   query.respects_service_radius = false;
   return query;
+}
+
+bool is_offered(const View& view, Id category, Id trade) {
+  index::Query query = query_everywhere(view, {category, trade, 1});
+  query.formula.weights = {};  // With all lanes tied, the walk goes straight down.
+  return index::first_candidate(view.index, query).has_value();
+}
+
+bool is_offered(const View& view, std::string_view category, std::string_view subcategory) {
+  const Id id = view.index.trades().categories().find(category);
+  const Id trade = subcategory.empty() ? kNoId : view.index.trades().find(id, subcategory);
+  return id != kNoId && (subcategory.empty() || trade != kNoId) && is_offered(view, id, trade);
 }
 
 }  // namespace cerca::search

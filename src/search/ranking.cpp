@@ -6,6 +6,7 @@
 #include "json/value.h"
 #include "json/writer.h"
 #include "schema/attributes.h"
+#include "search/highlights.h"
 #include "search/visibility.h"
 #include "threads/work_limit.h"
 
@@ -25,35 +26,34 @@ const LoadedModel* model_named(const View& view, std::int64_t id) {
 std::string public_part_of(std::string_view attributes, const config::Privacy& privacy) {
   const auto all = privacy.public_attributes.empty() ? std::nullopt : schema::parse_attributes(attributes);
   if (!all) return {};
-  return json::to_json([&](json::Writer& out) {
+  std::string shown = json::to_json([&](json::Writer& out) {
     all->for_each_field([&](const json::Value& attribute) {
       if (is_public(schema::field_named("attributes"), attribute.name(), privacy))
         out.escaped_key(attribute.name()).value(json::Raw{attribute.json()});
     });
   });
+  // An empty object would tell that it has private ones.
+  return shown == "{}" ? std::string() : shown;
 }
 
 }  // namespace
 
-Ranking::Ranking(const View& of_view, const SearchRequest& of_request, Time now, std::size_t depth,
-                 const Cursor* cursor, bool is_pinned)
-    : view(of_view), request(of_request) {
-  const config::Config& config = *view.config;
-  const LoadedModel* by = request.sort != Sort::relevance ? nullptr
-                          : is_pinned                     ? model_named(view, cursor->model)
-                                                          : view.model.get();
+Ranking::Ranking(const View& of_view, const SearchRequest& asked, Time now, std::size_t depth,
+                 const Cursor* cursor, bool is_pinned, Interpretation::As as)
+    : view(of_view),
+      interpretation(text::trim(asked.text).empty() ? nullptr
+                                                    : std::make_unique<Interpretation>(view, asked, now, as)),
+      request(interpretation ? interpretation->request : asked) {
   // For the results, their JSON and their place in the log. Spent first, so that a long page leaves at once.
   threads::spend((request.explain ? 60 : 20) * depth);
-  if (cursor != nullptr) depth += cursor->shown.size();
-  if (by != nullptr) depth = std::max(depth, config.learning.window);
-
-  if (is_pinned) {
-    retrieve(now, cursor->radius_km, depth, &cursor->weights);
-  } else {
-    retrieve(now, request.radius_km.value_or(config.radius_km), depth, nullptr);
-    if (request.widen) widen(now, depth);
-  }
-  if (by != nullptr) rerank(*by);
+  const Retrieval retrieval{now, depth + (cursor != nullptr ? cursor->shown.size() : 0),
+                            is_pinned ? cursor : nullptr};
+  interpretation ? find_by_words(retrieval) : find(retrieval);
+  if (const LoadedModel* by = model_to_use(retrieval)) rerank(*by);
+  if (!lifted.empty()) put_lifted_first();
+  // For their highlights.
+  if (plan.query.words)
+    plan.query.words->search->prefetch(hits | std::views::transform(&index::Hit::provider));
   if (cursor != nullptr) {
     erase_if(hits, [&](const index::Hit& hit) {
       return std::ranges::binary_search(cursor->shown, index::fingerprint_of(hit.provider->id()));
@@ -61,42 +61,56 @@ Ranking::Ranking(const View& of_view, const SearchRequest& of_request, Time now,
   }
 }
 
-void Ranking::retrieve(Time now, double radius_km, std::size_t depth, const Signals* weights) {
+const LoadedModel* Ranking::model_to_use(const Retrieval& retrieval) const {
+  if (request.sort != Sort::relevance) return nullptr;
+  return retrieval.pinned != nullptr ? model_named(view, retrieval.pinned->model) : view.model.get();
+}
+
+std::size_t Ranking::depth_of(const Retrieval& retrieval) const {
+  return std::max(retrieval.depth, model_to_use(retrieval) != nullptr ? view.config->learning.window : 0);
+}
+
+void Ranking::find(const Retrieval& retrieval) {
+  if (retrieval.pinned != nullptr) return retrieve(retrieval, retrieval.pinned->radius_km);
+  retrieve(retrieval, request.radius_km.value_or(view.config->radius_km));
+  if (request.widen) widen(retrieval);
+}
+
+void Ranking::retrieve(const Retrieval& retrieval, double radius_km) {
+  const std::size_t depth = depth_of(retrieval);
   threads::spend(20 + 2 * (depth + request.exclude.size() + request.tags.size()));
-  make_plan(view, request, now, radius_km, plan);
-  if (weights != nullptr) plan.query.formula.weights = *weights;
+  make_plan(view, request, retrieval.now, radius_km, plan);
+  if (interpretation) refine(interpretation->refinements, plan);
+  if (retrieval.pinned != nullptr) plan.query.formula.weights = retrieval.pinned->weights;
   hits = best_by_formula(view, plan, depth);
 }
 
-void Ranking::widen(Time now, std::size_t depth) {
+void Ranking::widen(const Retrieval& retrieval) {
   const double most_km = view.config->widen_max_km;
-  const auto is_full = [&] {
-    return std::ssize(hits) >= request.limit || (!plan.named.empty() && hits.size() == plan.named.size());
-  };
+  const auto is_full = [&] { return std::ssize(hits) >= request.limit; };
   double radius_km = plan.query.formula.radius_km;
   if (is_full() || radius_km >= most_km) return;
 
   // A filter that few pass makes each try a walk of the whole tree, so one walk says which radii to skip.
-  // With a provider's name in the words, their meaning may change with the radius.
-  if (!plan.query.filter.is_always_true() && plan.named.empty() && !plan.has_namesakes_elsewhere) {
+  if (!plan.query.filter.is_always_true() || plan.query.words) {
     const index::Hits nearest =
         best_by_formula(view, nearest_first(plan, most_km), static_cast<std::size_t>(request.limit));
     if (std::ssize(nearest) < request.limit) {
       plan.query.formula.radius_km = most_km;
       const std::vector all(std::from_range, nearest | std::views::transform(&index::Hit::provider));
-      hits = index::best_among(view.index, plan.query, all, depth);
+      hits = index::best_among(view.index, plan.query, all, depth_of(retrieval));
       return;
     }
     while (2 * radius_km < nearest.back().distance_km) radius_km *= 2;
   }
   while (!is_full() && radius_km < most_km) {
     radius_km = std::min(2 * radius_km, most_km);
-    retrieve(now, radius_km, depth, nullptr);
+    retrieve(retrieval, radius_km);
   }
 }
 
 // A gated provider keeps its place: no model may lift one whom customers have rated badly. Nor may it lift
-// anyone out of their tier.
+// anyone out of their tier, or past a better match for the words.
 void Ranking::rerank(const LoadedModel& by) {
   std::vector<std::uint32_t> places;
   std::vector<float> rows;
@@ -105,7 +119,7 @@ void Ranking::rerank(const LoadedModel& by) {
   places.reserve(window);
   rows.reserve(window * feature_table().size());
   for (std::uint32_t place = 0; place < window; ++place) {
-    if (hits[place].provider->reputation->estimate.gate < 1) continue;
+    if (hits[place].is_gated()) continue;
     places.push_back(place);
     append_features(feature_context(), hits[place], rows);
   }
@@ -119,12 +133,15 @@ void Ranking::rerank(const LoadedModel& by) {
   if (model_failed) return;
 
   model = by.id;
-  std::vector<std::tuple<std::uint8_t, float, std::uint32_t>> order(places.size());
-  for (std::size_t i = 0; i < places.size(); ++i) order[i] = {hits[places[i]].tier, -scores[i], places[i]};
+  std::vector<std::tuple<std::uint64_t, float, std::uint32_t>> order(places.size());
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    const index::Hit& hit = hits[places[i]];
+    order[i] = {std::uint64_t{hit.tier} << 32 | ~hit.words_rank, -scores[i], places[i]};
+  }
   std::ranges::sort(order);
   const std::vector<index::Hit> by_formula(hits.begin(), hits.begin() + static_cast<std::ptrdiff_t>(window));
   for (std::size_t i = 0; i < places.size(); ++i) {
-    const auto [tier, negated_score, place] = order[i];
+    const auto [group, negated_score, place] = order[i];
     hits[places[i]] = by_formula[place];
     hits[places[i]].model_score = -negated_score;
   }
@@ -160,6 +177,7 @@ void Ranking::describe(const index::Hit& hit, bool explain, SearchResult& result
     result.attributes = request.public_only ? public_part_of(provider.attributes(), view.config->privacy)
                                             : provider.attributes();
   if (request.coordinates) result.place = geo::to_place(hit.listing->point);
+  if (hit.match >= Match::name) result.highlights = highlights_of(view, *interpretation, hit);
   if (!explain) return;
   result.explanation = {hit.signals, plan.query.formula.weights, provider.reputation->estimate.gate};
   append_features(feature_context(), hit, result.explanation->features);

@@ -9,9 +9,10 @@ namespace cerca::search {
 class Ranking {
  public:
   // Holds at least the best `depth` providers that the cursor, if any, has not shown. `is_pinned` says
-  // whether the cursor's radius, weights and model are this view's.
-  Ranking(const View& view, const SearchRequest& request, Time now, std::size_t depth,
-          const Cursor* cursor = nullptr, bool is_pinned = false);
+  // whether the cursor's radius, weights, model and choices are this view's.
+  Ranking(const View& view, const SearchRequest& asked, Time now, std::size_t depth,
+          const Cursor* cursor = nullptr, bool is_pinned = false,
+          Interpretation::As as = Interpretation::As::search);
 
   const FeatureContext& feature_context() const;
   void describe(const index::Hit& hit, bool explain, SearchResult& result) const;
@@ -21,16 +22,36 @@ class Ranking {
                                           std::span<const index::IndexedProvider* const> shown) const;
 
   const View& view;
-  const SearchRequest& request;
+  const std::unique_ptr<Interpretation> interpretation;  // Null if there are no words.
+  const SearchRequest& request;                          // With what its words say.
   Plan plan;
   index::Hits hits;
-  std::int64_t model = 0;  // The one that set the order.
+  std::vector<index::Hit> lifted;  // Those that were put before the plan's own results, or among them.
+  std::int64_t model = 0;          // The one that set the order.
   bool model_failed = false;
 
  private:
-  void retrieve(Time now, double radius_km, std::size_t depth, const Signals* weights);
-  void widen(Time now, std::size_t depth);
+  struct Retrieval {
+    Time now;
+    std::size_t depth;  // Before any that a model needs.
+    const Cursor* pinned;
+  };
+
+  const LoadedModel* model_to_use(const Retrieval& retrieval) const;
+  std::size_t depth_of(const Retrieval& retrieval) const;
+  void find(const Retrieval& retrieval);
+  void retrieve(const Retrieval& retrieval, double radius_km);
+  void widen(const Retrieval& retrieval);
   void rerank(const LoadedModel& by);
+
+  // These are in ranking_by_words.cpp.
+  void find_by_words(const Retrieval& retrieval);
+  bool find_with_most_intents(const Retrieval& retrieval, bool leaves_words_out);
+  bool find_with(const Retrieval& retrieval, WordChoices choices);
+  bool is_name_only_farther(std::span<const Plan> plans, std::span<const index::Hit> found) const;
+  void find_lifted();
+  void find_of_rare_trade();
+  void put_lifted_first();
 
   mutable std::optional<FeatureContext> feature_context_;
 };

@@ -1,6 +1,9 @@
+#include <algorithm>
+
 #include "cerca/error.h"
 #include "cerca/search.h"
 #include "text/check.h"
+#include "text/fold.h"
 
 namespace cerca {
 namespace {
@@ -33,8 +36,11 @@ void check_request(const SearchRequest& request) {
   if (!request.facet_fields.empty()) check_list("facets", request.facet_fields, 100);
   if ((request.sort >= Sort::ascending) == request.sort_field.empty())
     throw Error("sort_needs_field", {{"field", "sort"}});
-  if (!request.text.empty() && !request.subcategory.empty()) {
-    throw Error("words_with_subcategory", {{"field", "q"}});
+  if (request.ignore.size() > 100) throw Error("list_too_long", {{"field", "ignore"}, {"limit", 100}});
+  for (const std::string& kind : request.ignore) {
+    if (!std::ranges::contains(kIntentNames, kind))
+      throw Error("not_a_choice",
+                  {{"field", "ignore"}, {"choices", text::joined(kIntentNames)}, {"value", kind}});
   }
 }
 

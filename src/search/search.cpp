@@ -46,7 +46,8 @@ Page team_draft(const Ranking& home, const Ranking& rival, std::size_t size, std
 void explore(const Ranking& ranking, std::size_t limit, std::uint64_t seed,
              std::optional<index::Hit>& newcomer, Page& page) {
   const std::optional<std::size_t> position = ranking.view.config->exploration_position;
-  if (!position || *position > limit || page.size() <= limit || ranking.request.sort != Sort::relevance)
+  if (!position || *position > limit || page.size() <= limit || ranking.request.sort != Sort::relevance ||
+      ranking.plan.query.words)
     return;
   std::vector<const index::IndexedProvider*> shown(limit);
   for (std::size_t i = 0; i < limit; ++i) shown[i] = ranking.view.index.find(page[i].hit->provider->id());
@@ -55,17 +56,18 @@ void explore(const Ranking& ranking, std::size_t limit, std::uint64_t seed,
     page.insert(page.begin() + static_cast<std::ptrdiff_t>(*position - 1), {&ranking, &*newcomer, true});
 }
 
-void report_served(const Ranking& ranking, const Page& page, std::size_t shown_before,
-                   const SearchResponse& response, const Context& context) {
-  const auto [category, subcategory] = ranking.plan.trade(ranking.request);
+void report_served(const Ranking& ranking, const SearchRequest& asked, const Page& page,
+                   std::size_t shown_before, const SearchResponse& response, const Context& context) {
   Impression impression{.time = context.now,
                         .cell = ranking.feature_context().user_cell,
                         .model = ranking.model,
-                        .category = category,
-                        .subcategory = subcategory,
+                        .category = ranking.request.category,
+                        .subcategory = ranking.request.subcategory,
                         .radius_km = response.radius_km,
                         .notice = response.notice.transform([](const Notice& notice) { return notice.code; }),
-                        .first_position = static_cast<std::uint32_t>(shown_before + 1)};
+                        .first_position = static_cast<std::uint32_t>(shown_before + 1),
+                        .is_ordered_by_words = ranking.plan.query.words || !ranking.lifted.empty() ||
+                                               ranking.request.sort != asked.sort};
   impression.shown.reserve(page.size());
   impression.feature_values.reserve(page.size() * feature_table().size());
   for (const auto& [side, hit, explored] : page) {
@@ -124,21 +126,25 @@ SearchResponse search(const View& view, const SearchRequest& request, const Cont
     cursor.radius_km = response.radius_km;
     cursor.weights = ranking.plan.query.formula.weights;
     cursor.model = ranking.model;
+    if (ranking.interpretation) cursor.choices = ranking.interpretation->choices();
     for (const Placed& placed : page)
       cursor.shown.push_back(index::fingerprint_of(placed.hit->provider->id()));
     response.next_cursor = encode_cursor(cursor, request, context.secret);
   }
   if (rival) response.radius_km = std::max(response.radius_km, rival->plan.query.formula.radius_km);
   if (request.facets || request.total || !request.facet_fields.empty()) {
-    Facets facets = count_facets(view, ranking.plan, request);
+    Facets facets = count_facets(ranking);
     if (request.total) response.total = facets.providers;
     if (!facets.counted.empty()) response.facets = std::move(facets);
   }
-  if (is_first) response.notice = notice_for(view, ranking.plan, request, response.results);
+  if (is_first) response.notice = notice_for(ranking, request, response.results);
   if (context.model_failures != nullptr && (ranking.model_failed || (rival && rival->model_failed)))
     ++*context.model_failures;
-  if (context.on_served) report_served(ranking, page, shown_before, response, context);
-  response.understood = std::move(ranking.plan.understood);
+  if (context.on_served) report_served(ranking, request, page, shown_before, response, context);
+  if (!ranking.interpretation) return response;
+  response.understood = std::move(ranking.interpretation->understood);
+  if (!response.results.empty() && response.results[0].match == Match::name)
+    response.understood->name = response.results[0].name;
   return response;
 }
 

@@ -4,7 +4,7 @@
 
 #include "cerca/log.h"
 #include "cerca/marketplace.h"
-#include "search/plan.h"
+#include "search/ranking.h"
 
 namespace cerca::search {
 
@@ -19,8 +19,11 @@ struct Context {
 
 SearchResponse search(const View& view, const SearchRequest& request, const Context& context);
 
-// Trades that start with a prefix and that someone serves near the user.
-std::vector<Suggestion> suggest(const View& view, const SuggestRequest& request);
+// Trades that start with a prefix and that someone serves near the user. With no prefix, `sought` go first.
+std::vector<Suggestion> suggest(const View& view, const SuggestRequest& request,
+                                std::span<const Meaning> sought);
+// Providers whose names have all the words.
+std::vector<SearchResult> suggest_providers(const View& view, const SuggestRequest& request, Time now);
 
 // Where an active provider stands in a search.
 Diagnosis diagnose(const View& view, const index::IndexedProvider& provider, const SearchRequest& request,
@@ -36,10 +39,10 @@ void fill_mean_prices(View& view);
 Overview overview(const View& view);
 
 // With no facet asked for, only how many providers there are.
-Facets count_facets(const View& view, const Plan& plan, const SearchRequest& request);
+Facets count_facets(const Ranking& ranking);
 
 // What the user should know of a first page: why it is empty, or that it is not of the trade asked for.
-std::optional<Notice> notice_for(const View& view, const Plan& plan, const SearchRequest& request,
+std::optional<Notice> notice_for(const Ranking& ranking, const SearchRequest& asked,
                                  std::span<const SearchResult> page);
 // A category or subcategory that nobody offers.
 struct UnknownTrade {

@@ -7,21 +7,38 @@
 
 namespace cerca::search {
 
-const words::Lexicon& ViewCache::lexicon(const config::Config& config, const index::Trades& trades) {
-  if (!has_lexicon_) threads::spend(threads::kLongWork);
-  std::call_once(lexicon_built_, threads::for_everyone, [&] {
-    // Trades on offer go first, so they win ties; sorted, so that the order of past writes leaves no trace.
-    std::vector<config::CatalogEntry> entries;
-    for (const index::Trade& trade : trades.all()) {
-      entries.push_back({trades.categories()[trade.category], trades.subcategories()[trade.subcategory]});
-    }
-    std::ranges::sort(entries, {},
-                      [](const auto& entry) { return std::tie(entry.category, entry.subcategory); });
-    entries.append_range(config.catalog);
-    lexicon_.emplace(entries);
-    has_lexicon_ = true;
+namespace {
+
+Lexicons lexicons_of(const config::Config& config, const index::Index& index) {
+  const auto& phrasebook = index.text.phrasebook;
+  std::shared_ptr<const words::Lexicon> catalog(phrasebook, &phrasebook->catalog);
+  // A preview has another catalog than its index, and so does a view whose new index is not ready.
+  if (config.words_digest != index.settings.words.config->words_digest)
+    catalog = std::make_shared<words::Lexicon>(config.catalog, catalog->analyzer());
+
+  std::vector<config::CatalogEntry> entries;
+  const index::Trades& trades = index.trades();
+  for (const index::Trade& trade : trades.all()) {
+    config::CatalogEntry entry{trades.categories()[trade.category],
+                               trades.subcategories()[trade.subcategory]};
+    if (!catalog->has_trade(entry.category, entry.subcategory)) entries.push_back(std::move(entry));
+  }
+  // So that the order of past writes leaves no trace.
+  std::ranges::sort(entries, {},
+                    [](const auto& entry) { return std::tie(entry.category, entry.subcategory); });
+  return {catalog, {entries, catalog->analyzer()}};
+}
+
+}  // namespace
+
+const Lexicons& ViewCache::lexicons(const config::Config& config, const index::Index& index) {
+  if (has_lexicons_) return *lexicons_;
+  threads::spend(threads::kLongWork);
+  std::call_once(lexicons_built_, threads::for_everyone, [&] {
+    lexicons_ = lexicons_of(config, index);
+    has_lexicons_ = true;
   });
-  return *lexicon_;
+  return *lexicons_;
 }
 
 std::optional<ReferencePrice> ViewCache::find_price(index::Id trade, std::uint64_t stamp) {

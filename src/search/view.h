@@ -14,19 +14,25 @@
 // One request, from text to page. Nothing here does I/O or reads the clock.
 namespace cerca::search {
 
+// What finds trades by typed words.
+struct Lexicons {
+  std::shared_ptr<const words::Lexicon> catalog;
+  words::Lexicon uncatalogued;  // The trades in the index that the catalog lacks.
+};
+
 // What follows from a configuration and the trades on offer. It is worked out when first needed, by whichever
 // thread needs it, and serves every view until one of those two changes.
 class ViewCache {
  public:
-  const words::Lexicon& lexicon(const config::Config& config, const index::Trades& trades);
+  const Lexicons& lexicons(const config::Config& config, const index::Index& index);
 
   std::optional<ReferencePrice> find_price(index::Id trade, std::uint64_t stamp);
   void keep_price(index::Id trade, std::uint64_t stamp, const ReferencePrice& price);
 
  private:
-  std::once_flag lexicon_built_;
-  std::atomic<bool> has_lexicon_ = false;
-  std::optional<words::Lexicon> lexicon_;
+  std::once_flag lexicons_built_;
+  std::atomic<bool> has_lexicons_ = false;
+  std::optional<Lexicons> lexicons_;
   std::mutex prices_mutex_;
   std::unordered_map<index::Id, std::pair<std::uint64_t, ReferencePrice>> prices_;
 };
@@ -53,7 +59,7 @@ struct View {
   ModelPtr model;                                          // Null: the formula alone.
   std::vector<ModelPtr> other_models;                      // Those that a cursor may still name.
 
-  const words::Lexicon& lexicon() const { return cache->lexicon(*config, index.trades()); }
+  const Lexicons& lexicons() const { return cache->lexicons(*config, index); }
 };
 
 }  // namespace cerca::search

@@ -42,6 +42,7 @@ void fields(auto& io, codec::Is<Impression> auto& impression) {
   io(13, impression.shown);
   io(14, impression.feature_values);
   io(15, impression.is_vouched, true);
+  io(16, impression.is_ordered_by_words);
 }
 
 void fields(auto& io, codec::Is<Event> auto& event) {

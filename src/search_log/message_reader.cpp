@@ -85,7 +85,8 @@ std::pair<SearchRequest, Impression> read_search_message(const Value& message) {
                         .category = text_of(message, "category"),
                         .subcategory = text_of(message, "subcategory"),
                         .radius_km = required(message, "radius_km").number(),
-                        .is_vouched = !flag_of(message, "unvouched")};
+                        .is_vouched = !flag_of(message, "unvouched"),
+                        .is_ordered_by_words = flag_of(message, "ordered_by_words")};
   if (const auto notice = message.find("notice"))
     impression.notice = schema::kNoticeNames.parse(notice->text(), "notice");
   required(message, "results").for_each_item([&](const Value& result) {

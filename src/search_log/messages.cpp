@@ -61,6 +61,7 @@ void write_search_fields(Writer& out, const SearchRequest& request, const Impres
   out.field("model", impression.model);
   out.text_or_null("experiment", impression.experiment);
   if (!impression.is_vouched) out.field("unvouched", true);
+  if (impression.is_ordered_by_words) out.field("ordered_by_words", true);
 }
 
 void write_result_fields(Writer& out, const Impression& impression, const ShownResult& shown) {

@@ -47,9 +47,10 @@ class Connection final : public Exchange {
     request.peer = peer.to_string();
     if (request.peer.starts_with("::ffff:")) request.peer.erase(0, 7);
     request.peer_is_loopback = !error && (peer.is_loopback() || request.peer.starts_with("127."));
-    request.peer_is_owner = [this, account = std::optional<uid_t>()]() mutable {
-      if (!account) account = peer_account(socket_.native_handle());
-      return account == geteuid() || account == uid_t{0};
+    request.peer_is_owner = [this, is_owner = false]() mutable {
+      if (is_owner) return true;
+      const std::optional<uid_t> account = peer_account(socket_.native_handle());
+      return is_owner = account == geteuid() || account == uid_t{0};
     };
     std::ignore = socket_.set_option(asio::ip::tcp::no_delay(true), error);
     std::ignore = socket_.non_blocking(true, error);

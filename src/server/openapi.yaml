@@ -76,7 +76,7 @@ paths:
   /v1/suggest:
     get:
       operationId: suggest
-      summary: Complete a prefix with trades that someone serves nearby
+      summary: Complete a prefix with trades and providers nearby; with none, give the trades most sought there
       x-key: search
       parameters:
         - {name: q, in: query, schema: *text}
@@ -91,11 +91,12 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [suggestions]
+                required: [suggestions, providers]
                 properties:
                   suggestions:
                     type: array
                     items: {type: object, required: [text, category, subcategory], properties: {text: *text, category: *text, subcategory: *text_or_null}}
+                  providers: {type: array, items: {$ref: "#/components/schemas/SearchResult"}}
         default: *problem
   /v1/price:
     get:
@@ -118,6 +119,7 @@ paths:
       summary: Page through all providers in order of id, the inactive too
       x-key: write
       parameters:
+        - {name: q, in: query, schema: *text}
         - {name: filter, in: query, schema: *filter}
         - {name: cursor, in: query, schema: *text}
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000}}
@@ -543,6 +545,8 @@ components:
         category: *text
         subcategory: *text
         q: {type: string, description: "A need or a provider's name, in the user's words"}
+        prefix: {type: boolean, description: "The last word of q may be unfinished. Such a search teaches nothing"}
+        ignore: {description: Kinds of intent not to apply, type: array, items: {enum: [now, when, cheap, best, max_price, place]}}
         radius_km: *radius
         widen: *flag
         sort: {anyOf: [{enum: [relevance, rating, distance, nearest, cheapest]}, {type: string, pattern: ":(asc|desc)$"}]}
@@ -566,6 +570,7 @@ components:
         coordinates: {type: boolean, description: Only with an admin key}
         preview: {description: "A configuration patch for this search alone, which is not logged; only with an admin key", $ref: "#/components/schemas/Config"}
         log: *flag
+        public_only: {type: boolean, description: "Show, match, filter and sort only by what a search key may"}
     Signals:
       type: object
       required: [distance, reputation, activity, category, availability]
@@ -583,7 +588,12 @@ components:
         listing_id: *text
         title: *text
         unit: *text
-        match: {enum: [exact, category, related]}
+        match: {enum: [exact, category, related, name, text]}
+        description: {type: string, description: Only if it has highlights}
+        highlights:
+          description: "By name, description, title or attributes.NAME: where each matched span starts and ends, in UTF-16 code units"
+          type: object
+          additionalProperties: {type: array, items: {type: array, items: *count, minItems: 2, maxItems: 2}}
         price: *number_or_null
         rating: *number_or_null
         rating_count: *number
@@ -600,6 +610,27 @@ components:
       type: object
       required: [category, subcategory, confidence]
       properties: {category: *text, subcategory: *text_or_null, confidence: *number}
+    Intent:
+      type: object
+      required: [kind, words, value, applied]
+      properties:
+        kind: {enum: [now, when, cheap, best, max_price, place]}
+        words: *text
+        value:
+          description: true, a span of time, a sort, a price or a neighbourhood's name
+          anyOf: [{type: [boolean, string, number]}, {type: object, required: [from, to], properties: {from: *text, to: *text}}]
+        lat: *lat
+        lon: *lon
+        applied: *flag
+    WordDiagnosis:
+      type: object
+      required: [word, role, field]
+      properties:
+        word: *text
+        role: {enum: [distinctive, trade, intent, filler]}
+        field: {type: [string, "null"], description: "Where the provider has it, if anywhere"}
+        matched: *text
+        typos: *count
     Band:
       type: object
       required: [from, to, providers]
@@ -624,16 +655,17 @@ components:
         results: {type: array, items: *result}
         understood:
           type: object
-          required: [name, trade, runners_up]
+          required: [name, trade, runners_up, intents]
           properties:
             name: *text_or_null
             trade: {anyOf: [{$ref: "#/components/schemas/Meaning"}, {type: "null"}]}
             runners_up: {type: array, items: {$ref: "#/components/schemas/Meaning"}}
+            intents: {type: array, items: {$ref: "#/components/schemas/Intent"}}
         notice:
           type: object
           required: [code, message, closest]
           properties:
-            code: {enum: [no_providers, unknown_category, unknown_subcategory, words_not_understood, filtered_out, nobody_within_radius]}
+            code: {enum: [no_providers, unknown_category, unknown_subcategory, words_not_understood, filtered_out, nobody_within_radius, words_left_out]}
             message: *text
             closest: *texts
         facets:
@@ -659,6 +691,7 @@ components:
         message: *text
         excluded_by: {enum: [null, inactive, name, excluded, trade, radius, service_radius, rings, min_rating, price, tags, available, filter]}
         failed_term: {type: string, description: The part of the filter that it fails}
+        words: {type: array, items: {$ref: "#/components/schemas/WordDiagnosis"}}
         rank: {type: [integer, "null"]}
         formula_rank: *count
         result: *result

@@ -47,7 +47,7 @@ void delete_listing(Call& call) {
 void list_providers(Call& call) {
   ProviderListRequest request;
   read_object(call.query(), json::Field{"filter", request.filter}, json::Field{"cursor", request.cursor},
-              json::Field{"limit", request.limit});
+              json::Field{"limit", request.limit}, json::Field{"q", request.text});
   const ProviderPage page = call.engine.list_providers(request);
   call.out().object([&] {
     call.out().field("providers", page.providers);

@@ -12,7 +12,7 @@ SearchRequest read_allowed_search(const Call& call) {
   if (request.at) call.require(Role::write, "at");
   if (request.coordinates) call.require(Role::admin, "coordinates");
   if (!request.preview.empty()) call.require(Role::admin, "preview");
-  request.public_only = call.caller.role == Role::search;
+  request.public_only = request.public_only || call.caller.role == Role::search;
   request.is_vouched = call.vouch_for(request.user_id);
   return request;
 }
@@ -20,7 +20,7 @@ SearchRequest read_allowed_search(const Call& call) {
 void search(Call& call) { call.out().value(call.engine.search(read_allowed_search(call))); }
 
 void suggest(Call& call) {
-  call.answer_field("suggestions", call.engine.suggest(api::read_suggest(call.input())));
+  call.out().value(api::suggestions_for(call.engine, api::read_suggest(call.input())));
 }
 
 void price(Call& call) { call.out().value(call.engine.price(api::read_price(call.input()))); }

@@ -144,7 +144,7 @@ void Database::purge(std::string_view trace) {
   empty_write_ahead_log();
   // secure_delete misses the copy that a row leaves behind when it moves to another page.
   if (!file_contains(trace)) return;
-  execute("PRAGMA secure_delete = ON; VACUUM");
+  execute("PRAGMA secure_delete = ON; PRAGMA temp_store = FILE; VACUUM");
   empty_write_ahead_log();
 }
 

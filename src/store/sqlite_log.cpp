@@ -9,9 +9,10 @@ namespace {
 class SqliteLog final : public Log {
  public:
   SqliteLog(const std::string& uri, const std::string& name) : uri_(uri), database_(uri, name) {
+    // Each insert keeps a journal of its own, which would otherwise go to a temporary file.
     database_.execute(
         "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA wal_autocheckpoint = 128; "
-        "PRAGMA journal_size_limit = 67108864");
+        "PRAGMA journal_size_limit = 67108864; PRAGMA temp_store = MEMORY");
   }
 
   void purge(std::string_view trace) override { database_.purge(trace); }

@@ -13,10 +13,6 @@ constexpr std::string_view kNoBreakSpace = "\u00a0";
 
 bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
-bool is_ascii(std::string_view text) {
-  return std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
-}
-
 std::string fold_unicode(std::string_view text, bool words_only) {
   UErrorCode status = U_ZERO_ERROR;
   const icu::UnicodeString folded = icu::Normalizer2::getNFKCCasefoldInstance(status)->normalize(

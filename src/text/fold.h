@@ -18,6 +18,12 @@ std::string_view trim(std::string_view text);
 
 bool is_utf8(std::string_view text);
 
+constexpr bool is_ascii(std::string_view text) {
+  unsigned char bits = 0;
+  for (const char c : text) bits |= static_cast<unsigned char>(c);
+  return bits < 0x80;
+}
+
 // The start of any bytes, as UTF-8 with no control characters. An ellipsis marks a cut.
 std::string excerpt(std::string_view text, int most_characters);
 

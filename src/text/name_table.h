@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -15,24 +17,46 @@ inline constexpr NameId kNoName = ~NameId{0};
 // Gives small numbers to names, which match whatever their case and accents.
 class NameTable {
  public:
+  NameTable() = default;
+  // A copy shares all but the newest names, so adding one to a copy of a large table is cheap.
+  NameTable(const NameTable& other);
+  NameTable& operator=(const NameTable&) = delete;
+
   // kNoName if it was never added.
   NameId find(std::string_view name) const;
   // Like find, but only for spellings that were added: it folds nothing.
   NameId find_spelling(std::string_view name) const;
   NameId add(std::string_view name);
 
-  // Of its spellings, the last by bytes: that favours accents and lower case, and is the same in every
-  // process.
-  const std::string& operator[](NameId id) const { return names_[id]; }
-  const std::string& folded(NameId id) const { return folded_[id]; }
-  LetterPairs letter_pairs(NameId id) const { return letter_pairs_[id]; }
-  std::size_t size() const { return names_.size(); }
+  // Of the spellings that were added, the last by bytes: that favours accents and lower case, and does not
+  // depend on their order.
+  const std::string& operator[](NameId id) const;
+  const std::string& folded(NameId id) const { return entry(id).folded; }
+  LetterPairs letter_pairs(NameId id) const { return entry(id).letter_pairs; }
+  std::size_t size() const { return newest_.first + newest_.entries.size(); }
 
  private:
-  Map<NameId> ids_;  // By folded name, and by each spelling seen.
-  std::vector<std::string> names_;
-  std::vector<std::string> folded_;
-  std::vector<LetterPairs> letter_pairs_;
+  struct Entry {
+    std::string name;
+    std::string folded;
+    LetterPairs letter_pairs;
+  };
+
+  // What was added over some time.
+  struct Layer {
+    void respell(NameId id, std::string name);
+    void append(const Layer& later);
+
+    NameId first = 0;
+    Map<NameId> ids;  // By folded name, and by each spelling seen.
+    std::vector<Entry> entries;
+    std::map<NameId, std::string> respelled;  // Of earlier layers.
+  };
+
+  const Entry& entry(NameId id) const;
+
+  std::vector<std::shared_ptr<const Layer>> shared_;  // Each is under half the size of the one before.
+  Layer newest_;
 };
 
 }  // namespace cerca::text

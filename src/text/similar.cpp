@@ -20,9 +20,8 @@ int unlikeness(const std::string& wanted, const std::string& name, int most) {
   return edit_distance(wanted, name, most);
 }
 
-}  // namespace
-
-int edit_distance(std::string_view a, std::string_view b, int most) {
+template <class Text>
+int distance_between(Text a, Text b, int most) {
   a = a.substr(0, kLongestCompared);
   b = b.substr(0, kLongestCompared);
   if (std::abs(std::ssize(a) - std::ssize(b)) > most) return most + 1;
@@ -46,6 +45,14 @@ int edit_distance(std::string_view a, std::string_view b, int most) {
     if (least > most) return most + 1;
   }
   return std::min<int>(rows[a.size() % 3][b.size()], most + 1);
+}
+
+}  // namespace
+
+int edit_distance(std::string_view a, std::string_view b, int most) { return distance_between(a, b, most); }
+
+int edit_distance(std::u32string_view a, std::u32string_view b, int most) {
+  return distance_between(a, b, most);
 }
 
 std::vector<std::string> closest(std::string_view wanted, std::span<const std::string_view> names,
@@ -92,6 +99,7 @@ void Shortlist::offer(const std::string& name, LetterPairs pairs) {
 
 std::vector<std::string_view> Shortlist::names() const {
   std::vector<std::string_view> names;
+  names.reserve(heap_.size());
   for (const auto& [unlikeness, name] : heap_) names.push_back(name);
   return names;
 }

@@ -13,6 +13,7 @@ namespace cerca::text {
 // The fewest insertions, deletions, substitutions and swaps of neighbours between two folded texts, or
 // `most` + 1 if it takes more.
 int edit_distance(std::string_view a, std::string_view b, int most);
+int edit_distance(std::u32string_view a, std::u32string_view b, int most);
 
 // Up to `count` of `names`, the most like `wanted` first.
 std::vector<std::string> closest(std::string_view wanted, std::span<const std::string_view> names,

@@ -27,7 +27,8 @@ class WorkLimit {
 
 // A step is about what it takes to judge one listing: some tens of nanoseconds.
 inline void spend(std::size_t steps) {
-  if ((WorkLimit::steps_left_ -= static_cast<std::int64_t>(steps)) < 0) throw OverWorkLimit();
+  WorkLimit::steps_left_ -= static_cast<std::int64_t>(steps);
+  if (WorkLimit::steps_left_ < 0) throw OverWorkLimit();
 }
 
 // For what is sure to be over any limit.

@@ -31,6 +31,10 @@ def json_lines(records):
     return "".join(json.dumps(record) + "\n" for record in records)
 
 
+def examples(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / "docs" / page).read_text(), re.M | re.S)
+
+
 def eventually(condition, seconds=20):
     deadline = time.monotonic() + seconds
     while not condition():
@@ -73,6 +77,11 @@ class Store:
         )
         assert done.returncode == status, done.stderr
         return done
+
+    def shell(self, commands):
+        prelude = f'cerca() {{ "{Path(BINARY).resolve()}" "$@"; }}\ncurl() {{ command curl -f --noproxy "*" "$@"; }}\n'
+        command = ["bash", "-ec", prelude + commands]
+        return subprocess.check_output(command, cwd=self.folder, env=self.environment, text=True)
 
     def start(self, *arguments, **options):
         return subprocess.Popen([BINARY, *map(str, arguments)], cwd=self.folder, env=self.environment, **options)

@@ -170,7 +170,7 @@ def test_the_search_function_keeps_its_keys_powers_to_itself(project, server, fi
         status, refusal = search(USER | {"lat": "north"}, ana)
         assert (status, refusal["field"]) == (400, "lat")
         status, refusal = search(request | {"sort": "response_minutes:asc"}, ana)
-        assert (status, refusal["field"]) == (400, "sort")
+        assert (status, refusal["field"]) == (400, "sort") and "response_minutes" in refusal["error"]
         assert search(request | {"sort": "cheapest"}, ana)[0] == 200
         assert server.stop() == 0
         assert search(request, ana) == (503, {"error": "search is unavailable"})

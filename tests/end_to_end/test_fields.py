@@ -4,12 +4,10 @@ import csv
 import io
 import json
 import re
-import subprocess
-from pathlib import Path
 
 import openpyxl
 import pytest
-from harness import BINARY, NEAR, ROOT, USER, json_lines, plumber
+from harness import NEAR, USER, examples, json_lines, plumber
 
 TYPES = {"verified": "boolean", "years": "number", "payments": "keyword", "until": "time", "bio": "text"}
 FIELDS = {"fields": {name: {"type": type} for name, type in TYPES.items()}}
@@ -27,24 +25,15 @@ def payments(store):
     return counts(store.json("search", *NEAR, "--facet", "payments"), "payments")
 
 
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / "docs" / page).read_text(), re.M | re.S)
-
-
 def test_the_examples_in_the_docs_run(store):
-    def shell(commands):
-        prelude = f'cerca() {{ "{Path(BINARY).resolve()}" "$@"; }}\ncurl() {{ command curl -f --noproxy "*" "$@"; }}\n'
-        command = ["bash", "-ec", prelude + commands]
-        return subprocess.check_output(command, cwd=store.folder, env=store.environment, text=True)
-
-    declare_and_search, list_missing = blocks("fields.md", "sh")
-    printed = shell(declare_and_search)
+    declare_and_search, list_missing = examples("fields.md", "sh")
+    printed = store.shell(declare_and_search)
     assert "ana" in printed and "luis" not in printed and re.search(r"payments +nequi +1", printed)
     store.load([plumber(id="new")])
     server = store.serve()
-    listed = json.loads(shell(list_missing.replace("8080", str(server.port))))
+    listed = json.loads(store.shell(list_missing.replace("8080", str(server.port))))
     assert [provider["id"] for provider in listed["providers"]] == ["new"]
-    request, shown = map(json.loads, blocks("filters.md", "json"))
+    request, shown = map(json.loads, examples("filters.md", "json"))
     answer = server.ok("POST", "/v1/search", request)
     assert answer.keys() >= shown.keys() and answer["facets"].keys() == shown["facets"].keys()
     assert answer["total"] == 1 and counts(answer, "payments") == {"efectivo": 1, "nequi": 1}
@@ -97,6 +86,36 @@ def test_a_keyword_with_a_comma_stays_one_value(store, file):
     server.ok("DELETE", "/v1/providers/a")
     store.run("import", file, "--replace")
     assert payments(store) == {"a, b": 1}
+
+
+def test_an_export_keeps_older_text_a_list_of_keywords(store):
+    store.load([plumber(id="a", attributes={"payments": "a, b"})])
+    store.configure(FIELDS)
+    store.run("export", "out.jsonl")
+    store.serve().ok("DELETE", "/v1/providers/a")
+    store.run("import", "out.jsonl", "--replace")
+    assert payments(store) == {"a": 1, "b": 1}
+
+
+def test_another_market_says_which_values_it_reads_differently(store):
+    store.load([plumber(id="a", attributes={"years": "1.500"}), plumber(id="b", attributes={"years": 1.5})])
+    store.configure(FIELDS)
+    answer = store.serve().call("PATCH", "/v1/config", {"market": {"locale": "en-US"}})
+    assert answer.headers["Cerca-Notice"] == "1 stored value of years is read differently in this market"
+
+
+def test_an_unreadable_value_can_be_written_back_as_javascript_would(store):
+    store.load([plumber(id="a", attributes={"verified": 2.0, "years": {"a": 1.0, "b": 2}})])
+    store.configure(FIELDS)
+    store.serve().ok("PUT", "/v1/providers/a", plumber(attributes={"verified": 2, "years": {"b": 2, "a": 1}}))
+
+
+def test_a_search_key_cannot_tell_who_has_private_attributes(store):
+    store.configure({"privacy": {"public_attributes": ["verified"]}})
+    store.load([plumber(id="a", attributes={"flagged": True}), plumber(id="b")])
+    key = store.key("search")
+    first, second = store.serve().search(key=key)["results"]
+    assert first | {"id": "b"} == second
 
 
 def test_an_export_with_an_unreadable_value_goes_back_but_not_into_another_typed_store(store):

@@ -9,9 +9,9 @@ namespace cerca::fuzz {
 using namespace std::chrono_literals;
 
 std::vector<Fuzzer> all_fuzzers() {
-  return {requests_fuzzer(),  http_fuzzer(),   cursors_fuzzer(), hours_fuzzer(),
-          numbers_fuzzer(),   dates_fuzzer(),  files_fuzzer(),   filters_fuzzer(),
-          documents_fuzzer(), config_fuzzer(), onnx_fuzzer()};
+  return {requests_fuzzer(), http_fuzzer(),      cursors_fuzzer(), hours_fuzzer(),
+          numbers_fuzzer(),  dates_fuzzer(),     files_fuzzer(),   filters_fuzzer(),
+          words_fuzzer(),    documents_fuzzer(), config_fuzzer(),  onnx_fuzzer()};
 }
 
 void require(bool holds, std::string_view detail, std::source_location where) {

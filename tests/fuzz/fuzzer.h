@@ -28,6 +28,7 @@ Fuzzer http_fuzzer();
 Fuzzer numbers_fuzzer();
 Fuzzer onnx_fuzzer();
 Fuzzer requests_fuzzer();
+Fuzzer words_fuzzer();
 
 std::vector<Fuzzer> all_fuzzers();
 

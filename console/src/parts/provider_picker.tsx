@@ -18,15 +18,14 @@ export function ProviderPicker({
 }) {
   const [typed, setTyped] = useState("");
   const suggest = async (q: string) => {
-    const { understood, results } = await api.search({
+    const { providers } = await api.suggest({
       lat: near.lat,
       lon: near.lon,
       q,
       radius_km: wholeEarthKm,
-      sort: "nearest",
       limit: 6,
     });
-    return (understood?.name ? results : []).map((result) => ({
+    return providers.map((result) => ({
       name: result.name,
       detail: `${trade(result)} · ${result.id}`,
       choose: () => {

@@ -19,7 +19,7 @@ export function requestIn(parameters: URLSearchParams, { marketplace, center }: 
     lat: numberIn(parameters, "lat", -90, 90) ?? center.lat,
     lon: numberIn(parameters, "lon", -180, 180) ?? center.lon,
     radius_km: numberIn(parameters, "radius_km", 0.001, wholeEarthKm),
-    sort: keysOf(sortNames).find((sort) => sort === given("sort")) ?? "relevance",
+    sort: keysOf(sortNames).find((sort) => sort === given("sort")),
     limit: Math.round(numberIn(parameters, "limit", 1, 1000) ?? 10),
     ...(q
       ? { q }

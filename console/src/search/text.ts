@@ -77,6 +77,10 @@ export const notices: Record<NonNullable<Schemas["SearchResponse"]["notice"]>["c
     "These words match no trade and no name.",
     "Estas palabras no coinciden con ningún oficio ni nombre.",
   ),
+  words_left_out: say(
+    "Nobody here matches some of the words, so they were left out.",
+    "Nadie aquí coincide con algunas palabras, así que se omitieron.",
+  ),
   filtered_out: say("The filters leave nobody.", "Los filtros no dejan a nadie."),
   nobody_within_radius: say(
     "Nobody offers this within the radius. Widen it, or click elsewhere.",
@@ -86,10 +90,7 @@ export const notices: Record<NonNullable<Schemas["SearchResponse"]["notice"]>["c
 
 export const exclusions: Record<NonNullable<Schemas["Diagnosis"]["excluded_by"]>, string> = {
   inactive: say("is inactive.", "está inactivo."),
-  name: say(
-    "is left out: the words were taken for another's name.",
-    "queda fuera: las palabras se tomaron como el nombre de otro.",
-  ),
+  name: say("does not match the words.", "no coincide con las palabras."),
   excluded: say("is excluded by the search.", "está excluido por la búsqueda."),
   trade: say("does not offer this trade or a related one.", "no ofrece este oficio ni uno afín."),
   radius: say("is outside the radius.", "está fuera del radio."),

@@ -10,16 +10,12 @@ export async function search(request: Request, response: Response): Promise<void
   if (!user) return;
 
   // That key vouches for every search that it logs, so only a verified user's are logged.
-  const caller = { user_id: user.id, log: user.verified };
+  // Without `public_only`, it would also find and sort providers by their private fields.
+  const caller = { user_id: user.id, log: user.verified, public_only: true };
 
-  // It may also explain scores and read every attribute, so only named fields pass, in either direction.
+  // It may also explain scores, so only named fields pass, in either direction.
   // The server checks their types.
   const { lat, lon, q, category, subcategory, sort, cursor } = (request.body ?? {}) as SearchRequest;
-  // It may sort by a private field too, and the order would give that field away.
-  if (typeof sort === "string" && sort.includes(":")) {
-    response.status(400).json({ error: "sort cannot name a field", field: "sort" });
-    return;
-  }
   try {
     const page = await cerca().search({ lat, lon, q, category, subcategory, sort, cursor, ...caller });
     response.json({
