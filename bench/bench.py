@@ -37,7 +37,7 @@ def bench_library() -> None:
         show(f"{providers:,}: without AVX-512, over that", without / search_us, "≤ 2")
     show("a million: import, s", import_seconds)
     show("a million: open, s", figures["open_s"], "about 2")
-    show("a million: memory once open, MB", figures["memory_mb"], "≤ 300")
+    show("a million: memory once open, MB", figures["memory_mb"], "≤ 300, and as much again for names")
     show("a million: two threads over one", measure("threads", db, queries)["two_over_one"], "≥ 1.8")
     us = measure("logging", db, queries)
     show("a million: logging adds, µs", us["logged"] - us["unlogged"], "≤ 4")

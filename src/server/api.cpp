@@ -133,11 +133,14 @@ void Api::run(const Route& route, Call& call) {
   constexpr std::size_t kBytesReadInAStep = 2;
   if (route.runs != Route::Runs::at_once)
     return call.on_worker(route.answer, route.runs == Route::Runs::at_length);
+  if (call.client && call.api.rate_limiter_.has_sent_long_request(*call.client, call.exchange.started))
+    return call.in_background(route.answer);
   try {
     const threads::WorkLimit limit(kStepsOnNetworkThread);
     threads::spend((call.request().target.size() + call.request().body.size()) / kBytesReadInAStep);
     route.answer(call);
   } catch (const threads::OverWorkLimit&) {
+    if (call.client) call.api.rate_limiter_.note_long_request(*call.client, std::chrono::steady_clock::now());
     call.out().clear();
     call.in_background(route.answer);
   }

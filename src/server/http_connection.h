@@ -15,6 +15,8 @@
 #include "server/http_parser.h"
 #include "server/peer_account.h"
 
+#include <random>
+
 // Included by http.cpp alone.
 namespace cerca::server {
 
@@ -91,10 +93,23 @@ class Connection final : public Exchange {
   // A larger body is neither copied nor kept for the next request.
   static constexpr std::size_t kSmallBytes = 64 << 10;
 
-  // For a client that does not wait as it was told to. Refusing it at full speed would fill the thread.
-  void send_late() {
-    const auto timer = std::make_shared<asio::steady_timer>(loop_.io, std::chrono::milliseconds(500));
-    timer->async_wait([this, timer, self = shared_from_this()](Code) { write(); });
+  // For a client that does not wait as it was told to. Refusing it at full speed would fill the thread, and
+  // with equal delays its connections would all come back at once.
+  void send_late() { after(std::chrono::milliseconds(500), &Connection::write); }
+
+  // Or up to twice as long.
+  void after(std::chrono::microseconds delay, void (Connection::*step)()) {
+    thread_local std::minstd_rand random;
+    const auto timer =
+        std::make_shared<asio::steady_timer>(loop_.io, delay + std::chrono::microseconds(random()) % delay);
+    timer->async_wait([this, step, timer, self = shared_from_this()](Code) { (this->*step)(); });
+  }
+
+  // Anyone may send many large bodies at once, so those are read a little at a time.
+  bool is_trusted() const { return credential == Credential::secret_key || body_limit_ > (1 << 20); }
+  void read_on() {
+    is_trusted() || request.body.size() < (16 << 10) ? read()
+                                                     : after(std::chrono::milliseconds(2), &Connection::read);
   }
 
   void close() {
@@ -144,8 +159,8 @@ class Connection final : public Exchange {
   }
 
   void read() {
-    is_reading_ = true;
-    const std::size_t wanted = request.body.empty() ? 4096 : 65536;
+    if (std::exchange(is_reading_, true)) return;
+    const std::size_t wanted = request.body.empty() ? 4096 : is_trusted() ? 65536 : 8192;
     socket_.async_read_some(in_.prepare(wanted),
                             [this, self = shared_from_this()](Code error, std::size_t size) {
                               is_reading_ = false;
@@ -177,7 +192,7 @@ class Connection final : public Exchange {
     }
     if (error && error != http::error::need_more)
       return refuse({400, Error("not_http", {{"detail", error.message()}})});
-    if (!parser_->is_done()) return read();
+    if (!parser_->is_done()) return read_on();
     stage_ = Stage::handling;
     keeps_alive_ = parser_->keep_alive();
     handler_.handle(*this);
@@ -231,8 +246,7 @@ class Connection final : public Exchange {
       std::ignore = socket_.shutdown(Socket::shutdown_send, ignored);
       stage_ = Stage::closing;
       started = Clock::now();
-      if (!is_reading_) read();
-      return;
+      return read();
     }
     begin_request();
     if (in_.size() == 0) return read();

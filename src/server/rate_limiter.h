@@ -21,6 +21,13 @@ class RateLimiter {
   void admit(Client client, const Request& request, std::chrono::steady_clock::time_point now);
   void charge(Client client, std::chrono::nanoseconds cpu_time);
 
+  // After one request that was too long for a network thread, the client's next are not tried there for a
+  // moment. A burst of such tries would hold the thread up.
+  void note_long_request(Client client, std::chrono::steady_clock::time_point now) { long_at_[client] = now; }
+  bool has_sent_long_request(Client client, std::chrono::steady_clock::time_point now) const {
+    return now < long_at_[client].load(std::memory_order_relaxed) + std::chrono::milliseconds(100);
+  }
+
  private:
   static constexpr Client kClients = 1 << 16;
 
@@ -29,6 +36,7 @@ class RateLimiter {
   const std::int64_t ns_per_request_;
   // When each client will have its whole allowance again.
   std::vector<std::atomic<std::int64_t>> rested_at_ns_ = std::vector<std::atomic<std::int64_t>>(kClients);
+  std::vector<std::atomic<std::chrono::steady_clock::time_point>> long_at_{kClients};
 };
 
 }  // namespace cerca::server
