@@ -51,7 +51,8 @@ SearchResponse Engine::search_once(const SearchRequest& request) const {
     return search::search(view, request, {.now = now(), .secret = state.secret});
   });
   // A notice speaks of the whole marketplace.
-  return response.notice ? search_everything() : response;
+  if (response.notice) return search_everything();
+  return response;
 }
 
 }  // namespace cerca

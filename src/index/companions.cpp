@@ -15,10 +15,10 @@ namespace cerca::index::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Each range is its first term and how many more it has. It may read a vector's worth past the last pair.
+// Each range is its first term and how many more it has. It may read past the last pair.
 void append_within(std::span<const Companions::Pair> ranges, const Companions::Pair* pairs,
                    std::span<const Document> documents, Documents& found) {
-  const hn::ScalableTag<Companions::Coarse> halves;
+  const hn::CappedTag<Companions::Coarse, 2 * Companions::kPairsReadAtOnce> halves;
   const hn::Repartition<Document, decltype(halves)> wholes;
   for (std::size_t at = 0; at < documents.size(); at += hn::Lanes(wholes)) {
     const auto terms = hn::LoadU(halves, pairs[at].data());
@@ -43,7 +43,7 @@ namespace cerca::index {
 HWY_EXPORT(append_within);
 
 Companions::Companions(std::size_t term_count, std::size_t entry_count)
-    : pairs_(entry_count + HWY_MAX_BYTES / sizeof(Pair)) {
+    : pairs_(entry_count + kPairsReadAtOnce) {
   while (term_count >> dropped_bits_ >= kAny) ++dropped_bits_;
 }
 

@@ -24,6 +24,7 @@ class Companions {
   using Coarse = std::uint16_t;
   using Pair = std::array<Coarse, 2>;
   static constexpr Coarse kAny = 0xffff;  // For a name with more than two others.
+  static constexpr std::size_t kPairsReadAtOnce = 16;
 
  private:
   Coarse coarse(words::Term term) const { return static_cast<Coarse>(term >> dropped_bits_); }
