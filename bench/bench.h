@@ -25,6 +25,7 @@ void time_open_loop(Arguments arguments);
 void time_trees(Arguments arguments);
 void time_log(Arguments arguments);
 void study_learning(Arguments arguments);
+void study_records(Arguments arguments);
 void study_experiments(Arguments arguments);
 
 }  // namespace cerca::bench

@@ -44,9 +44,14 @@ def bench_library() -> None:
     show("a million: a split adds, µs", us["split"] - us["logged"], "≤ 1")
 
 
-def study(name: str) -> None:
-    for figure, value in measure(name).items():
+def study(*arguments: str) -> None:
+    for figure, value in measure(*arguments).items():
         show(f"simulated, {figure}", value)
+
+
+def study_records() -> None:
+    for taste in ("returning", "seasoned", "thrifty"):
+        study("records", taste)
 
 
 PARTS = {
@@ -62,6 +67,7 @@ PARTS = {
     "replicas": bench_replicas,
     "models": bench_models,
     "learning": lambda: study("learning"),
+    "records": study_records,
     "experiments": lambda: study("experiments"),
     "agreement": check_agreement,
 }

@@ -36,17 +36,11 @@ double seconds_for(const std::function<void()>& action) {
 
 int main(int argc, char** argv) {
   using namespace cerca::bench;
-  const std::map<std::string, void (*)(Arguments)> parts{{"store", make_store},
-                                                         {"model", make_model},
-                                                         {"requests", time_requests},
-                                                         {"logging", time_logging},
-                                                         {"threads", time_threads},
-                                                         {"churn", time_churn},
-                                                         {"open-loop", time_open_loop},
-                                                         {"trees", time_trees},
-                                                         {"log", time_log},
-                                                         {"learning", study_learning},
-                                                         {"experiments", study_experiments}};
+  const std::map<std::string, void (*)(Arguments)> parts{
+      {"store", make_store},         {"model", make_model},      {"requests", time_requests},
+      {"logging", time_logging},     {"threads", time_threads},  {"churn", time_churn},
+      {"open-loop", time_open_loop}, {"trees", time_trees},      {"log", time_log},
+      {"learning", study_learning},  {"records", study_records}, {"experiments", study_experiments}};
   std::vector<std::string> arguments(argv + 1, argv + argc);
   if (std::erase(arguments, "--without-avx512") > 0)
     hwy::DisableTargets(HWY_AVX2 - 1);  // Lower bits are better targets.

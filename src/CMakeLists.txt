@@ -64,12 +64,13 @@ cerca_part(index USES config geo hours schema stats text threads words LINKS hwy
 cerca_part(forest LINKS hwy::hwy)
 target_compile_definitions(cerca_index PRIVATE ${CERCA_HIGHWAY_TARGETS})
 target_compile_definitions(cerca_forest PRIVATE ${CERCA_HIGHWAY_TARGETS})
-cerca_part(search USES codec config filter forest index json schema text threads words)
+cerca_part(feedback USES codec index text)
+cerca_part(search USES codec config feedback filter forest index json schema text threads words)
 cerca_part(store USES codec text threads LINKS SQLite3::SQLite3 libpqxx::pqxx PostgreSQL::PostgreSQL)
-cerca_part(engine USES codec config forest geo index json schema search search_log store text threads words)
+cerca_part(engine USES codec config feedback forest geo index json schema search search_log stats store text threads words)
 
 # From here on, a folder reaches the engine only through include/cerca.
-cerca_part(analysis USES codec config stats text LINKS cerca_engine)
+cerca_part(analysis USES codec config schema stats text LINKS cerca_engine)
 add_library(cerca_library INTERFACE)
 target_link_libraries(cerca_library INTERFACE cerca_analysis cerca_engine)
 cerca_export(cerca_library)
@@ -85,7 +86,7 @@ endfunction()
 if(CERCA_BUILD_LEARNING)
   set(export_set cerca-learn-targets)
   cerca_part(synthetic USES config text)
-  cerca_component(learn USES config forest stats synthetic text
+  cerca_component(learn USES config forest json stats synthetic text
                   LINKS cerca::lightgbm ONNX::onnx_proto protobuf::libprotobuf onnxruntime::onnxruntime)
   # Under ThreadSanitizer, protobuf's headers give a message another size than its library was built with.
   set_source_files_properties(learn/onnx_format.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)

@@ -37,9 +37,9 @@ endforeach()
 # The same tests again, on PostgreSQL.
 set(on_postgres Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/end_to_end/postgres.py")
 add_test(NAME on_postgres.library WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
-  COMMAND ${on_postgres} $<TARGET_FILE:cerca_tests> --gtest_brief --gtest_filter=Store.*:Following.*:Durability.*:Concurrency.*:Writes.*:Priors.*:Log.*)
+  COMMAND ${on_postgres} $<TARGET_FILE:cerca_tests> --gtest_brief --gtest_filter=Store.*:Following.*:Durability.*:Concurrency.*:Writes.*:Priors.*:Log.*:Records.*)
 add_test(NAME on_postgres.server WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/end_to_end"
-  COMMAND ${on_postgres} "${Python3_EXECUTABLE}" -B -m pytest -q -p no:cacheprovider test_api.py test_learning.py test_tokens.py)
+  COMMAND ${on_postgres} "${Python3_EXECUTABLE}" -B -m pytest -q -p no:cacheprovider test_api.py test_learning.py test_records.py test_tokens.py)
 set_tests_properties(on_postgres.library on_postgres.server PROPERTIES
   ENVIRONMENT "CERCA_BINARY=$<TARGET_FILE:cerca_cli>" TIMEOUT 900 COST 100)
 

@@ -43,7 +43,7 @@ TEST(Store, TheFeedHasEachKeysLastWriteInOrder) {
   const auto note = [&](const store::Record& record) {
     seen += fmt::format("{}={} ", record.key, record.body);
   };
-  reader->scan_since(2, note);
+  reader->scan_since(2, store::kEveryKind, note);
   reader->scan_kind(Kind::key, note);
   EXPECT_EQ(seen, "b=4 c= a=2 b=4 ");
   EXPECT_EQ(reader->get(Kind::rating, "a"), "");
@@ -69,7 +69,8 @@ TEST(Store, ALongTransactionReadsItsOwnWritesAndAllThatWasThere) {
   }
   std::map<std::string, std::string> found;
   const store::Transaction reading(*store, store::Access::read);
-  store->scan_since(0, [&](const store::Record& record) { found[std::string(record.key)] = record.body; });
+  store->scan_since(0, store::kEveryKind,
+                    [&](const store::Record& record) { found[std::string(record.key)] = record.body; });
   EXPECT_EQ(found, expected);
 }
 
@@ -162,8 +163,9 @@ class FlakyStore : public store::Store {
     real_->put(kind, key, body);
   }
   store::Seq last_seq() override { return real_->last_seq(); }
-  void scan_since(store::Seq seq, const store::Visitor& visit) override {
-    real_->scan_since(seq, [&](const store::Record& record) {
+  std::int64_t count_since(store::Seq seq, Kind kind) override { return real_->count_since(seq, kind); }
+  void scan_since(store::Seq seq, store::KindSet kinds, const store::Visitor& visit) override {
+    real_->scan_since(seq, kinds, [&](const store::Record& record) {
       if (seq > 0 || record.seq % 50 == 0) maybe_fail();
       visit(record);
     });

@@ -17,14 +17,10 @@ namespace {
 using forest::plain_scorer;
 using forest::vector_scorer;
 
-std::string onnx_of(Forest forest) {
-  Model model{.forest = std::move(forest), .inputs = {}};
-  for (const FeatureInfo& feature : feature_table()) model.inputs.emplace_back(feature.name);
-  return learn::to_onnx(model);
-}
+std::string onnx_of(Forest forest) { return learn::to_onnx({std::move(forest)}); }
 
 std::vector<float> scores_of(const forest::Scorer& scorer, std::span<const float> values) {
-  const forest::Rows rows{values, feature_table().size()};
+  const forest::Rows rows{values, kFeatureNames.size()};
   std::vector<float> scores(rows.size());
   scorer.score(rows, scores);
   return scores;
@@ -39,7 +35,7 @@ std::vector<float> rows_on_thresholds(const Forest& forest, std::span<const Exam
       for (const float value :
            {node.value, std::nextafter(node.value, -INFINITY), std::nextafter(node.value, INFINITY), NAN}) {
         const std::size_t start = rows.size();
-        const ExampleGroup& group = groups[start / feature_table().size() % groups.size()];
+        const ExampleGroup& group = groups[start / kFeatureNames.size() % groups.size()];
         rows.append_range(group.features(group.examples[0]));
         rows[start + node.feature] = std::isinf(value) ? 0 : value;
       }
@@ -52,10 +48,11 @@ TEST(Forest, LightGBMAndOnnxRuntimeAndTheVectorScorerAgree) {
   const auto groups = studies::random_groups(400, 1);
   for (int depth = 1; depth <= 7; ++depth) {
     const learn::Booster booster(
-        groups, {.trees = 40, .depth = depth, .threads = 1, .parameters = "min_data_in_leaf=5"});
+        groups, learn::Inputs(Model().inputs),
+        {.trees = 40, .depth = depth, .threads = 1, .parameters = {{"min_data_in_leaf", "5"}}});
     const Forest forest = booster.forest();
     const std::vector<float> rows = rows_on_thresholds(forest, groups);
-    const std::vector<double> expected = booster.predict({rows, feature_table().size()});
+    const std::vector<double> expected = booster.predict({rows, kFeatureNames.size()});
     const auto expect_agreement = [&](const forest::Scorer& scorer, const char* name) {
       const std::vector<float> scores = scores_of(scorer, rows);
       for (std::size_t i = 0; i < scores.size(); ++i)

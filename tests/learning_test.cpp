@@ -118,6 +118,75 @@ TEST_F(Served, TooLittleDataSaysSoAndNothingGoesLive) {
   EXPECT_TRUE(list_models(engine).empty());
 }
 
+TEST_F(Served, ParametersGoByAnyOfLightGBMsNamesAndNoOther) {
+  EXPECT_EQ(learn::parse_parameters("eta=0.3 min_child_samples=5 max_bin=63"),
+            (learn::Parameters{{"learning_rate", "0.3"}, {"min_data_in_leaf", "5"}, {"max_bin", "63"}}));
+  EXPECT_REFUSED(train(engine, {.parameters = "lerning_rate=1"}), "learning_rate");
+  EXPECT_REFUSED(train(engine, {.parameters = "eta=1 shrinkage_rate=2"}), "twice");
+  EXPECT_REFUSED(train(engine, {.trees = 5, .parameters = "n_estimators=9"}), "twice");
+  EXPECT_REFUSED(train(engine, {.parameters = "num_trees=0"}), "trees");
+}
+
+// Runs the exported model on the features of the log. Returns how many scores it checked.
+int replay_scores(const Engine& engine) {
+  const std::string onnx = export_model(engine);
+  const auto scorer = learn::runtime_scorer(onnx);
+  const std::vector<std::string> inputs = learn::inputs_of(onnx);
+  int replayed = 0;
+  SearchHistory(engine).for_each([&](const LabeledSearch& served) {
+    for (const auto& [i, shown] : std::views::enumerate(served.impression.shown)) {
+      if (std::isnan(shown.model_score)) continue;
+      std::vector<float> row(std::from_range, served.impression.features(i));
+      row.resize(inputs.size(), NAN);
+      for (const auto& [name, value] : served.impression.more_features.of(i)) {
+        if (const auto input = std::ranges::find(inputs, name); input != inputs.end())
+          row[input - inputs.begin()] = value;
+      }
+      float score = 0;
+      scorer->score({row, row.size()}, std::span(&score, 1));
+      EXPECT_NEAR(score, shown.model_score, 1e-5);
+      ++replayed;
+    }
+  });
+  return replayed;
+}
+
+TEST(Learning, CustomersWhoComeBackAreLearnedFromFieldsAndRecords) {
+  Simulation simulation(":memory:", 1, Taste::returning, kNow - 999h, kNow, nullptr, 2000);
+  Engine& engine = simulation.engine();
+  simulation.run(5000, 500h, 300);
+  const TrainReport report = train(engine, {.promote = true, .depth = 1, .threads = 1});
+  ASSERT_TRUE(report.promoted) << report.verdict;
+  EXPECT_EQ(std::ranges::count(report.groups, true, &GroupTrial::is_used), 3);
+  for (const auto& [input, preference] : {std::pair{"fields.verified", Preference::higher},
+                                          {"fields.payments=nequi", Preference::higher},
+                                          {"hired_before", Preference::higher},
+                                          {"response_minutes", Preference::lower}})
+    EXPECT_EQ(report.preferences.at(std::ranges::find(report.inputs, input) - report.inputs.begin()),
+              preference)
+        << input;
+  EXPECT_EQ(list_models(engine).at(0).report.value().importance, report.importance);
+  const Forecast forecast = simulation.forecast(300);
+  EXPECT_GT(forecast.served, 1.8 * forecast.formula);
+  EXPECT_EQ(studies::collude(simulation, 10).in_first_three, 0);
+
+  simulation.run(100, 1h, 300);
+  EXPECT_GT(replay_scores(engine), 900);
+  engine.configure({R"({"learning": {"features": []}})"});
+  const TrainReport lesser = train(engine, {.promote = true, .trees = 3, .threads = 1});
+  EXPECT_EQ(lesser.inputs, Model().inputs);
+  EXPECT_TRUE(lesser.verdict.contains("is worse than model 1") && !lesser.promoted) << lesser.verdict;
+}
+
+TEST(Learning, FeaturesThatCarryNothingAreLeftOut) {
+  Simulation simulation(":memory:", 1, Taste::thrifty, kNow - 99h, kNow);
+  simulation.run(3000, 1h, 1500);
+  const TrainReport report = train(simulation.engine(), {.depth = 1, .threads = 1});
+  const auto fields = std::ranges::find(report.groups, FeatureGroup::fields, &GroupTrial::group);
+  EXPECT_TRUE(fields != report.groups.end() && !fields->is_used);
+  EXPECT_FALSE(std::ranges::contains(report.inputs, "fields.years"));
+}
+
 TEST(Learning, ThreeThousandSimulatedSearchesGiveMostOfThePossibleGain) {
   const studies::LearningRun run = studies::learn_once(Taste::thrifty, 1, 3000, false);
   EXPECT_GT(run.possible_ratio, 1.5);
@@ -141,19 +210,7 @@ TEST(Learning, AScheduleTrainsOnceInItsPeriodUntilARollbackPausesIt) {
 
   // The logged features replay to the scores that were served.
   simulation.run(50, 25h, 1000);
-  const auto scorer = learn::runtime_scorer(export_model(engine));
-  int replayed = 0;
-  SearchHistory(engine).for_each([&](const LabeledSearch& served) {
-    for (const auto& [i, shown] : std::views::enumerate(served.impression.shown)) {
-      const std::span<const float> features = served.impression.features(i);
-      if (std::isnan(shown.model_score)) continue;
-      float score = 0;
-      scorer->score({features, features.size()}, std::span(&score, 1));
-      ASSERT_NEAR(score, shown.model_score, 1e-5);
-      replayed += std::isnan(features[feature_position("response_minutes")]) ? 1 : 0;
-    }
-  });
-  EXPECT_GT(replayed, 0);
+  EXPECT_GT(replay_scores(engine), 0);
 
   roll_back_model(engine);
   EXPECT_FALSE(retrain_if_due(engine, {}));

@@ -111,7 +111,7 @@ TEST_F(Log, AnEventWithOnlyAUserJoinsTheirLatestSearchThatShowedTheProvider) {
 TEST_F(Log, TrainingLeavesOutTheUnseenRepeatsAndWhatIsExcluded) {
   const auto sizes = [&](const Exclusions& exclusions = {}) {
     std::vector<std::size_t> all;
-    for (const ExampleGroup& group : collect_examples(engine, SearchHistory(engine), exclusions))
+    for (const ExampleGroup& group : collect_examples(engine, SearchHistory(engine), exclusions).groups)
       all.push_back(group.examples.size());
     return all;
   };
@@ -137,7 +137,7 @@ TEST_F(Log, TrainingCountsAnonymousClicksFromOneSpotOnceADay) {
   click_from(north_of(kUser, -0.35));
   advance(24h);
   click_from(kUser);
-  EXPECT_EQ(collect_examples(engine, SearchHistory(engine), {}).size(), 3U);
+  EXPECT_EQ(collect_examples(engine, SearchHistory(engine), {}).groups.size(), 3U);
 }
 
 TEST_F(Log, AClockThatGoesBackLosesNothingAndStepsNoPriorsTwice) {

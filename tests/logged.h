@@ -25,8 +25,9 @@ class Logged : public Marketplace {
   }
   ~Logged() override { engine = Engine::open(":memory:"); }
 
-  void open(const std::string& name = "db") {
+  void open(const std::string& name = "db", bool updates_records = true) {
     OpenOptions logging = options();
+    logging.updates_records = updates_records;
     logging.log = true;
     logging.onnx_runtime = onnx_runtime();
     logging.on_trouble = [this](const Error& error) {

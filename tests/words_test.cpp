@@ -246,14 +246,19 @@ TEST_F(Suggestions, ForAnEmptyBoxAreWhatMostUsersSoughtNearby) {
   EXPECT_EQ(texts(""), expected);
 }
 
-TEST_F(Suggestions, KeystrokesAndNamesTeachNothing) {
+TEST_F(Suggestions, KeystrokesTeachNothingAndPagesThatWordsOrderedAreMarked) {
   keep_a_log();
   for (const char* name : {"Ana", "Luis"}) put(named(name));
   for (const auto& [text, prefix] :
        {std::pair{"plomería", false}, {"plom", true}, {"ana", false}, {"plomería barata", false}})
     engine.record(std::array{
         Event{.type = Event::Type::contact, .provider_id = "Ana", .search_id = ask(text, prefix).search_id}});
-  EXPECT_EQ(collect_examples(engine, SearchHistory(engine)).size(), 1U);
+  std::vector<bool> by_words;
+  SearchHistory(engine).for_each([&](const LabeledSearch& served) {
+    if (served.was_read()) by_words.push_back(served.impression.is_ordered_by_words);
+  });
+  EXPECT_EQ(by_words, (std::vector{false, true, true}));
+  EXPECT_EQ(collect_examples(engine, SearchHistory(engine)).groups.size(), 3U);
   EXPECT_EQ(make_report(engine, {}).total.searches.reached[0], 3U);
 }
 

@@ -76,13 +76,13 @@ Coverage half_life_coverage(int seeds) {
     for (ExampleGroup& group : groups) {
       std::array<Example, 20> candidates;
       // Two rows, which the examples share: one who is not available, and one who is.
-      group.feature_values.resize(2 * feature_table().size());
-      group.feature_values[feature_table().size() + feature_position("availability")] = 1;
+      group.feature_values.resize(2 * kFeatureNames.size());
+      group.feature_values[kFeatureNames.size() + feature_position("availability")] = 1;
       for (Example& example : candidates) {
         example = {.idle_hours = std::lognormal_distribution(3.7F, 1.7F)(random),
                    .distance_signal = uniform(random),
                    .reputation_signal = uniform(random)};
-        example.first_feature = uniform(random) < 0.5F ? 0 : feature_table().size();
+        example.first_feature = uniform(random) < 0.5F ? 0 : kFeatureNames.size();
         example.score = 0.3F * example.distance_signal + 0.25F * example.reputation_signal +
                         0.2F * std::exp2(-example.idle_hours / 48);
       }

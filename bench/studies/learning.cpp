@@ -14,7 +14,8 @@ LearningRun learn_once(Taste taste, std::uint64_t seed, std::size_t searches, bo
   const auto round = [&] {
     simulation.run(searches, days(3), searches / 2);
     run.promoted = train(simulation.engine(), {.promote = true, .threads = 1}).promoted || run.promoted;
-    const Forecast forecast = simulation.forecast(taste >= Taste::formula ? 1 : 400);
+    const Forecast forecast =
+        simulation.forecast(taste == Taste::formula || taste == Taste::position ? 1 : 400);
     run.possible_ratio = forecast.best / forecast.formula;
     return (forecast.served - forecast.formula) / (forecast.best - forecast.formula);
   };
@@ -29,7 +30,7 @@ std::vector<ExampleGroup> random_groups(std::size_t count, std::uint64_t seed) {
   std::vector<ExampleGroup> groups(count);
   for (ExampleGroup& group : groups) {
     for (std::uint32_t position = 1; position <= 20; ++position) {
-      Features x(feature_table().size());
+      Features x{};
       std::ranges::generate(x, [&] { return uniform(random); });
       x[12] -= 0.5F;
       x[13] = std::round(x[13] * 2) - 1;

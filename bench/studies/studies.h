@@ -18,6 +18,39 @@ struct LearningRun {
 
 LearningRun learn_once(Taste taste, std::uint64_t seed, std::size_t searches, bool second_round);
 
+// Three rounds, each of searches by the same users and then training, in the simulation's own Cali.
+struct Rounds {
+  Taste taste = Taste::returning;
+  std::uint64_t seed = 1;
+  std::string feature_groups;  // The setting learning.features, if not its default.
+  // Instead of `train`, LightGBM is run once a round on all features with the specification's own settings.
+  bool by_hand = false;
+  std::size_t searches = 18'000;
+  std::size_t users = 1500;
+};
+
+struct RoundsResult {
+  Forecast forecast;
+  std::unique_ptr<Simulation> simulation;
+};
+
+RoundsResult learn_in_rounds(const Rounds& rounds);
+
+// 250 unrated providers join the 5,000, and 2,000 searches follow. Of the hires in which a user took a
+// provider for the first time, returns the share that went to those. They then leave.
+double newcomers_share(Simulation& simulation, const Rounds& rounds);
+
+struct Collusion {
+  int friends = 0;
+  int in_first_three = 0;
+  std::size_t lowest_start = 0;  // Of those: the lowest place, from 1, at which any began.
+  double places_gained = 0;      // In the mean.
+};
+
+// For each of some mediocre providers in turn, ten users click and make contact, on pages that they have
+// narrowed to put it last, under its best rivals. They are then erased.
+Collusion collude(Simulation& simulation, int friends);
+
 // Made-up examples whose labels depend on many features, some of them missing, for training deep trees on.
 std::vector<ExampleGroup> random_groups(std::size_t count, std::uint64_t seed);
 

@@ -46,6 +46,8 @@ struct OpenOptions {
   std::function<void(const MigrationProgress&)> on_migration;
   // The process ends soon after the engine does, so leave the index's memory to the system, which is quicker.
   bool exits_after_closing = false;
+  // Keep providers' and users' records in step with events. Otherwise only `update_records` moves them.
+  bool updates_records = true;
 };
 
 struct ProviderListRequest {
@@ -110,7 +112,8 @@ class Engine {
   // thread, and must not wait or throw. With no `done`, all are only queued.
   using RecordCallback = std::function<void(std::expected<void, Error>)>;
   void record(std::span<const Event> events, RecordCallback done);
-  // Removes the user's searches and events from the log, and their id from ratings. Returns how many went.
+  // Removes the user's searches and events from the log, their id from ratings, and all that was learned of
+  // them. Returns how many searches, events and ratings were theirs.
   std::size_t erase_user(const std::string& user_id);
 
   // The current version, unless another is named.

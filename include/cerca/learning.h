@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -23,48 +22,10 @@ struct TrainOptions {
   // With neither, the shallowest model that validation does not clearly beat.
   std::optional<int> trees;
   std::optional<int> depth;
-  std::string parameters;  // LightGBM's own, as "key=value key=value", over cerca's.
+  std::string parameters;  // LightGBM's own, as "key=value key=value", by any of their names.
   int threads = 0;         // 0 is up to one for each core, as the data needs.
   // Returning false gives up, with nothing stored.
   std::function<bool(double share_done)> on_progress;
-};
-
-// A mean, give or take `margin` with 95% confidence.
-struct Estimate {
-  double mean = 0;
-  double margin = 0;
-};
-
-inline constexpr std::array<int, 3> kNdcgDepths{3, 5, 10};
-
-struct RankerQuality {
-  std::string ranker;  // "formula", "live" or "new".
-  std::array<Estimate, kNdcgDepths.size()> ndcg;
-};
-
-struct TrainReport {
-  bool simulated = false;
-  std::size_t searches = 0;
-  std::size_t results = 0;
-  std::size_t results_needed = 0;
-  std::size_t positives = 0;
-  std::string verdict;  // In words.
-
-  // The rest is set only if there was enough to train on.
-  bool trained = false;
-  std::optional<std::int64_t> model;
-  int trees = 0;
-  int depth = 0;
-  std::size_t held_out_searches = 0;
-  std::size_t held_out_without_positive = 0;  // NDCG leaves these out.
-  std::vector<RankerQuality> quality;
-  Features importance = Features(feature_table().size());  // Each feature's share of the total gain.
-  // How many standard errors the new model is ahead of what is live, at equal positions.
-  double z_raw = 0;
-  double z_centered = 0;
-  double z_needed = 0;
-  bool passed = false;
-  bool promoted = false;
 };
 
 TrainReport train(Engine& engine, const TrainOptions& options = {});

@@ -30,6 +30,35 @@ struct ShownResult {
   float reputation_signal = 0;
 };
 
+// The features after the 15, of each result of a page. Missing values are left out.
+struct MoreFeatures {
+  std::vector<std::string> names;
+  std::vector<std::uint32_t> name_positions;  // One for each value.
+  std::vector<float> values;
+  std::vector<std::uint32_t> ends;  // Of each result's values. Empty if no result has any.
+
+  void add(std::uint32_t name_position, float value) {
+    name_positions.push_back(name_position);
+    values.push_back(value);
+  }
+  void end_result() { ends.push_back(static_cast<std::uint32_t>(values.size())); }
+
+  // Calls `visit(position of the name, value)`.
+  void for_each(std::size_t result, auto&& visit) const {
+    if (ends.empty()) return;
+    for (std::uint32_t i = result == 0 ? 0 : ends[result - 1]; i < ends[result]; ++i)
+      visit(name_positions[i], values[i]);
+  }
+  std::vector<NamedFeature> of(std::size_t result) const {
+    std::vector<NamedFeature> named;
+    for_each(result, [&](std::uint32_t name, float value) { named.push_back({names[name], value}); });
+    return named;
+  }
+};
+
+// Which side of learning.holdout a user is on, while a model is live. The numbers are stored.
+enum class HoldoutSide : std::uint8_t { none, formula, model };
+
 // One page as it was served. It does not own its texts, which last only for the call that it is given to.
 // The request that goes with it has only what decided the list, and no place.
 struct Impression {
@@ -46,16 +75,17 @@ struct Impression {
   std::optional<Notice::Code> notice;
   std::uint32_t first_position = 1;
   std::vector<ShownResult> shown;
-  std::vector<float> feature_values;  // Those of each result in turn.
+  std::vector<float> feature_values;  // The 15 of each result in turn.
   bool is_vouched = true;
-  // Typed words, rather than the formula or a model, chose who came first. Such a page trains nothing.
+  // Typed words, rather than the formula or a model, chose who came first. Such a page judges no model.
   bool is_ordered_by_words = false;
+  MoreFeatures more_features;
+  HoldoutSide holdout = HoldoutSide::none;
 
   std::string search_id() const;
-  // Of `shown[result]`, in the order of the feature table.
+  // Of `shown[result]`.
   std::span<const float> features(std::size_t result) const {
-    const std::size_t count = feature_values.size() / shown.size();
-    return std::span(feature_values).subspan(result * count, count);
+    return std::span(feature_values).subspan(result * kFeatureNames.size(), kFeatureNames.size());
   }
 };
 
@@ -75,6 +105,14 @@ struct Interaction {
   bool is_vouched = true;
 };
 
+// A hire may be reported twice, as an event and as a rating, or by two callers on one day.
+inline bool repeats_hire(const Interaction& report, Time hired_at, bool was_rated) {
+  return (report.is_rating && !was_rated) || report.at - hired_at < std::chrono::days(1);
+}
+
+// A keystroke's page was not read by anyone, so it is no showing, no demand and no page of an experiment.
+inline bool is_read(const SearchRequest& request) { return !request.prefix; }
+
 struct LabeledSearch {
   const SearchRequest& request;
   const Impression& impression;
@@ -82,8 +120,7 @@ struct LabeledSearch {
   std::span<const Interaction* const> interactions;  // Those that gave them.
   bool is_trusted;  // By learning.trust. Otherwise it must not steer anything.
 
-  // A keystroke's page was not read by anyone, so it is no showing, no demand and no page of an experiment.
-  bool was_read() const { return !request.prefix; }
+  bool was_read() const { return is_read(request); }
   std::uint8_t best_label() const { return labels.empty() ? std::uint8_t{kShown} : std::ranges::max(labels); }
 };
 
@@ -94,8 +131,7 @@ class SearchHistory {
   explicit SearchHistory(const Engine& engine, Time since = Time::min());
   ~SearchHistory();
 
-  // In the order logged, but those that nobody vouched for first. A feature that is newer than a search is
-  // NaN.
+  // In the order logged, but those that nobody vouched for first.
   void for_each(const std::function<void(const LabeledSearch&)>& visit) const;
   // Those that name no search, and for which none was found.
   std::span<const Interaction> unjoined() const { return std::span(interactions_).first(unjoined_count_); }
@@ -103,6 +139,7 @@ class SearchHistory {
  private:
   struct Searches;
   void join_by_user(std::chrono::days window);
+  void join_repeated_hires(std::span<const Interaction* const> sorted_unnamed);
 
   std::unique_ptr<Searches> searches_;
   std::vector<Interaction> interactions_;  // The unjoined first.
@@ -115,6 +152,10 @@ std::string untrusted_searches_notice(std::size_t searches);
 
 // Returns when all that this process has queued is in the log, or has failed once.
 void flush_log(const Engine& engine);
+
+// Returns when searches see what all events and ratings so far say of providers and users. An engine that
+// logs does this by itself within seconds.
+void update_records(const Engine& engine);
 
 struct LogStatus {
   std::uint64_t dropped_searches = 0;

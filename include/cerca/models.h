@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cerca/engine.h"
+#include "cerca/train_report.h"
 
 // The models that a store keeps, and which of them ranks. learning.h trains them, and reads and writes ONNX.
 namespace cerca {
@@ -45,12 +46,14 @@ struct ModelInfo {
   std::size_t trees = 0;  // 0 if it is not a plain tree ensemble.
   int depth = 0;
   bool live = false;
+  std::optional<TrainReport> report;  // If it was trained here. `promoted` is whether it has ever been live.
 };
 
 std::vector<ModelInfo> list_models(const Engine& engine);
 Model load_model(const Engine& engine, std::int64_t id);
 // Returns its id. It is not live until it is promoted.
-std::int64_t store_model(Engine& engine, const Model& model, const std::string& origin);
+std::int64_t store_model(Engine& engine, const Model& model, const std::string& origin,
+                         const std::optional<TrainReport>& report = {});
 
 // The last one promoted, unless the configuration pins another.
 std::int64_t live_model(const Engine& engine);

@@ -2,6 +2,7 @@
 
 #include "cerca/cells.h"
 #include "cerca/engine.h"
+#include "cerca/experiments.h"
 
 // How the marketplace is doing, from its log.
 namespace cerca {
@@ -26,12 +27,12 @@ struct ReportRequest {
 struct Funnel {
   std::array<std::size_t, 4> reached{};
 
-  void add(std::uint8_t label) {
-    for (std::size_t step = 0; step < reached.size() && step <= label; ++step) ++reached[step];
+  void add(std::uint8_t label, std::size_t first_step = 0) {
+    for (std::size_t step = first_step; step < reached.size() && step <= label; ++step) ++reached[step];
   }
 };
 
-// Of pages served. Days and weeks are the market's.
+// Of searches, each with all of its pages. Days and weeks are the market's.
 struct Day {
   std::chrono::local_days date;
   Funnel searches;
@@ -50,6 +51,24 @@ struct UnmetDemand {
 struct UnmatchedWords {
   std::string words;
   std::size_t searches = 0;
+};
+
+// Words that found nothing, after which this many users chose a provider of that trade.
+struct ProposedSynonym {
+  std::string words;
+  std::string category;
+  std::string subcategory;  // Empty for the whole category.
+  std::size_t users = 0;
+};
+
+// From learning.holdout. Each pair has those who kept the formula, and then the rest. The comparisons are of
+// the share of a user's searches that led to a contact, or to a hire.
+struct ModelWorth {
+  std::array<std::size_t, 2> users{};
+  std::array<std::size_t, 2> searches{};
+  Comparison contacts;
+  Comparison hires;
+  std::string verdict;  // In words.
 };
 
 struct Exposure {
@@ -83,15 +102,21 @@ struct Report {
   bool simulated = false;
   Time since;
   Day total;
-  std::vector<Day> days;
+  std::vector<Day> days;  // Each from that of `since` to today, with or without searches.
   std::vector<UnmetDemand> unmet_demand;
   std::vector<UnmatchedWords> unmatched_words;
   Exposure exposure;
   std::vector<Suspect> suspects;
   std::optional<std::vector<ProviderWeek>> provider_weeks;
   std::vector<SettingsChange> changes;
+  std::vector<ProposedSynonym> proposed_synonyms;
+  std::optional<ModelWorth> model_worth;
 };
 
 Report make_report(const Engine& engine, const ReportRequest& request);
+
+// Adds the words to that trade's entry in the catalog, which is made if there is none.
+ConfigVersion add_synonym(Engine& engine, const std::string& words, const std::string& category,
+                          const std::string& subcategory = {});
 
 }  // namespace cerca

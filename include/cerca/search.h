@@ -104,6 +104,7 @@ struct Explanation {
   Signals weights;
   double gate = 1;
   Features features{};
+  std::vector<NamedFeature> more_features;
 };
 
 // The first three say how a listing's trade fits the one sought. The others say that typed words found the
@@ -142,6 +143,7 @@ struct SearchResult {
   std::string title;
   std::string unit;
   std::vector<Highlight> highlights;  // If typed words found it.
+  bool hired_before = false;          // By this user, if the search is vouched for.
 };
 
 // Why a page is empty, or is not quite what was asked for.
@@ -251,6 +253,8 @@ struct SearchResponse {
   std::optional<Facets> facets;
   std::optional<Notice> notice;
   std::optional<std::size_t> total;  // Of providers, if the request asks.
+  // The user's side of a split experiment, or "holdout" for one whom learning.holdout keeps from the model.
+  std::string variant;
 };
 
 struct SuggestRequest {

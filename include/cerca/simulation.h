@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <random>
+#include <set>
 
 #include "cerca/engine.h"
 
@@ -9,7 +10,22 @@
 namespace cerca {
 
 // What simulated customers care for: with `formula`, just the formula's score, and with `position`, nothing.
-enum class Taste { thrifty, careful, interacting, neighborly, exacting, formula, position };
+enum class Taste {
+  thrifty,
+  careful,
+  interacting,
+  neighborly,
+  exacting,
+  formula,
+  position,
+  returning,
+  seasoned
+};
+
+// These have a home, a few needs that recur, and a memory of whom they hired.
+inline bool comes_back(Taste taste) { return taste >= Taste::returning; }
+
+using HiredPairs = std::set<std::pair<std::string, std::string>>;  // Of a user and a provider.
 
 struct Traffic {
   std::size_t searches = 0;
@@ -39,6 +55,9 @@ class Simulation {
   // Logs nothing, and disturbs no later run.
   Forecast forecast(std::size_t searches) const;
 
+  // How likely the user is to click a result, of a search with `explain`, if they look at it.
+  double appeal(std::string_view user_id, const SearchResult& result) const;
+
   Engine& engine() { return engine_; }
   // Told of each hire.
   std::function<void(const SearchResult&)> on_hire;
@@ -53,6 +72,7 @@ class Simulation {
 
   void populate(const Engine* original, std::size_t providers, std::uint64_t seed);
   SearchRequest next_request(std::mt19937_64& random) const;
+  double expected_hires(const SearchRequest& request, std::span<const SearchResult> page) const;
   void act(const SearchRequest& request, Traffic& traffic);
 
   Taste taste_;
@@ -61,6 +81,8 @@ class Simulation {
   std::atomic<Time> clock_;
   Engine engine_;
   std::vector<Need> needs_;
+  std::size_t users_ = 1;
+  HiredPairs hired_;
 };
 
 }  // namespace cerca

@@ -25,7 +25,7 @@ class Profile {
   explicit Profile(std::span<const ExampleGroup> groups) {
     for (const ExampleGroup& group : groups) {
       for (const Example& example : group.examples) {
-        if (example.position > kPositions) continue;
+        if (example.position > kPositions || group.is_ordered_by_words) continue;
         const std::span<const float> features = group.features(example);
         rows_.push_back(
             {{0, example.distance_signal, example.reputation_signal,

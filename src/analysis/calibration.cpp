@@ -14,7 +14,7 @@ using namespace analysis;
 
 // One job is often reported twice: as a hire, perhaps again, and as its rating. These become one hire.
 std::vector<Hire> collect_hires(const Engine& engine, const SearchHistory& history) {
-  std::vector<std::pair<Hire, bool>> reports;  // And whether it is a rating.
+  std::vector<std::pair<Hire, const Interaction*>> reports;
   text::Map<std::string> categories;
   const auto add = [&](const Interaction& interaction, const std::string& user_id,
                        std::string_view searched) {
@@ -27,8 +27,8 @@ std::vector<Hire> collect_hires(const Engine& engine, const SearchHistory& histo
       category = known->second;
     }
     if (!category.empty())
-      reports.push_back({{user_id, interaction.provider_id, category, interaction.at, interaction.stars},
-                         interaction.is_rating});
+      reports.push_back(
+          {{user_id, interaction.provider_id, category, interaction.at, interaction.stars}, &interaction});
   };
   history.for_each([&](const LabeledSearch& served) {
     for (const Interaction* interaction : served.interactions)
@@ -39,16 +39,16 @@ std::vector<Hire> collect_hires(const Engine& engine, const SearchHistory& histo
   });
   for (const Interaction& interaction : history.unjoined()) add(interaction, interaction.user_id, "");
   std::ranges::sort(reports, {}, [](const auto& r) {
-    return std::tie(r.first.user_id, r.first.provider_id, r.first.at, r.second);
+    return std::tie(r.first.user_id, r.first.provider_id, r.first.at, r.second->is_rating);
   });
 
   std::vector<Hire> hires;
-  for (auto& [report, is_rating] : reports) {
+  for (auto& [report, interaction] : reports) {
     Hire* last = !hires.empty() && hires.back().user_id == report.user_id &&
                          hires.back().provider_id == report.provider_id
                      ? &hires.back()
                      : nullptr;
-    if (last != nullptr && ((is_rating && !last->stars) || report.at - last->at < std::chrono::days(1))) {
+    if (last != nullptr && repeats_hire(*interaction, last->at, last->stars.has_value())) {
       if (report.stars) last->stars = report.stars;
     } else {
       hires.push_back(std::move(report));
@@ -85,7 +85,8 @@ Calibration calibrate(const Engine& engine) {
   const config::Config& config = *current;
   const std::vector<Hire> hires = collect_hires(engine, history);
   Calibration result{is_simulated(engine), estimate_affinities(hires, config.same_category_fit),
-                     estimate_half_life(collect_examples(engine, history)), estimate_star_values(hires)};
+                     estimate_half_life(collect_examples(engine, history).groups),
+                     estimate_star_values(hires)};
   std::vector<std::string> parts;
   if (result.affinities.missing.empty())
     parts.push_back(R"("affinities":)" + config::to_json(merged_affinities(config, result.affinities)));

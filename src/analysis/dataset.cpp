@@ -4,6 +4,8 @@
 #include <deque>
 #include <unordered_set>
 
+#include "analysis/feature_columns.h"
+#include "cerca/models.h"
 #include "codec/writer.h"
 #include "config/config.h"
 
@@ -16,6 +18,7 @@ struct Candidate {
   ExampleGroup group;
   // For each example: who, for whom and on what day; 0 if that is no concern.
   std::vector<std::uint64_t> votes;
+  analysis::FeatureColumns::Sparse more_features;
 };
 
 // With no id, those who searched from one spot are taken for one person. The log knows a spot only by its
@@ -29,9 +32,11 @@ std::uint64_t voter_of(std::string_view user, const Impression& impression, std:
 
 Candidate candidate_from(const LabeledSearch& served,
                          const std::unordered_set<std::string_view>& excluded_providers,
-                         const text::TimeZone& zone) {
+                         const text::TimeZone& zone, analysis::FeatureColumns& columns) {
   const Impression& impression = served.impression;
   Candidate candidate{{impression.time, impression.serial, served.request.sort}};
+  candidate.group.is_ordered_by_words = impression.is_ordered_by_words;
+  std::vector<std::size_t> results;
   std::string_view user = served.request.user_id;
   for (const Interaction* interaction : served.interactions)
     user = user.empty() ? interaction->user_id : user;
@@ -45,6 +50,7 @@ Candidate candidate_from(const LabeledSearch& served,
                                         shown.distance_signal, shown.reputation_signal,
                                         static_cast<std::uint32_t>(values.size())});
     values.append_range(impression.features(i));
+    results.push_back(i);
     std::uint64_t& vote = candidate.votes.emplace_back();
     if (served.labels[i] == kShown) continue;
     const auto day = floor<std::chrono::days>(zone.to_local(impression.time)).time_since_epoch().count();
@@ -53,6 +59,7 @@ Candidate candidate_from(const LabeledSearch& served,
   }
   candidate.group.examples.shrink_to_fit();
   candidate.group.feature_values.shrink_to_fit();
+  candidate.more_features = columns.take(impression.more_features, results);
   return candidate;
 }
 
@@ -90,8 +97,7 @@ config::Exclusions all_exclusions(const config::Config& config, const Exclusions
 
 }  // namespace
 
-std::vector<ExampleGroup> collect_examples(const Engine& engine, const SearchHistory& history,
-                                           const Exclusions& more, std::size_t* untrusted) {
+Dataset collect_examples(const Engine& engine, const SearchHistory& history, const Exclusions& more) {
   const config::ConfigPtr config = config::parse(engine.config().json);
   const config::Exclusions exclusions = all_exclusions(*config, more);
   const std::unordered_set<std::string_view> providers(exclusions.providers.begin(),
@@ -99,17 +105,16 @@ std::vector<ExampleGroup> collect_examples(const Engine& engine, const SearchHis
   const std::unordered_set<std::string_view> users(exclusions.users.begin(), exclusions.users.end());
   std::deque<Candidate> candidates;
   std::size_t results = 0;
+  Dataset dataset;
+  analysis::FeatureColumns columns;
   history.for_each([&](const LabeledSearch& served) {
-    if (!served.was_read() || served.impression.is_ordered_by_words) return;
-    if (!served.is_trusted) {
-      if (untrusted != nullptr) ++*untrusted;
-      return;
-    }
+    if (!served.was_read()) return;
+    if (!served.is_trusted) return void(++dataset.untrusted_searches);
     const auto covers = [time = served.impression.time](const auto& period) {
       return time >= period.first && time < period.second;
     };
     if (users.contains(served.request.user_id) || std::ranges::any_of(exclusions.periods, covers)) return;
-    Candidate candidate = candidate_from(served, providers, config->market.time_zone);
+    Candidate candidate = candidate_from(served, providers, config->market.time_zone, columns);
     if (candidate.votes.empty()) return;
     results += candidates.emplace_back(std::move(candidate)).votes.size();
     for (; results > config->learning.max_results; candidates.pop_front())
@@ -118,11 +123,18 @@ std::vector<ExampleGroup> collect_examples(const Engine& engine, const SearchHis
   std::ranges::sort(candidates, {},
                     [](const Candidate& c) { return std::pair(c.group.time, c.group.serial); });
   count_each_vote_once(candidates);
-  std::vector<ExampleGroup> groups;
-  for (Candidate& candidate : candidates) {
-    if (!candidate.group.examples.empty()) groups.push_back(std::move(candidate.group));
+  std::erase_if(candidates, [](const Candidate& candidate) { return candidate.group.examples.empty(); });
+  for (const Candidate& candidate : candidates) columns.count(candidate.more_features);
+  const std::int64_t live = live_model(engine);
+  dataset.features =
+      columns.choose(results, config->learned_fields,
+                     live == kFormula ? std::vector<std::string>() : load_model(engine, live).inputs);
+  dataset.groups.reserve(candidates.size());
+  for (; !candidates.empty(); candidates.pop_front()) {
+    columns.widen(candidates.front().more_features, candidates.front().group);
+    dataset.groups.push_back(std::move(candidates.front().group));
   }
-  return groups;
+  return dataset;
 }
 
 }  // namespace cerca

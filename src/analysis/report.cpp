@@ -7,6 +7,9 @@
 #include <utility>
 
 #include "analysis/exposure.h"
+#include "analysis/model_worth.h"
+#include "analysis/synonyms.h"
+#include "analysis/whole_searches.h"
 #include "cerca/marketplace.h"
 #include "cerca/models.h"
 #include "config/config.h"
@@ -43,18 +46,15 @@ class Tally {
       const local_days date = floor<days>(zone_.to_local(minute));
       today_ = &days_.try_emplace(date, date).first->second;
     }
-    const auto ndcg = impression.first_position == 1 ? stats::ndcg(served.labels, 5) : std::nullopt;
-    for (Day* day : {today_, &total_}) {
-      day->searches.add(served.best_label());
-      day->empty += impression.shown.empty() ? 1 : 0;
-      if (ndcg) day->ndcg.add(*ndcg);
-    }
+    add_to_funnel(served);
     if (impression.notice) add_miss(served);
     if (!provider_id_.empty()) add_to_week(served);
     exposure_.add(served);
   }
 
-  void fill(Report& report, std::size_t active_providers) const {
+  void fill(Report& report, Time now, std::size_t active_providers) {
+    for (local_days date = floor<days>(zone_.to_local(report.since)); date <= zone_.to_local(now); ++date)
+      days_.try_emplace(date, date);
     report.total = total_;
     report.days.assign_range(days_ | std::views::values);
     report.unmet_demand = most_searched(unmet_);
@@ -66,6 +66,26 @@ class Tally {
   }
 
  private:
+  struct Counted {
+    Day* day = nullptr;
+    std::size_t steps = 0;
+  };
+
+  // A later page only takes its search further down the funnel.
+  void add_to_funnel(const LabeledSearch& served) {
+    Counted* const search = searches_.state_for(served);
+    if (search == nullptr) return;
+    const bool is_first = search->day == nullptr;
+    if (is_first) search->day = today_;
+    const auto ndcg = is_first ? stats::ndcg(served.labels, 5) : std::nullopt;
+    for (Day* day : {search->day, &total_}) {
+      day->searches.add(served.best_label(), search->steps);
+      day->empty += is_first && served.impression.shown.empty() ? 1 : 0;
+      if (ndcg) day->ndcg.add(*ndcg);
+    }
+    search->steps = std::max(search->steps, served.best_label() + 1UZ);
+  }
+
   void add_miss(const LabeledSearch& served) {
     const Impression& impression = served.impression;
     if (impression.notice == Notice::Code::words_not_understood ||
@@ -100,6 +120,7 @@ class Tally {
   std::map<std::tuple<std::string, std::string, Cell>, UnmetDemand> unmet_;
   std::map<std::string, UnmatchedWords> unmatched_;
   std::map<local_days, ProviderWeek> weeks_;
+  analysis::WholeSearches<Counted> searches_;
   analysis::ExposureCounts exposure_;
 };
 
@@ -126,10 +147,18 @@ Report make_report(const Engine& engine, const ReportRequest& request) {
   const SearchHistory history(engine, report.since);
   const config::ConfigPtr config = config::parse(engine.config().json);
   Tally tally(config->market.time_zone, request.provider_id);
+  analysis::SynonymFinder synonyms(engine);
+  analysis::HoldoutTally holdout;
   history.for_each([&](const LabeledSearch& served) {
-    if (served.was_read()) tally.add(served);
+    if (!served.was_read()) return;
+    tally.add(served);
+    synonyms.add(served);
+    holdout.add(served);
   });
-  tally.fill(report, status_of(engine).providers);
+  tally.fill(report, engine.now(), status_of(engine).providers);
+  report.proposed_synonyms = synonyms.proposals(*config);
+  report.proposed_synonyms.resize(std::min(report.proposed_synonyms.size(), kLongestList));
+  report.model_worth = holdout.worth();
   if (report.provider_weeks && report.provider_weeks->empty() && !engine.provider(request.provider_id))
     text::refuse_unknown_provider("provider_id", request.provider_id);
   report.simulated = is_simulated(engine);

@@ -6,74 +6,6 @@
 #include "analysis/scoreboard.h"
 #include "cerca/log.h"
 #include "cerca/marketplace.h"
-#include "stats/ranking.h"
-
-namespace cerca::analysis {
-namespace {
-
-constexpr std::size_t kNdcgDepth = 5;
-
-// In an interleaved page each side gets the events, and the part of NDCG, of the results that it placed.
-Scoreboard::Values values_of(const LabeledSearch& served, Experiment::Kind kind) {
-  const Impression& impression = served.impression;
-  const bool is_split = kind == Experiment::Kind::split;
-  std::array<std::uint8_t, 2> best{};
-  std::array<double, 2> gain{};
-  for (std::size_t i = 0; i < served.labels.size(); ++i) {
-    const std::size_t side =
-        is_split ? impression.variant : static_cast<std::size_t>(impression.shown[i].by_rival);
-    // A newcomer in an interleaved page was placed by neither.
-    if (!is_split && impression.shown[i].explored) continue;
-    best[side] = std::max(best[side], served.labels[i]);
-    if (i < kNdcgDepth) gain[side] += stats::discounted_gain(served.labels[i], i);
-  }
-  const double ideal = impression.first_position == 1 ? stats::ideal_dcg(served.labels, kNdcgDepth) : 0;
-  Scoreboard::Values values;
-  for (std::size_t side = 0; side < 2; ++side) {
-    if (is_split && side != impression.variant) continue;
-    for (std::size_t measure = 0; measure < kNdcg; ++measure)
-      values[side][measure] = best[side] > measure ? 1 : 0;
-    if (ideal > 0) values[side][kNdcg] = gain[side] / ideal;
-  }
-  return values;
-}
-
-}  // namespace
-
-void Scoreboard::add(std::string_view user_id, const Values& values) {
-  auto found = by_user_.find(user_id);
-  if (found == by_user_.end()) found = by_user_.try_emplace(std::string(user_id)).first;
-  auto& own = found->second;
-  for (std::size_t measure = 0; measure < kMeasures; ++measure) {
-    // The user's old means come out of the totals, and the new ones go in.
-    const auto count_user = [&](double weight) {
-      for (std::size_t side = 0; side < 2; ++side) {
-        if (own[side][measure].count > 0) means_[side][measure].add(own[side][measure].mean(), weight);
-      }
-      if (own[0][measure].count > 0 && own[1][measure].count > 0)
-        differences_[measure].add(own[1][measure].mean() - own[0][measure].mean(), weight);
-    };
-    count_user(-1);
-    for (std::size_t side = 0; side < 2; ++side) {
-      if (values[side][measure]) own[side][measure].add(*values[side][measure]);
-    }
-    count_user(1);
-  }
-}
-
-Comparison Scoreboard::compare(std::size_t measure) const {
-  return {{means_[0][measure].mean(), means_[1][measure].mean()},
-          kind_ == Experiment::Kind::split ? difference_of_means(means_[0][measure], means_[1][measure])
-                                           : mean_of_differences(differences_[measure])};
-}
-
-std::optional<std::size_t> Scoreboard::winner(std::size_t measure) const {
-  const auto difference = compare(measure).difference;
-  if (!difference || (difference->low <= 0 && difference->high >= 0)) return std::nullopt;
-  return difference->low > 0 ? 1 : 0;
-}
-
-}  // namespace cerca::analysis
 
 namespace cerca {
 
@@ -108,8 +40,7 @@ ExperimentResult evaluate_experiment(const Engine& engine, const std::string& na
     const Impression& impression = served.impression;
     if (impression.experiment != name || !served.was_read()) return;
     if (!served.is_trusted) return void(++untrusted);
-    board.add(served.request.user_id, analysis::values_of(served, experiment.kind));
-    ++result.searches[impression.variant];
+    if (board.add_page(served, impression.variant)) ++result.searches[impression.variant];
     if (served.request.sort == Sort::relevance)
       settings_by_arm[impression.variant].insert({impression.config_version, impression.model});
     last = std::max(last, impression.time);

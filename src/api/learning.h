@@ -16,6 +16,12 @@ inline constexpr std::array<std::string_view, 4> kFunnelNames{"shown", "click", 
 inline constexpr std::array<std::string_view, kMeasures> kMeasureNames{"click", "contact", "hire", "ndcg5"};
 inline constexpr text::Names<Experiment::Kind, 2> kExperimentKindNames{"split", "interleave"};
 
+inline constexpr text::Names<TrainReport::Outcome, 3> kTrainingOutcomeNames{"cannot_tell", "better", "worse"};
+inline constexpr text::Names<Preference, 3> kPreferenceNames{"mixed", "higher", "lower"};
+
+// The positions of a trained model's inputs, the most important first.
+std::vector<std::size_t> by_importance(const TrainReport& report);
+
 Event::Type parse_event_type(std::string_view name, const std::string& field);
 
 // One event, or a list of them.
@@ -31,6 +37,8 @@ namespace cerca::json {
 std::string date_text(std::chrono::local_days date);
 // The id, centre and corners of an H3 cell, without the braces.
 void write_cell_fields(Writer& out, Cell cell);
+
+void write_difference(Writer& out, const Difference& difference);
 
 void write(Writer& out, const ModelInfo& model);
 void write(Writer& out, const TrainReport& report);

@@ -1,13 +1,17 @@
 #include "api/learning.h"
 
+#include <numeric>
+
+std::vector<std::size_t> cerca::api::by_importance(const TrainReport& report) {
+  std::vector<std::size_t> inputs(report.inputs.size());
+  std::ranges::iota(inputs, 0);
+  std::ranges::stable_sort(inputs, std::greater(),
+                           [&](std::size_t input) { return report.importance[input]; });
+  return inputs;
+}
+
 namespace cerca::json {
 namespace {
-
-void write_difference(Writer& out, const Difference& difference) {
-  out.field("estimate", difference.estimate);
-  out.field("low", difference.low);
-  out.field("high", difference.high);
-}
 
 void write_estimated(Writer& out, const Estimated& estimated) {
   out.field("value", estimated.value);
@@ -27,6 +31,12 @@ void write_quality(Writer& out, const RankerQuality& quality) {
 
 }  // namespace
 
+void write_difference(Writer& out, const Difference& difference) {
+  out.field("estimate", difference.estimate);
+  out.field("low", difference.low);
+  out.field("high", difference.high);
+}
+
 void write(Writer& out, const ModelInfo& model) {
   out.object([&] {
     out.field("id", model.id);
@@ -35,6 +45,7 @@ void write(Writer& out, const ModelInfo& model) {
     out.field("trees", model.trees);
     out.field("depth", model.depth);
     out.field("live", model.live);
+    out.field_if("report", model.report);
   });
 }
 
@@ -46,10 +57,13 @@ void write(Writer& out, const TrainReport& report) {
     out.field("results_needed", report.results_needed);
     out.field("positives", report.positives);
     out.field("verdict", report.verdict);
+    out.field("outcome", api::kTrainingOutcomeNames[report.outcome]);
+    out.field("more_searches_needed", report.more_searches_needed);
     out.field("trained", report.trained);
     out.field("promoted", report.promoted);
     if (!report.trained) return;
     out.field("model", report.model);
+    out.field("compared_with", report.compared_with);
     out.field("trees", report.trees);
     out.field("depth", report.depth);
     out.field("held_out_searches", report.held_out_searches);
@@ -58,7 +72,17 @@ void write(Writer& out, const TrainReport& report) {
                 [&](const RankerQuality& quality) { write_quality(out, quality); });
     out.key("importance").object([&] {
       for (std::size_t i = 0; i < report.importance.size(); ++i)
-        out.field(feature_table()[i].name, Rounded{report.importance[i], 4});
+        out.escaped_key(report.inputs[i]).value(Rounded{report.importance[i], 4});
+    });
+    out.objects("features", api::by_importance(report), [&](std::size_t i) {
+      out.field("name", report.inputs[i]);
+      out.field("importance", Rounded{report.importance[i], 4});
+      out.field("prefers", api::kPreferenceNames[report.preferences[i]]);
+    });
+    out.objects("groups", report.groups, [&](const GroupTrial& trial) {
+      out.field("name", kFeatureGroupNames[std::to_underlying(trial.group)]);
+      out.field("used", trial.is_used);
+      out.field("z", trial.z);
     });
     out.field("z_raw", report.z_raw);
     out.field("z_centered", report.z_centered);

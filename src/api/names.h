@@ -21,8 +21,9 @@ using schema::kNoticeNames;
 inline constexpr text::Names<files::ExportFormat, 5> kExportFormatNames{"jsonl", "csv", "tsv", "xlsx",
                                                                         "geojson"};
 inline constexpr text::Names<files::LogFormat, 3> kLogFormatNames{"csv", "letor", "jsonl"};
-inline constexpr text::Names<Taste, 7> kTasteNames{"thrifty",  "careful", "interacting", "neighborly",
-                                                   "exacting", "formula", "position"};
+inline constexpr text::Names<Taste, 9> kTasteNames{"thrifty",    "careful",   "interacting",
+                                                   "neighborly", "exacting",  "formula",
+                                                   "position",   "returning", "seasoned"};
 inline constexpr text::Names<Diagnosis::Rule, 12> kRuleNames{
     "inactive", "name",       "excluded", "trade", "radius",    "service_radius",
     "rings",    "min_rating", "price",    "tags",  "available", "filter"};

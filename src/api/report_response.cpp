@@ -15,6 +15,24 @@ void write_day(Writer& out, const Day& day) {
   out.field("ndcg5", day.ndcg.count > 0 ? std::optional(Rounded{day.ndcg.mean(), 4}) : std::nullopt);
 }
 
+void write_worth(Writer& out, const ModelWorth& worth) {
+  out.field("verdict", worth.verdict);
+  for (const auto& [name, side] : {std::pair{"formula", 0UZ}, {"model", 1UZ}}) {
+    out.key(name).object([&] {
+      out.field("users", worth.users[side]);
+      out.field("searches", worth.searches[side]);
+      out.field("contact", worth.contacts.means[side]);
+      out.field("hire", worth.hires.means[side]);
+    });
+  }
+  out.key("differences").object([&] {
+    for (const auto& [name, difference] :
+         {std::pair{"contact", worth.contacts.difference}, {"hire", worth.hires.difference}}) {
+      if (difference) out.key(name).object([&] { write_difference(out, *difference); });
+    }
+  });
+}
+
 }  // namespace
 
 std::string date_text(std::chrono::local_days date) {
@@ -50,6 +68,13 @@ void write(Writer& out, const Report& report) {
       out.field("words", words.words);
       out.field("searches", words.searches);
     });
+    out.objects("proposed_synonyms", report.proposed_synonyms, [&](const ProposedSynonym& synonym) {
+      out.field("words", synonym.words);
+      out.field("category", synonym.category);
+      out.text_or_null("subcategory", synonym.subcategory);
+      out.field("users", synonym.users);
+    });
+    if (report.model_worth) out.key("model_worth").object([&] { write_worth(out, *report.model_worth); });
     out.key("exposure").object([&] {
       out.field("active_providers", report.exposure.active_providers);
       out.field("providers_shown", report.exposure.providers_shown);

@@ -124,6 +124,7 @@ void write(Writer& out, const SearchResult& result) {
     out.field("score", Rounded{result.score, 6});
     out.field_if("model_score", result.model_score);
     if (result.explored) out.field("explored", true);
+    if (result.hired_before) out.field("hired_before", true);
     out.field("distance_km", Rounded{result.distance_km, 3});
     out.field("category", result.category);
     out.text_or_null("subcategory", result.subcategory);
@@ -145,6 +146,10 @@ void write(Writer& out, const SearchResult& result) {
       out.field("weights", result.explanation->weights);
       out.field("gate", result.explanation->gate);
       out.field("features", result.explanation->features);
+      out.key("more_features").object([&] {
+        for (const auto& [name, value] : result.explanation->more_features)
+          out.escaped_key(name).value(value);
+      });
     }
   });
 }
@@ -184,6 +189,7 @@ void write(Writer& out, const SearchResponse& response) {
     out.text_or_null("search_id", response.search_id);
     out.text_or_null("next_cursor", response.next_cursor);
     out.field("radius_km", response.radius_km);
+    if (!response.variant.empty()) out.field("variant", response.variant);
     if (response.understood) {
       out.key("understood").object([&] {
         out.text_or_null("name", response.understood->name);

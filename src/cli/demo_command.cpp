@@ -18,6 +18,8 @@ namespace {
 
 using std::chrono::days;
 
+constexpr std::size_t kUsers = 1500;
+
 // What real users also do: ask from beyond the city, and for things that are no service.
 void add_misses(Engine& engine) {
   const std::tuple<Place, const char*, int> misses[] = {
@@ -34,12 +36,12 @@ void add_misses(Engine& engine) {
 SearchResponse play_history(const std::string& db, std::size_t providers) {
   const Time now = text::now();
   // In memory, so that a slow disk is not waited for at each rating.
-  Simulation simulation(":memory:", 1, Taste::thrifty, now - days(42), now, nullptr, providers);
+  Simulation simulation(":memory:", 1, Taste::returning, now - days(42), now, nullptr, providers);
   Engine& engine = simulation.engine();
   notice(
       fmt::format("Made a synthetic marketplace of {} providers in Cali. Simulating six weeks of customers…",
                   grouped(providers)));
-  simulation.run(5000, days(21), 4000);
+  simulation.run(6000, days(21), kUsers);
   const TrainReport training = train(engine);
   notice(fmt::format("Trained on {} simulated searches: {}.", grouped(training.searches), training.verdict));
   if (training.model) {
@@ -49,7 +51,7 @@ SearchResponse play_history(const std::string& db, std::size_t providers) {
          .variants = {{{"control", "{}"},
                        {"model", fmt::format(R"({{"learning":{{"model":{}}}}})", *training.model)}}}});
   }
-  simulation.run(6000, days(21), 4000);
+  simulation.run(6000, days(21), kUsers);
   if (training.model)
     notice("Tested it on half of the simulated users. The verdict: " +
            evaluate_experiment(engine, "model-against-formula").verdict + ".");

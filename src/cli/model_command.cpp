@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <climits>
 
@@ -6,6 +7,7 @@
 #include "cli/command.h"
 #include "cli/input_files.h"
 #include "cli/output.h"
+#include "cli/training_output.h"
 
 namespace cerca::cli {
 namespace {
@@ -20,6 +22,28 @@ int print_models(const Arguments& arguments) {
     table.add({std::to_string(m.id), to_the_second(m.created_at), std::to_string(m.trees),
                std::to_string(m.depth), m.origin, m.live ? "live" : ""});
   arguments.wants_json() ? print_json_field("models", models) : table.print();
+  return 0;
+}
+
+int show_model(const Arguments& arguments) {
+  const Engine engine = arguments.open_to_read();
+  const std::int64_t id = arguments.has("ID") ? arguments.integer("ID", 0, 1, INT_MAX) : live_model(engine);
+  if (id == kFormula) throw Error("no_live_model", {{"field", "model"}});
+  const std::vector<std::string> inputs = load_model(engine, id).inputs;
+  const std::vector<ModelInfo> models = list_models(engine);
+  const ModelInfo& model = *std::ranges::find(models, id, &ModelInfo::id);
+  if (arguments.wants_json()) {
+    print_json([&](json::Writer& out) {
+      out.field("model", model);
+      out.field("inputs", inputs);
+    });
+    return 0;
+  }
+  print(fmt::format("Model {}, {} at {}, is {}live.", id, model.origin, to_the_second(model.created_at),
+                    model.live ? "" : "not "));
+  if (model.report) print_training(*model.report, arguments);
+  if (!model.report || arguments.has(kStatistics.name))
+    print(fmt::format("Its inputs are {}", fmt::join(inputs, ",")));
   return 0;
 }
 
@@ -58,9 +82,14 @@ int run_rollback(const Arguments& arguments) {
 Command model_command() {
   return {
       .name = "model",
-      .summary = "List, export, import, promote and roll back models",
+      .summary = "List, show, export, import, promote and roll back models",
       .example = "cerca model export ranker.onnx",
       .subcommands = {{"list", "List them", "cerca model list", {}, print_models},
+                      {"show",
+                       "Print what training found of one",
+                       "cerca model show 1",
+                       {{"ID", "ID", "Which (the live one)"}, kStatistics},
+                       show_model},
                       {"export",
                        "Write one as ONNX",
                        "cerca model export ranker.onnx",

@@ -32,7 +32,7 @@ void print_report(const Report& report) {
   using Cells = std::vector<std::string>;
   print(fmt::format("{} {}searches since {}.", grouped(report.total.searches.reached[0]),
                     report.simulated ? "simulated " : "", to_the_second(report.since)));
-  if (report.days.empty()) return;
+  if (report.total.searches.reached[0] == 0) return;
   std::vector<Day> days = report.days;
   days.push_back(report.total);
   print_section(
@@ -53,6 +53,20 @@ void print_report(const Report& report) {
   print_section("Words that matched nothing", {"Words", ">Searches"},
                 report.unmatched_words | std::views::take(kRowsShown),
                 [](const UnmatchedWords& w) { return Cells{w.words, grouped(w.searches)}; });
+  print_section(
+      "Proposed synonyms: `cerca config add-synonym` accepts one",
+      {"Words", "Category", "Subcategory", ">Users"}, report.proposed_synonyms | std::views::take(kRowsShown),
+      [](const ProposedSynonym& s) { return Cells{s.words, s.category, s.subcategory, grouped(s.users)}; });
+  if (const auto& worth = report.model_worth) {
+    print_section("What the model is worth", {"Ranked by", ">Users", ">Searches", ">Contact", ">Hire"},
+                  std::array{0UZ, 1UZ}, [&](std::size_t side) {
+                    return Cells{side == 0 ? "the formula" : "the model", grouped(worth->users[side]),
+                                 grouped(worth->searches[side]),
+                                 fmt::format("{:.1f}%", 100 * worth->contacts.means[side]),
+                                 fmt::format("{:.1f}%", 100 * worth->hires.means[side])};
+                  });
+    print(fmt::format("Verdict: {}.", worth->verdict));
+  }
   const Exposure& exposure = report.exposure;
   print(
       fmt::format("\n{} of {} active providers were shown. The most shown tenth had {:.0f}% of the "

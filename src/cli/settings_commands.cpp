@@ -6,6 +6,7 @@
 #include "api/names.h"
 #include "api/responses.h"
 #include "cerca/files.h"
+#include "cerca/report.h"
 #include "cli/command.h"
 #include "cli/input_files.h"
 #include "cli/output.h"
@@ -20,9 +21,7 @@ std::optional<std::int64_t> version_in(const Arguments& arguments) {
                                   : std::nullopt;
 }
 
-int save_config(const Arguments& arguments, Engine engine, const ConfigChange& change) {
-  const std::int64_t before = engine.config().version;
-  const ConfigVersion saved = engine.configure(change);
+int print_saved(const Arguments& arguments, std::int64_t before, const ConfigVersion& saved) {
   if (arguments.wants_json()) print_raw(saved.json);
   if (!saved.notice.empty()) notice("Note: " + saved.notice + ".");
   notice(fmt::format(
@@ -30,6 +29,19 @@ int save_config(const Arguments& arguments, Engine engine, const ConfigChange& c
       saved.version == before ? "Nothing changed: the configuration is still" : "The configuration is now",
       saved.version));
   return 0;
+}
+
+int save_config(const Arguments& arguments, Engine engine, const ConfigChange& change) {
+  const std::int64_t before = engine.config().version;
+  return print_saved(arguments, before, engine.configure(change));
+}
+
+int run_add_synonym(const Arguments& arguments) {
+  Engine engine = arguments.open_to_read();
+  const std::int64_t before = engine.config().version;
+  return print_saved(arguments, before,
+                     add_synonym(engine, arguments.text("WORDS"), arguments.text("--category"),
+                                 arguments.text("--subcategory")));
 }
 
 int get_config(const Arguments& arguments) {
@@ -107,6 +119,13 @@ Command config_command() {
                            {{"FILE", "FILE", "The file, or - for standard input", required},
                             {"--replace", "", "Return whatever the file leaves out to its default"}},
                            set_config},
+                          {"add-synonym",
+                           "Let some words mean a trade",
+                           "cerca config add-synonym gasfiter --category plomería",
+                           {{"WORDS", "WORDS", "In quotes, if there are several", required},
+                            {"--category", "NAME", "The trade's category", required},
+                            {"--subcategory", "NAME", "Its subcategory, if the words mean only that"}},
+                           run_add_synonym},
                           {"history", "List its versions", "cerca config history", {}, list_versions},
                           {"restore",
                            "Save an earlier version as the newest",

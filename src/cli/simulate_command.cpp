@@ -16,8 +16,8 @@ int run_simulate(const Arguments& arguments) {
   const auto taste =
       as_usage([&] { return api::kTasteNames.parse(arguments.text("--taste", "thrifty"), "--taste"); });
   const auto searches = static_cast<std::size_t>(arguments.integer("--searches", 3000, 1, 100'000'000));
-  const auto users = static_cast<std::size_t>(
-      arguments.integer("--users", static_cast<int>(searches / 2 + 1), 1, 100'000'000));
+  const auto users = static_cast<std::size_t>(arguments.integer(
+      "--users", static_cast<int>(searches / (comes_back(taste) ? 12 : 2) + 1), 1, 100'000'000));
   const auto seed = static_cast<std::uint64_t>(arguments.integer("--seed", 1, 0, INT_MAX));
   const std::string db = arguments.text("--into", arguments.db());
   const std::optional<Engine> original =
@@ -62,8 +62,10 @@ Command simulate_command() {
           "cerca simulate --db trial.db --searches 3000",
           {{"--into", "FILE", "Run them in this new store, on a copy of --db's providers"},
            {"--searches", "N", "How many (3000)"},
-           {"--users", "N", "Among how many users (half as many)"},
-           {"--taste", "TASTE", "thrifty, careful, interacting, neighborly, exacting, formula or position"},
+           {"--users", "N", "Among how many users (half as many, or a twelfth if they come back)"},
+           {"--taste", "TASTE",
+            "thrifty, careful, interacting, neighborly, exacting, formula or position; or, of those who come "
+            "back, returning or seasoned"},
            {"--seed", "N", "The same seed gives the same customers (1)"}},
           run_simulate};
 }

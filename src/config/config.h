@@ -114,14 +114,17 @@ struct Learning {
   double promotion_z = 0;
   std::optional<std::chrono::milliseconds> retrain_interval;
   Exclusions exclusions;
-  bool trusts_anyone = false;  // Otherwise only searches that were vouched for teach anything.
+  bool trusts_anyone = false;                // Otherwise only searches that were vouched for teach anything.
+  double holdout = 0;                        // The share of users who keep the formula.
+  std::vector<FeatureGroup> feature_groups;  // Those that training may take, besides the basic one.
 };
 
 struct Config {
   std::string json;  // The whole document, defaults included.
 
   Market market;
-  std::vector<DeclaredField> fields;  // By name.
+  std::vector<DeclaredField> fields;        // By name.
+  std::vector<std::string> learned_fields;  // Kept apart, since `learn` is no concern of the index's.
   double radius_km = 0;
   double widen_max_km = 0;
   Privacy privacy;

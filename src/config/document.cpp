@@ -107,6 +107,8 @@ ConfigPtr varied(const Config& base, std::string_view patch) {
   for (const char* key : {"market", "fields", "privacy", "priors", "price", "log", "console"}) {
     if (changed.contains(key)) throw Error("setting_cannot_vary", {{"field", key}});
   }
+  if (variant->learning.holdout != base.learning.holdout)
+    throw Error("setting_cannot_vary", {{"field", "learning.holdout"}});
   return variant;
 }
 

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "config/setting.h"
+#include "text/fold.h"
 
 namespace cerca::config {
 namespace {
@@ -40,6 +41,25 @@ std::string overlaid(std::string_view document, std::string_view patch) {
 
 std::string inverse_of(std::string_view patch, std::string_view document) {
   return inverse(Json::parse(patch), Json::parse(document)).dump();
+}
+
+std::string patch_adding_synonym(std::string_view document, const std::string& words,
+                                 const std::string& category, const std::string& subcategory) {
+  Json catalog = Json::parse(document).at("catalog");
+  const auto is_same = [](const Json& stored, std::string_view name) {
+    return text::fold(stored.is_string() ? stored.get<std::string>() : "") == text::fold(name);
+  };
+  auto entry = std::find_if(catalog.begin(), catalog.end(), [&](const Json& each) {
+    return is_same(each.at("category"), category) && is_same(each.value("subcategory", Json()), subcategory);
+  });
+  if (entry == catalog.end()) {
+    entry = catalog.insert(entry, Json{{"category", category}});
+    if (!subcategory.empty()) (*entry)["subcategory"] = subcategory;
+  }
+  Json& synonyms = (*entry)["synonyms"];
+  if (std::none_of(synonyms.begin(), synonyms.end(), [&](const Json& each) { return is_same(each, words); }))
+    synonyms.push_back(words);
+  return Json{{"catalog", catalog}}.dump();
 }
 
 }  // namespace cerca::config

@@ -20,4 +20,8 @@ std::string overlaid(std::string_view document, std::string_view patch);
 // The patch that gives back what `document` has where `patch` would change it.
 std::string inverse_of(std::string_view patch, std::string_view document);
 
+// The whole catalog of `document`, with one more synonym for a trade.
+std::string patch_adding_synonym(std::string_view document, const std::string& words,
+                                 const std::string& category, const std::string& subcategory);
+
 }  // namespace cerca::config

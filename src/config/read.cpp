@@ -51,9 +51,10 @@ void read_fields(const Setting& in, Config& config) {
     field.allow_only(Keys{"type", "learn"});
     if (field["type"].is_null()) field["type"].refuse("required");
     config.fields.push_back({name, field["type"].choice(DeclaredField::kTypeNames)});
-    const bool is_learned = !field["learn"].is_null() && field["learn"].boolean();
-    if (is_learned && config.fields.back().type == DeclaredField::Type::text)
-      field["learn"].refuse("text_is_not_learned");
+    if (field["learn"].is_null() || !field["learn"].boolean()) continue;
+    if (config.fields.back().type == DeclaredField::Type::text) field["learn"].refuse("text_is_not_learned");
+    if (name.contains('=')) field["learn"].refuse("learned_name_has_equals");
+    config.learned_fields.push_back(name);
   }
 }
 
@@ -196,6 +197,10 @@ Learning read_learning(const Setting& in, const Market& market) {
   learning.max_results = static_cast<std::size_t>(
       in["max_results"].integer(static_cast<int>(learning.min_results), 100'000'000));
   learning.trusts_anyone = in["trust"].choice(text::Names<bool, 2>{"vouched", "anyone"});
+  learning.holdout = in["holdout"].number(0, 0.5);
+  for (const Setting& group : in["features"].items())
+    learning.feature_groups.push_back(
+        group.choice(text::Names<FeatureGroup, kFeatureGroupNames.size()>{kFeatureGroupNames}));
   if (in["model"].is_number()) {
     learning.model = in["model"].integer(1, 1'000'000'000);
   } else if (in["model"].choice(text::Names<bool, 2>{"live", "formula"})) {

@@ -45,7 +45,8 @@ Core::Core(std::unique_ptr<store::Backend> backend, OpenOptions options)
 Engine Core::open(std::unique_ptr<store::Backend> backend, OpenOptions options) {
   // A callback may drop the last Engine, and a thread cannot wait for its own end.
   const auto destroy = [](const Core* last) {
-    if (last->is_on_writer_thread() || (last->has_log_ && last->log_->is_on_own_thread())) {
+    if (last->is_on_writer_thread() || (last->has_log_ && last->log_->is_on_own_thread()) ||
+        (last->has_keeper_ && last->keeper_->is_on_own_thread())) {
       std::thread([last] { delete last; }).detach();
     } else {
       delete last;
@@ -60,6 +61,8 @@ Engine Core::open(std::unique_ptr<store::Backend> backend, OpenOptions options) 
 
 Core::~Core() {
   log_.reset();
+  // A server does not linger, since it or a replica will take up what is left.
+  if (keeper_) keeper_->stop(!options_.maintain);
   const std::lock_guard lock(mutex_);
   stopping_ = true;
   changed_.notify_one();
@@ -76,8 +79,17 @@ LogWriter& Core::log() {
   std::call_once(log_started_, [this] {
     log_.emplace(*backend_, options_, reader());
     has_log_ = true;
+    record_keeper();
   });
   return *log_;
+}
+
+RecordKeeper& Core::record_keeper() {
+  std::call_once(keeper_started_, [this] {
+    keeper_.emplace(*this);
+    has_keeper_ = true;
+  });
+  return *keeper_;
 }
 
 void Core::flush_log() {

@@ -10,6 +10,7 @@
 #include "engine/demand.h"
 #include "engine/follower.h"
 #include "engine/log_writer.h"
+#include "engine/record_keeper.h"
 #include "engine/session.h"
 
 namespace cerca::engine {
@@ -44,6 +45,9 @@ class Core {
   LogWriter& log();
   // So that a reader in this process sees all that was queued.
   void flush_log();
+
+  // The first call starts its thread, and so does that of `log`.
+  RecordKeeper& record_keeper();
 
   Demand& demand() { return demand_; }
 
@@ -119,6 +123,9 @@ class Core {
   std::once_flag log_started_;
   std::atomic<bool> has_log_ = false;
   std::optional<LogWriter> log_;
+  std::once_flag keeper_started_;
+  std::atomic<bool> has_keeper_ = false;
+  std::optional<RecordKeeper> keeper_;
   Demand demand_;
 };
 

@@ -68,7 +68,7 @@ std::shared_ptr<const Demand::Counts> Demand::count(const Source& source) {
           batch.body, batch.format,
           [&](const SearchRequest& request, const Impression& impression, std::string_view) {
             ++searches;
-            if (!request.prefix && !impression.category.empty() && !impression.shown.empty() &&
+            if (is_read(request) && !impression.category.empty() && !impression.shown.empty() &&
                 (impression.is_vouched || source.trusts_anyone))
               sought.add(request, impression);
           });

@@ -21,6 +21,12 @@ Outcome apply_any(Session& session, const Write& change) {
   return std::visit([&](const auto& write) { return engine::apply(session, write); }, change);
 }
 
+// Even with no log, a rating says whom its user has hired.
+void follow_if_rating(engine::Core& core, const Write& change) {
+  if (std::holds_alternative<Rating>(change) || std::holds_alternative<WithdrawRating>(change))
+    core.record_keeper();
+}
+
 }  // namespace
 
 Engine Engine::open(const std::string& db, OpenOptions options) {
@@ -77,12 +83,14 @@ void Engine::for_each_provider(const std::function<void(const Provider&)>& visit
 }
 
 Outcome Engine::write(Write change) {
+  follow_if_rating(*core_, change);
   Outcome outcome{};
   core_->run_and_wait({.apply = [&](Session& session) { outcome = apply_any(session, change); }});
   return outcome;
 }
 
 void Engine::write(Write change, WriteCallback done) {
+  follow_if_rating(*core_, change);
   const auto pending = std::make_shared<std::pair<Write, Outcome>>(std::move(change), Outcome{});
   core_->submit({[pending](Session& session) { pending->second = apply_any(session, pending->first); },
                  [pending, done = std::move(done)](const std::exception_ptr& failure) {

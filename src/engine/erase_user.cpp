@@ -90,7 +90,10 @@ std::size_t Engine::erase_user(const std::string& user_id) {
   text::check_id("user_id", user_id);
   core_->flush_log();
   // The fact comes first. Whoever writes after it obeys it, and what was written before is swept here.
-  core_->commit([&](engine::Session& session) { engine::add_erasure(session, user_id); });
+  core_->commit([&](engine::Session& session) {
+    engine::add_erasure(session, user_id);
+    engine::forget_user(session, user_id);
+  });
   Sweep sweep(core_->backend(), user_id);
   const std::size_t removed = sweep.run();
   for (const auto& copy : core_->backend().kept_copies()) {

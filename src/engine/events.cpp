@@ -35,7 +35,7 @@ void Engine::record(std::span<const Event> events, RecordCallback done) {
     // It counts by its search, so it is kept like those that were vouched for themselves.
     if (const auto id =
             worth == store::Worth::unvouched ? search_log::SearchId::parse(event.search_id) : std::nullopt;
-        id && id->sealed(core_->snapshot()->state->secret).serial == id->serial)
+        id && id->is_sealed(core_->snapshot()->state->secret))
       worth = store::Worth::usual;
     must_be_durable = must_be_durable || event.type != Event::Type::click;
   }
@@ -48,6 +48,13 @@ void Engine::record(std::span<const Event> events, RecordCallback done) {
 }
 
 void flush_log(const Engine& engine) { Core::of(engine).flush_log(); }
+
+void update_records(const Engine& engine) {
+  flush_log(engine);
+  Core::of(engine).record_keeper().catch_up();
+  // Another process may have done the work.
+  Core::of(engine).run_and_wait({.alone = true});
+}
 
 LogStatus log_status(const Engine& engine) {
   const engine::LogWriter& log = Core::of(engine).log();

@@ -2,6 +2,7 @@
 
 #include <malloc.h>
 
+#include "engine/feedback_writes.h"
 #include "text/assert.h"
 
 namespace cerca::engine {
@@ -9,26 +10,25 @@ namespace {
 
 using store::Kind;
 
-// Applies the feed after `seq` to each index. Doing so twice is harmless. Returns whether a key or a setting
-// changed.
-bool replay(store::Store& store, store::Seq seq, std::ranges::range auto&& indexes) {
-  bool changes_state = false;
+// Applies the feed after `seq` to each index, and gives `take_other` what is no provider. Doing so twice is
+// harmless.
+void replay(store::Store& store, store::Seq seq, store::KindSet kinds, std::ranges::range auto&& indexes,
+            const store::Visitor& take_other = {}) {
   ProviderRecord decoded;
-  store.scan_since(seq, [&](const store::Record& record) {
-    changes_state = changes_state || record.kind == Kind::setting || record.kind == Kind::key;
-    if (record.kind != Kind::provider) return;
+  store.scan_since(seq, kinds, [&](const store::Record& record) {
+    if (record.kind != Kind::provider) return take_other(record);
     decode_provider(record.key, record.body, decoded);
     for (index::Writer& index : indexes)
       decoded.deleted ? index.remove(record.key) : index.upsert(decoded.provider);
   });
   for (index::Writer& index : indexes) index.commit();
-  return changes_state;
 }
 
 // After a large import, building again is quicker.
-bool is_too_long_to_replay(store::Seq records, const index::Index& onto) {
+bool is_too_long_to_replay(store::Store& store, store::Seq from, store::Seq to, const index::Index& onto) {
   constexpr store::Seq kAlwaysReplayed = 1000;
-  return records > std::max(kAlwaysReplayed, static_cast<store::Seq>(onto.provider_count) / 4);
+  const store::Seq most = std::max(kAlwaysReplayed, static_cast<store::Seq>(onto.provider_count) / 4);
+  return to - from > most && store.count_since(from, Kind::provider) > most;
 }
 
 }  // namespace
@@ -71,20 +71,33 @@ Follower::Progress Follower::catch_up(store::Store& store) {
   return progress_;
 }
 
-// Brings `indexes_` and `state_` to `seq`, or drops the indexes.
+// Brings `indexes_`, `records_` and `state_` to `seq`, or drops the indexes.
 void Follower::read_feed(store::Store& store, store::Seq seq) {
-  if (!state_ || !snapshot() || is_too_long_to_replay(seq - seq_, snapshot()->view().index)) indexes_.clear();
-  if (!indexes_.empty() && !replay(store, seq_, indexes_)) return;
+  if (!state_ || !snapshot()) {
+    indexes_.clear();
+    records_ = load_feedback(store);
+  } else {
+    if (!indexes_.empty() && is_too_long_to_replay(store, seq_, seq, snapshot()->view().index))
+      indexes_.clear();
+    const store::KindSet of_state = bit_of(Kind::setting) | bit_of(Kind::key);
+    bool changes_state = false;
+    replay(store, seq_, of_state | kinds_of_feedback() | (indexes_.empty() ? 0 : bit_of(Kind::provider)),
+           indexes_, [&](const store::Record& record) {
+             changes_state = changes_state || (bit_of(record.kind) & of_state) != 0;
+             follow_record(record, records_);
+           });
+    if (!changes_state) return;
+  }
   const auto state = state_ ? std::make_shared<State>(*state_) : std::make_shared<State>();
   state->refresh(store, options_);
   state_ = state;
 }
 
 void Follower::adopt(store::Store& store, BuiltIndex built, store::Seq seq) {
-  if (built.seq > seq || is_too_long_to_replay(seq - built.seq, built.writer.index()) ||
+  if (built.seq > seq || is_too_long_to_replay(store, built.seq, seq, built.writer.index()) ||
       find_index(built.writer.index().settings) != nullptr)
     return;
-  replay(store, built.seq, std::span(&built.writer, 1));
+  replay(store, built.seq, bit_of(Kind::provider), std::span(&built.writer, 1));
   indexes_.push_back(std::move(built.writer));
 }
 
@@ -119,7 +132,7 @@ std::vector<search::View> Follower::make_views(const Snapshot* last) {
     const index::Index* index = index_to_serve(arm, last);
     // On another variant's index, its searches would count for the wrong side.
     if (index == nullptr) return {views.front()};
-    search::View view = state_->view(state_->arms[arm], *index);
+    search::View view = state_->view(state_->arms[arm], *index, records_);
     const search::View* before = last != nullptr && arm < last->views.size() ? &last->views[arm] : nullptr;
     if (before != nullptr && before->config == view.config && &before->index.trades() == &view.index.trades())
       view.cache = before->cache;

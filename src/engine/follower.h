@@ -13,7 +13,8 @@ namespace cerca::engine {
 //
 // Invariants, between calls:
 // - Each of `indexes_` has every provider as of `seq_`, and no two have the same settings.
-// - The snapshot has the keys and settings as of `seq_`. An arm whose own index is still being built is
+// - The snapshot has the keys, settings and records as of `seq_`. An arm whose own index is still being built
+// is
 //   served from the index that it had.
 class Follower {
  public:
@@ -53,6 +54,7 @@ class Follower {
   std::shared_ptr<const State> state_;
   // More than one only while arms differ in their index's settings, or these are changing.
   std::list<index::Writer> indexes_;
+  feedback::Records records_;
   Progress progress_ = Progress::providers_lag;
   MeanPriceKeeper mean_prices_;
   bool mean_prices_lag_ = false;

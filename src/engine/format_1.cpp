@@ -102,7 +102,7 @@ class Format1Reader {
 // Every tag was public in format 1, and apps may filter by them.
 std::string patch_for_public_tags(store::Store& store) {
   std::set<std::string> tags;
-  store.scan_since(0, [&](const store::Record& record) {
+  store.scan_since(0, store::kEveryKind, [&](const store::Record& record) {
     if (record.kind == store::Kind::provider && !record.body.empty())
       tags.insert_range(Format1Reader(record.body).decoded<ProviderRecord>().provider.tags);
   });
@@ -138,6 +138,7 @@ std::string upgraded_body(const store::Record& record, const std::string& config
       if (record.key == kProvidersPositionKey || record.key == kWeightsPositionKey)
         return reader.upgraded<SyncPosition>();
       break;
+    default: break;  // Format 1 had no other.
   }
   // The rest are one plain value each.
   return std::string(record.body);

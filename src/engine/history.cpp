@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <boost/unordered/unordered_flat_map.hpp>
-#include <cmath>
 #include <ranges>
 
 #include "cerca/log.h"
@@ -21,16 +20,6 @@ std::optional<std::uint64_t> serial_of(std::string_view search_id) {
 }
 
 Label label_of_hire(std::optional<double> stars) { return stars >= 4 ? kHireRatedWell : kHire; }
-
-// A search may have been logged by a release with fewer features, or more.
-void fit_to_feature_table(Impression& impression) {
-  const std::size_t width = feature_table().size();
-  if (impression.feature_values.size() == impression.shown.size() * width) return;
-  std::vector<float> fitted(impression.shown.size() * width, NAN);
-  for (std::size_t i = 0; i < impression.shown.size(); ++i)
-    std::ranges::copy(impression.features(i) | std::views::take(width), &fitted[i * width]);
-  impression.feature_values = std::move(fitted);
-}
 
 // A hire often closes in a chat, days later, where nobody has the search's id.
 void join_to_searches(std::span<Interaction> interactions, std::chrono::days window, const auto& scan) {
@@ -53,7 +42,7 @@ void join_to_searches(std::span<Interaction> interactions, std::chrono::days win
 
   scan([&](const SearchRequest& request, const Impression& impression) {
     const auto theirs = waiting.find(request.user_id);
-    if (theirs == waiting.end() || request.prefix) return;
+    if (theirs == waiting.end() || !is_read(request)) return;
     const SearchMark mark{impression.time, impression.serial};
     for (const ShownResult& shown : impression.shown) {
       const auto found = theirs->second.find(shown.provider_id);
@@ -67,12 +56,10 @@ void join_to_searches(std::span<Interaction> interactions, std::chrono::days win
     }
   });
 
-  // Callers write times to the second, and their clocks are not ours.
-  constexpr std::chrono::seconds kClockSlack(5);
   for (std::vector<Gap>& gaps : timelines) {
     for (std::optional<SearchMark> after; const Gap& gap : gaps | std::views::reverse) {
       if (gap.earliest_after) after = gap.earliest_after;
-      if (after && after->time <= time_of(gap) + kClockSlack) gap.ends_at->search = after->serial;
+      if (after && after->time <= time_of(gap) + search_log::kClockSlack) gap.ends_at->search = after->serial;
     }
     for (std::optional<SearchMark> before; const Gap& gap : gaps) {
       if (gap.latest_before) before = gap.latest_before;
@@ -88,7 +75,6 @@ struct SearchHistory::Searches {
     if (!log) return;
     const auto take = [&](const SearchRequest& request, Impression& impression, std::string_view /*record*/) {
       if (impression.time < since) return;
-      fit_to_feature_table(impression);
       visit(request, impression);
     };
     log->scan(LogKind::searches, since, [&](const store::LogBatch& batch) {
@@ -130,7 +116,12 @@ SearchHistory::SearchHistory(const Engine& engine, Time since)
   for (Interaction& each : interactions_) {
     if (!each.is_vouched && !trusts_anyone_) each.user_id.clear();
   }
+  std::vector<const Interaction*> unnamed_hires;
+  for (const Interaction& each : interactions_) {
+    if (each.label >= kHire && !each.search && !each.user_id.empty()) unnamed_hires.push_back(&each);
+  }
   join_by_user(current.config->log.join_window);
+  if (!unnamed_hires.empty()) join_repeated_hires(unnamed_hires);
   const auto joined =
       std::ranges::partition(interactions_, [](const Interaction& each) { return !each.search; });
   unjoined_count_ = interactions_.size() - joined.size();
@@ -148,6 +139,49 @@ void SearchHistory::join_by_user(std::chrono::days window) {
   });
   if (passed_over_any)
     join_to_searches(interactions_, window, [&](const auto& visit) { searches_->scan(visit); });
+}
+
+// The user may have searched again between two reports of one hire. Those that named no search go with the
+// other.
+void SearchHistory::join_repeated_hires(std::span<const Interaction* const> sorted_unnamed) {
+  boost::unordered_flat_map<std::uint64_t, std::string> users_by_search;
+  std::vector<Interaction*> reports;
+  for (Interaction& each : interactions_) {
+    if (each.label < kHire) continue;
+    reports.push_back(&each);
+    if (each.user_id.empty() && each.search) users_by_search[*each.search];
+  }
+  if (!users_by_search.empty()) {
+    searches_->scan([&](const SearchRequest& request, const Impression& impression) {
+      const auto user = users_by_search.find(impression.serial);
+      if (user != users_by_search.end() && (impression.is_vouched || trusts_anyone_))
+        user->second = request.user_id;
+    });
+  }
+  const auto parties_of = [&](const Interaction* report) {
+    const std::string& user =
+        report->user_id.empty() && report->search ? users_by_search.at(*report->search) : report->user_id;
+    return std::tie(user, std::as_const(report->provider_id));
+  };
+  const auto is_named = [&](const Interaction* report) {
+    return !std::ranges::binary_search(sorted_unnamed, report);
+  };
+  std::ranges::sort(reports, {}, [&](const Interaction* report) {
+    return std::tuple_cat(parties_of(report), std::tuple(report->at, report->is_rating));
+  });
+  for (auto first = reports.begin(), end = first; first != reports.end(); first = end) {
+    bool is_rated = false;
+    do {
+      is_rated = is_rated || (*end)->stars;
+    } while (++end != reports.end() && parties_of(*end) == parties_of(*first) &&
+             repeats_hire(**end, (*first)->at, is_rated));
+    auto leader = std::find_if(first, end, is_named);
+    if (leader == end)
+      leader = std::find_if(first, end, [](const Interaction* report) { return report->search.has_value(); });
+    for (auto report = first; leader != end && report != end; ++report) {
+      if (!is_named(*report)) (*report)->search = (*leader)->search;
+    }
+  }
 }
 
 void SearchHistory::for_each(const std::function<void(const LabeledSearch&)>& visit) const {

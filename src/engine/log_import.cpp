@@ -92,6 +92,19 @@ bool store_rating(store::Store& store, const LoggedRating& logged) {
   return true;
 }
 
+void check_features(const Impression& impression) {
+  const MoreFeatures& more = impression.more_features;
+  const auto is_named = [&](std::uint32_t position) { return position < more.names.size(); };
+  const bool has_more_in_order =
+      more.ends.empty() ||
+      (more.ends.size() == impression.shown.size() && std::ranges::is_sorted(more.ends) &&
+       more.ends.back() == more.values.size() && more.name_positions.size() == more.values.size() &&
+       std::ranges::all_of(more.name_positions, is_named));
+  if (impression.feature_values.size() != impression.shown.size() * kFeatureNames.size() ||
+      !has_more_in_order)
+    throw Error("wrong_count_of_features", {{"field", "features"}});
+}
+
 void check_timed_event(const Event& event, Time now) {
   search_log::check_event(event, now);
   if (!event.at) throw Error("required", {{"field", "at"}});
@@ -121,10 +134,7 @@ void LogImporter::add(const SearchRequest& request, const Impression& impression
   text::check_time("search_id", impression.time);
   text::check_range("variant", impression.variant, 0, 1);
   text::check_range("position", impression.first_position, 1, kMaxPagingDepth + 1);
-  const std::size_t results = impression.shown.size();
-  const std::size_t values = impression.feature_values.size();
-  if (results > 0 && (values % results != 0 || values / results < kFeatureNames.size()))
-    throw Error("too_few_features", {{"field", "features"}});
+  check_features(impression);
   if (pending_->erasures.cover(request.user_id, impression.time)) return;
   std::string* bytes =
       pending_->searches.add(engine::worth_of(impression), impression.time, impression.serial);
@@ -159,6 +169,7 @@ LogImportSummary LogImporter::commit() {
     for (const LoggedRating& rating : ratings)
       ++(store_rating(session.store, rating) ? summary.ratings : summary.duplicates);
   });
+  Core::of(pending_->engine).record_keeper();
   return summary;
 }
 
@@ -173,6 +184,7 @@ void record_past_hires(Engine& engine, std::span<const Event> hires) {
   Core::of(engine).backend().connect_log(true)->append(
       {LogKind::events, now, now, batch, kStoreFormat, store::Worth::hire}, store::Log::Durability::power_cut,
       engine::leave_out_erased(Core::of(engine).reader()));
+  Core::of(engine).record_keeper();
 }
 
 }  // namespace cerca

@@ -40,12 +40,13 @@ class UpgradingStore final : public Store {
     }
     return body_ = migration_.body_of({kind, key, 0, old_->get(kind, key)});
   }
-  void scan_since(store::Seq seq, const store::Visitor& visit) override {
+  void scan_since(store::Seq seq, store::KindSet kinds, const store::Visitor& visit) override {
     for (const Migration::NewRecord& added : migration_.added) {
-      if (seq == 0) visit({added.kind, added.key, 0, added.body});
+      if (seq == 0 && (kinds & bit_of(added.kind)) != 0) visit({added.kind, added.key, 0, added.body});
     }
-    old_->scan_since(seq, upgrading(visit));
+    old_->scan_since(seq, kinds, upgrading(visit));
   }
+  std::int64_t count_since(store::Seq seq, store::Kind kind) override { return old_->count_since(seq, kind); }
   void scan_page(store::Kind kind, std::string_view first_key, std::size_t count,
                  const store::Visitor& visit) override {
     old_->scan_page(kind, first_key, count, upgrading(visit));
@@ -101,7 +102,7 @@ std::size_t count_records(Backend& backend) {
   const auto store = backend.connect();
   const store::Transaction reading(*store, Access::read);
   std::size_t count = 0;
-  store->scan_since(0, [&](const Record&) { ++count; });
+  store->scan_since(0, store::kEveryKind, [&](const Record&) { ++count; });
   return count;
 }
 
@@ -114,7 +115,7 @@ void convert_records(const std::shared_ptr<Backend>& old, Store& writer,
   const auto reader = upgraded->connect();
   const store::Transaction reading(*reader, Access::read);
   std::size_t done = 0;
-  reader->scan_since(0, [&](const Record& record) {
+  reader->scan_since(0, store::kEveryKind, [&](const Record& record) {
     if (++done % 4096 == 0) on_progress(std::min(1.0, static_cast<double>(done) / total));
     writer.put(record.kind, record.key, record.body);
   });

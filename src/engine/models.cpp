@@ -49,7 +49,13 @@ std::vector<ModelInfo> list_models(const Engine& engine) {
   return Core::of(engine).read([](store::Store& store) {
     const std::int64_t live = engine::load_model_in_use(store);
     std::vector<ModelInfo> models = engine::load_all<ModelInfo>(store, Kind::model);
-    for (ModelInfo& model : models) model.live = model.id == live;
+    const LiveModels changes = engine::load_live_models(store);
+    for (ModelInfo& model : models) {
+      model.live = model.id == live;
+      if (!model.report) continue;
+      model.report->model = model.id;
+      model.report->promoted = std::ranges::contains(changes.history, model.id, &ModelChange::live);
+    }
     return models;
   });
 }
@@ -58,12 +64,14 @@ Model load_model(const Engine& engine, std::int64_t id) {
   return Core::of(engine).read([&](store::Store& store) { return engine::load_model_body(store, id); });
 }
 
-std::int64_t store_model(Engine& engine, const Model& model, const std::string& origin) {
+std::int64_t store_model(Engine& engine, const Model& model, const std::string& origin,
+                         const std::optional<TrainReport>& report) {
   check_model(model);
   text::check_text("origin", origin, text::kMaxNameBytes);
   return Core::of(engine).commit([&](Session& session) {
     ModelInfo info{std::ssize(engine::load_all<ModelInfo>(session.store, Kind::model)) + 1, session.now,
                    origin};
+    info.report = report;
     if (model.forest) {
       info.trees = model.forest->trees.size();
       for (const Tree& tree : model.forest->trees) info.depth = std::max(info.depth, forest::depth_of(tree));

@@ -81,8 +81,7 @@ std::optional<Experiment> load_running_experiment(store::Store& store) {
 
 void for_each_live_provider(store::Store& store, const std::function<void(const Provider&)>& visit) {
   ProviderRecord decoded;
-  store.scan_since(0, [&](const store::Record& record) {
-    if (record.kind != Kind::provider) return;
+  store.scan_since(0, bit_of(Kind::provider), [&](const store::Record& record) {
     decode_provider(record.key, record.body, decoded);
     if (!decoded.deleted) visit(decoded.provider);
   });

@@ -55,6 +55,48 @@ void fields(auto& io, codec::Is<Key> auto& key) {
   io(4, key.created_at);
 }
 
+void fields(auto& io, codec::Is<Estimate> auto& estimate) {
+  io(1, estimate.mean);
+  io(2, estimate.margin);
+}
+
+void fields(auto& io, codec::Is<RankerQuality> auto& quality) {
+  io(1, quality.ranker);
+  io(2, quality.ndcg);
+}
+
+void fields(auto& io, codec::Is<GroupTrial> auto& trial) {
+  io(1, trial.group);
+  io(2, trial.is_used);
+  io(3, trial.z);
+}
+
+void fields(auto& io, codec::Is<TrainReport> auto& report) {
+  io(1, report.simulated);
+  io(2, report.searches);
+  io(3, report.results);
+  io(4, report.results_needed);
+  io(5, report.positives);
+  io(6, report.verdict);
+  io(7, report.outcome);
+  io(8, report.more_searches_needed);
+  io(9, report.trained);
+  io(10, report.compared_with);
+  io(11, report.trees);
+  io(12, report.depth);
+  io(13, report.held_out_searches);
+  io(14, report.held_out_without_positive);
+  io(15, report.quality);
+  io(16, report.groups);
+  io(17, report.inputs);
+  io(18, report.importance);
+  io(19, report.preferences);
+  io(20, report.z_raw);
+  io(21, report.z_centered);
+  io(22, report.z_needed);
+  io(23, report.passed);
+}
+
 // Kind::model, by numbered id. The Model itself is under the same key of Kind::model_body.
 void fields(auto& io, codec::Is<ModelInfo> auto& info) {
   io(1, info.id);
@@ -62,6 +104,7 @@ void fields(auto& io, codec::Is<ModelInfo> auto& info) {
   io(3, info.origin);
   io(4, info.trees);
   io(5, info.depth);
+  io(6, info.report);
 }
 
 void fields(auto& io, codec::Is<TreeNode> auto& node) {

@@ -45,8 +45,10 @@ SearchResponse Engine::search_once(const SearchRequest& request) const {
   SearchResponse response = core_->read([&](store::Store& store) {
     State state;
     state.refresh(store, core_->options());
+    const bool needs_records = state.arms[0].model || request.explain || !request.user_id.empty();
     search::View view =
-        state.view(state.arms[0], index_of_category(store, state, core_->options(), request.category));
+        state.view(state.arms[0], index_of_category(store, state, core_->options(), request.category),
+                   needs_records ? engine::load_feedback(store) : feedback::Records());
     search::fill_mean_prices(view);
     return search::search(view, request, {.now = now(), .secret = state.secret});
   });

@@ -18,8 +18,14 @@ std::uint8_t variant_of(const Experiment* experiment, std::string_view user_id) 
   return text::stable_hash(user_id, text::stable_hash(experiment->name)) >> 63;
 }
 
+// Those whom the holdout keeps from the model are in no experiment either.
+const Experiment* experiment_for(const engine::Snapshot& snapshot, const SearchRequest& request) {
+  return search::holdout_side(snapshot.view(), request) == HoldoutSide::formula ? nullptr
+                                                                                : snapshot.experiment();
+}
+
 const search::View& view_for(const engine::Snapshot& snapshot, const SearchRequest& request) {
-  const Experiment* experiment = snapshot.experiment();
+  const Experiment* experiment = experiment_for(snapshot, request);
   return snapshot
       .views[experiment != nullptr && request.log ? 1 + variant_of(experiment, request.user_id) : 0];
 }
@@ -61,7 +67,8 @@ SearchResponse Engine::search(const SearchRequest& request) const {
     return search::search(previewed(*snapshot, request.preview, core_->options()), request, context);
   if (!logs) return search::search(snapshot->view(), request, context);
 
-  const Experiment* experiment = request.user_id.empty() ? nullptr : snapshot->experiment();
+  const Experiment* experiment = request.user_id.empty() ? nullptr : experiment_for(*snapshot, request);
+  const HoldoutSide holdout = search::holdout_side(snapshot->view(), request);
   if (experiment != nullptr && experiment->kind == Experiment::Kind::interleave)
     context.rival = &snapshot->views[2];
 
@@ -74,6 +81,7 @@ SearchResponse Engine::search(const SearchRequest& request) const {
     impression.config_version = state.current.version;
     if (experiment != nullptr) impression.experiment = experiment->name;
     impression.variant = variant_of(experiment, request.user_id);
+    impression.holdout = holdout;
     thread_local std::string bytes;
     bytes.clear();
     search_log::append_search(bytes, request, impression);
@@ -82,6 +90,9 @@ SearchResponse Engine::search(const SearchRequest& request) const {
   context.on_served = std::cref(keep);
   SearchResponse response = search::search(view_for(*snapshot, request), request, context);
   response.search_id = id.text();
+  if (holdout == HoldoutSide::formula) response.variant = "holdout";
+  if (experiment != nullptr && experiment->kind == Experiment::Kind::split)
+    response.variant = experiment->variants[variant_of(experiment, request.user_id)].name;
   return response;
 }
 

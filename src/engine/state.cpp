@@ -17,9 +17,11 @@ void State::refresh(store::Store& store, const OpenOptions& options) {
   if (prefers_onnx_runtime != preferred_onnx_runtime) loaded.clear();
   const auto model = [&](std::int64_t id) -> search::ModelPtr {
     if (id == kFormula) return nullptr;
-    if (!loaded[id])
+    if (!loaded[id]) {
+      const Model body = load_model_body(store, id);
       loaded[id] = std::make_shared<search::LoadedModel>(
-          id, forest::scorer_for(load_model_body(store, id), feature_table(), options, prefers_onnx_runtime));
+          id, forest::scorer_for(body, options, prefers_onnx_runtime), search::ModelInputs(body.inputs));
+    }
     return models[id] = loaded[id];
   };
   const LiveModels live = load_live_models(store);
@@ -64,8 +66,8 @@ index::Settings State::index_settings(const config::ConfigPtr& config_pointer, b
           {config_pointer}};
 }
 
-search::View State::view(const Arm& arm, const index::Index& index) const {
-  search::View view{.config = arm.config, .index = index, .model = arm.model};
+search::View State::view(const Arm& arm, const index::Index& index, feedback::Records records) const {
+  search::View view{.config = arm.config, .index = index, .model = arm.model, .records = std::move(records)};
   for (const auto& [id, model] : models) view.other_models.push_back(model);
   return view;
 }

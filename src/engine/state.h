@@ -35,7 +35,7 @@ struct State {
 
   index::Settings index_settings(const config::ConfigPtr& config_pointer, bool untrusted_callers) const;
   // With no mean prices yet.
-  search::View view(const Arm& arm, const index::Index& index) const;
+  search::View view(const Arm& arm, const index::Index& index, feedback::Records records) const;
 };
 
 }  // namespace cerca::engine

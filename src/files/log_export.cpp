@@ -43,7 +43,9 @@ void write_rows(const LabeledSearch& served, const VariantNames& variants, std::
                     search.first_position + i, delimited_cell(shown.provider_id), served.labels[i],
                     shown.score, number(shown.model_score), number(shown.idle_hours), shown.explored);
     for (const float feature : search.features(i)) row.append(",").append(number(feature));
-    out << row << (search.is_vouched ? ",false\n" : ",true\n");
+    const std::string more =
+        json::to_json([&](json::Writer& object) { search_log::write_more_features(object, search, i); });
+    out << row << (search.is_vouched ? ",false," : ",true,") << delimited_cell(more) << '\n';
   }
 }
 
@@ -61,13 +63,16 @@ void write_line(const LabeledSearch& served, const VariantNames& variants, std::
 
 std::size_t write_letor(const Engine& engine, const SearchHistory& history, std::ostream& out) {
   std::size_t query = 0;
-  for (const ExampleGroup& group : collect_examples(engine, history)) {
+  const Dataset dataset = collect_examples(engine, history);
+  // The format has no header, so the first line's comment names the columns.
+  std::string names = fmt::format(" features={}", fmt::join(dataset.features, ","));
+  for (const ExampleGroup& group : dataset.groups) {
     ++query;
     for (const Example& example : group.examples) {
       std::string line = fmt::format("{} qid:{}", example.label, query);
       for (std::size_t number = 1; const float value : group.features(example))
         line += fmt::format(" {}:{}", number++, value);
-      out << line << " # position=" << example.position << '\n';
+      out << line << " # position=" << example.position << std::exchange(names, {}) << '\n';
     }
   }
   return query;
@@ -81,8 +86,8 @@ std::size_t export_log(const Engine& engine, LogFormat format, std::ostream& out
   if (format == LogFormat::csv) {
     out << fmt::format(
         "search_id,time,user_id,cell,category,subcategory,q,sort,config_version,model,experiment,variant,"
-        "position,provider_id,label,score,model_score,idle_hours,explored,{},unvouched\n",
-        fmt::join(feature_table() | std::views::transform(&FeatureInfo::name), ","));
+        "position,provider_id,label,score,model_score,idle_hours,explored,{},unvouched,more_features\n",
+        fmt::join(kFeatureNames, ","));
   }
   const VariantNames variants(engine);
   std::size_t searches = 0;

@@ -5,48 +5,46 @@
 #include <fmt/ranges.h>
 
 #include <cmath>
-#include <map>
 #include <ranges>
 #include <thread>
 
-#include "stats/moments.h"
-#include "stats/ranking.h"
+#include "learn/position_bias.h"
 #include "text/fold.h"
 
 namespace cerca::learn {
 namespace {
 
-int feature_count() { return static_cast<int>(feature_table().size()); }
-
-std::string monotone_constraints() {
-  const auto direction_of = [](const FeatureInfo& feature) { return static_cast<int>(feature.direction); };
-  return fmt::to_string(fmt::join(feature_table() | std::views::transform(direction_of), ","));
+std::string monotone_constraints(const Inputs& inputs) {
+  const auto direction_of = [](const std::string& name) {
+    return static_cast<int>(feature_named(name).direction);
+  };
+  return fmt::to_string(fmt::join(inputs.names() | std::views::transform(direction_of), ","));
 }
 
 void check(int status) {
   if (status != 0) throw Error("lightgbm_failed", {{"detail", text::trim(LGBM_GetLastError())}});
 }
 
-std::string parameters_for(const BoostOptions& options, std::size_t rows) {
+std::string parameters_for(const Inputs& inputs, const BoostOptions& options, std::size_t rows) {
   // Threads spin as they wait for each other, which on a busy machine costs more than little data does.
   constexpr std::size_t kRowsForAThread = 100'000;
   const std::size_t threads =
       options.threads > 0
           ? static_cast<std::size_t>(options.threads)
           : std::min<std::size_t>(1 + rows / kRowsForAThread, std::thread::hardware_concurrency());
-  std::map<std::string, std::string> values{{"objective", "lambdarank"},
-                                            {"monotone_constraints", monotone_constraints()},
-                                            {"max_depth", std::to_string(options.depth)},
-                                            {"num_leaves", std::to_string(1 << std::min(options.depth, 10))},
-                                            {"learning_rate", "0.1"},
-                                            {"min_data_in_leaf", "100"},
-                                            {"bagging_fraction", "0.5"},
-                                            {"bagging_freq", "1"},
-                                            {"feature_fraction", "0.5"},
-                                            {"deterministic", "true"},
-                                            {"force_col_wise", "true"},
-                                            {"num_threads", std::to_string(threads)},
-                                            {"verbosity", "-1"}};
+  Parameters values{{"objective", "lambdarank"},
+                    {"monotone_constraints", monotone_constraints(inputs)},
+                    {"max_depth", std::to_string(options.depth)},
+                    {"num_leaves", std::to_string(1 << std::min(options.depth, 10))},
+                    {"learning_rate", "0.1"},
+                    {"min_data_in_leaf", "100"},
+                    {"bagging_fraction", "0.5"},
+                    {"bagging_freq", "1"},
+                    {"feature_fraction", "0.5"},
+                    {"deterministic", "true"},
+                    {"force_col_wise", "true"},
+                    {"num_threads", std::to_string(threads)},
+                    {"verbosity", "-1"}};
   // A deeper tree finds an interaction only if it sees both features, and with steep gains it learns the few
   // hires by heart.
   if (options.depth > 1) {
@@ -55,34 +53,10 @@ std::string parameters_for(const BoostOptions& options, std::size_t rows) {
     values["label_gain"] = "0,1,2,3,4";
     values["lambdarank_norm"] = "false";
   }
-  for (const std::string_view setting : text::split(options.parameters, " ")) {
-    const auto parts = text::split(setting, "=");
-    if (parts.size() != 2) throw Error("bad_parameter", {{"field", "parameters"}, {"value", setting}});
-    values[std::string(parts[0])] = parts[1];
-  }
+  for (const auto& [key, value] : options.parameters) values[key] = value;
   std::string joined;
   for (const auto& [key, value] : values) joined += fmt::format("{}={} ", key, value);
   return joined;
-}
-
-// People click what is on top. Starting each row from its position's log click rate leaves the trees only
-// what position does not explain.
-std::vector<double> position_bias(std::span<const ExampleGroup> groups) {
-  constexpr std::size_t kPositions = 30;
-  std::vector<stats::Moments> clicks(kPositions);
-  for (const ExampleGroup& group : groups) {
-    for (const Example& example : group.examples)
-      clicks[std::min<std::size_t>(example.position, kPositions) - 1].add(example.label > 0 ? 1 : 0);
-  }
-  std::vector<double> negated_rates;
-  std::vector<double> weights;
-  for (const stats::Moments& position : clicks) {
-    negated_rates.push_back(-(position.sum + 0.5) / (position.count + 100));
-    weights.push_back(position.count + 1);
-  }
-  std::vector<double> bias = stats::monotone_fit(negated_rates, weights);
-  for (double& value : bias) value = std::log(-value);
-  return bias;
 }
 
 // One "key=1 2 3" line of a tree in LightGBM's text format.
@@ -124,9 +98,11 @@ Tree read_tree(std::string_view text) {
 
 }  // namespace
 
-Booster::Booster(std::span<const ExampleGroup> groups, const BoostOptions& options)
-    : dataset_(nullptr, LGBM_DatasetFree), handle_(nullptr, LGBM_BoosterFree) {
-  const std::vector<double> bias = position_bias(groups);
+Booster::Booster(std::span<const ExampleGroup> groups, const Inputs& inputs, const BoostOptions& options)
+    : input_count_(static_cast<int>(inputs.size())),
+      dataset_(nullptr, LGBM_DatasetFree),
+      handle_(nullptr, LGBM_BoosterFree) {
+  const PositionBias bias(groups);
   std::vector<float> rows;
   std::vector<float> labels;
   std::vector<double> starts;
@@ -134,16 +110,17 @@ Booster::Booster(std::span<const ExampleGroup> groups, const BoostOptions& optio
   for (const ExampleGroup& group : groups) {
     // It would give no pair to compare.
     if (!group.has_positive()) continue;
+    if (group.is_ordered_by_words && !options.takes_pages_ordered_by_words) continue;
     sizes.push_back(static_cast<std::int32_t>(group.examples.size()));
     for (const Example& example : group.examples) {
-      rows.append_range(group.features(example));
+      inputs.append_row(group.features(example), rows);
       labels.push_back(example.label);
-      starts.push_back(bias[std::min<std::size_t>(example.position, bias.size()) - 1]);
+      starts.push_back(bias.of(example));
     }
   }
-  const std::string parameters = parameters_for(options, labels.size());
+  const std::string parameters = parameters_for(inputs, options, labels.size());
   const auto count = static_cast<int>(labels.size());
-  check(LGBM_DatasetCreateFromMat(rows.data(), C_API_DTYPE_FLOAT32, count, feature_count(), 1,
+  check(LGBM_DatasetCreateFromMat(rows.data(), C_API_DTYPE_FLOAT32, count, input_count_, 1,
                                   parameters.c_str(), nullptr, std::out_ptr(dataset_)));
   check(LGBM_DatasetSetField(dataset_.get(), "label", labels.data(), count, C_API_DTYPE_FLOAT32));
   check(LGBM_DatasetSetField(dataset_.get(), "init_score", starts.data(), count, C_API_DTYPE_FLOAT64));
@@ -173,11 +150,11 @@ Forest Booster::forest() const {
   return forest;
 }
 
-Features Booster::importance() const {
-  std::vector<double> gains(feature_table().size());
+std::vector<float> Booster::importance() const {
+  std::vector<double> gains(static_cast<std::size_t>(input_count_));
   check(LGBM_BoosterFeatureImportance(handle_.get(), 0, C_API_FEATURE_IMPORTANCE_GAIN, gains.data()));
   const double total = std::ranges::fold_left(gains, 1e-300, std::plus());
-  Features shares(gains.size());
+  std::vector<float> shares(gains.size());
   std::ranges::transform(gains, shares.begin(),
                          [&](double gain) { return static_cast<float>(gain / total); });
   return shares;
@@ -187,8 +164,8 @@ std::vector<double> Booster::predict(forest::Rows rows) const {
   std::vector<double> scores(rows.size());
   std::int64_t count = 0;
   check(LGBM_BoosterPredictForMat(handle_.get(), rows.values.data(), C_API_DTYPE_FLOAT32,
-                                  static_cast<int>(rows.size()), feature_count(), 1, C_API_PREDICT_RAW_SCORE,
-                                  0, -1, "", &count, scores.data()));
+                                  static_cast<int>(rows.size()), input_count_, 1, C_API_PREDICT_RAW_SCORE, 0,
+                                  -1, "", &count, scores.data()));
   return scores;
 }
 

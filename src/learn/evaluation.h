@@ -1,16 +1,18 @@
 #pragma once
 
-#include "cerca/dataset.h"
 #include "cerca/learning.h"
 #include "forest/forest.h"
+#include "learn/inputs.h"
+#include "learn/position_bias.h"
 
 namespace cerca::learn {
 
 // One ranker's score for each example of some groups, in order.
 using Scores = std::vector<float>;
 
-// With no scorer, the formula's as they were logged.
-Scores score_examples(std::span<const ExampleGroup> groups, const forest::Scorer* scorer);
+// As they were logged.
+Scores formula_scores(std::span<const ExampleGroup> groups);
+Scores model_scores(std::span<const ExampleGroup> groups, const Inputs& inputs, const forest::Scorer& scorer);
 
 std::array<Estimate, kNdcgDepths.size()> measure_ndcg(std::span<const ExampleGroup> groups,
                                                       const Scores& scores);
@@ -27,5 +29,14 @@ struct Lead {
 
 Lead lead_at_equal_positions(std::span<const ExampleGroup> groups, const Scores& challenger,
                              const Scores& holder);
+
+// How much better the challenger predicts which of two results on a page is preferred, in standard errors. It
+// sees a smaller gain than the lead does, but only between models that were trained alike.
+double gain_in_prediction(std::span<const ExampleGroup> groups, const PositionBias& bias,
+                          const Scores& challenger, const Scores& holder);
+
+// For each input, by giving some results another's value.
+std::vector<Preference> preferences_of(const forest::Scorer& scorer, const Inputs& inputs,
+                                       std::span<const ExampleGroup> groups);
 
 }  // namespace cerca::learn

@@ -63,7 +63,7 @@ std::vector<float> probe_rows(std::span<const std::string> inputs) {
   std::mt19937 random(1);
   std::vector<float> rows(kRows * inputs.size());
   for (std::size_t column = 0; column < inputs.size(); ++column) {
-    const FeatureInfo& feature = feature_named(inputs[column]);
+    const FeatureInfo feature = feature_named(inputs[column]);
     std::uniform_real_distribution usual(0.0F, feature.usual_most);
     for (std::size_t row = 0; row < kRows; ++row)
       rows[row * inputs.size() + column] = feature.may_be_missing && random() % 5 == 0 ? NAN : usual(random);

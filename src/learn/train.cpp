@@ -3,10 +3,8 @@
 #include "cerca/marketplace.h"
 #include "config/config.h"
 #include "forest/model.h"
-#include "learn/booster.h"
-#include "learn/evaluation.h"
 #include "learn/onnx.h"
-#include "text/check.h"
+#include "learn/trainer.h"
 
 namespace cerca {
 namespace {
@@ -15,150 +13,149 @@ using namespace learn;
 
 constexpr double kTrainingShare = 0.7;
 constexpr std::size_t kFewestPositiveSearches = 50;  // On each side of the split.
-
-struct Size {
-  int trees;
-  int depth;
-};
-
-// Each is tried only if the one before it was clearly better than its own predecessor.
-constexpr Size kSizes[] = {{300, 1}, {150, 5}, {500, 6}};
-constexpr double kDeeperZ = 1.28;  // In standard errors: nine chances in ten.
-
-// Of every feature.
-Model model_of(Forest forest) {
-  Model model{std::move(forest)};
-  model.inputs.clear();
-  for (const FeatureInfo& feature : feature_table()) model.inputs.emplace_back(feature.name);
-  return model;
-}
-
-Scores scores_by(const Model& model, std::span<const ExampleGroup> groups, const OpenOptions& options = {}) {
-  return score_examples(groups, forest::scorer_for(model, feature_table(), options).get());
-}
-
-struct Trial {
-  Size size;
-  Model model;
-  Features importance;
-  Scores scores;
-};
-
-class Trainer {
- public:
-  Trainer(const TrainOptions& options, std::span<const ExampleGroup> held_out)
-      : options_(options), held_out_(held_out) {}
-
-  Trial fit(std::span<const ExampleGroup> groups, Size size) {
-    // How many fits there will be is not known ahead, so each takes a third of what is left.
-    const double step = (1 - done_) / 3 / size.trees;
-    const auto advance = [&] {
-      done_ += step;
-      if (options_.on_progress && !options_.on_progress(done_)) throw Error("training_stopped");
-    };
-    const Booster booster(groups, {size.trees, size.depth, options_.threads, options_.parameters, advance});
-    Trial trial{size, model_of(booster.forest()), booster.importance()};
-    trial.scores = scores_by(trial.model, held_out_);
-    return trial;
-  }
-
-  Trial choose(std::span<const ExampleGroup> groups) {
-    if (options_.trees || options_.depth)
-      return fit(groups,
-                 {options_.trees.value_or(kSizes[0].trees), options_.depth.value_or(kSizes[0].depth)});
-    Trial best = fit(groups, kSizes[0]);
-    for (const Size size : std::span(kSizes).subspan(1)) {
-      Trial deeper = fit(groups, size);
-      if (lead_at_equal_positions(held_out_, deeper.scores, best.scores).least() < kDeeperZ) break;
-      best = std::move(deeper);
-      went_deeper = true;
-    }
-    return best;
-  }
-
-  bool went_deeper = false;
-
- private:
-  const TrainOptions& options_;
-  std::span<const ExampleGroup> held_out_;
-  double done_ = 0;
-};
+// In standard errors. A model that the held-out searches helped to choose faces a higher bar.
+constexpr double kSecondChanceZ = 0.4;
 
 std::size_t count_positive(std::span<const ExampleGroup> groups) {
-  return static_cast<std::size_t>(std::ranges::count_if(groups, &ExampleGroup::has_positive));
+  return static_cast<std::size_t>(std::ranges::count_if(
+      groups, [](const ExampleGroup& group) { return group.has_positive() && !group.is_ordered_by_words; }));
 }
 
-// Empty if there is enough.
-std::string what_is_missing(const TrainReport& report, std::span<const ExampleGroup> training,
-                            std::span<const ExampleGroup> held_out) {
-  if (report.results < report.results_needed) {
-    return fmt::format("there are {} shown results, and training needs {}: {} more", report.results,
-                       report.results_needed, report.results_needed - report.results);
-  }
-  if (report.positives == 0) return "no result has a click, contact or hire; report them to /v1/events";
-  if (std::min(count_positive(training), count_positive(held_out)) >= kFewestPositiveSearches) return {};
-  return fmt::format(
-      "{} earlier searches and {} later relevance searches have a click, and each part needs {}",
-      count_positive(training), count_positive(held_out), kFewestPositiveSearches);
+// How many more searches make the log `factor` times as long. It is an estimate, so it has two digits.
+std::size_t more_searches_for(double factor, std::size_t searches) {
+  const double more = std::max(1.0, (factor - 1) * static_cast<double>(searches));
+  const double unit = std::pow(10, std::max(0.0, std::floor(std::log10(more)) - 1));
+  return static_cast<std::size_t>(std::ceil(more / unit) * unit);
 }
 
 // The log, split by time. The verdict of `counts` is empty if there is enough.
 struct TrainingData {
   TrainingData(const Engine& engine, const TrainOptions& options)
       : config(config::parse(engine.config().json)),
-        groups(collect_examples(engine, SearchHistory(engine),
-                                {options.exclude_providers, options.exclude_users, options.exclude_dates},
-                                &untrusted)),
-        training(std::span(groups).first(
-            static_cast<std::size_t>(kTrainingShare * static_cast<double>(groups.size())))),
+        dataset(collect_examples(engine, SearchHistory(engine),
+                                 {options.exclude_providers, options.exclude_users, options.exclude_dates})),
         counts{.simulated = is_simulated(engine),
-               .searches = groups.size(),
+               .searches = dataset.groups.size(),
                .results_needed = config->learning.min_results} {
-    for (const ExampleGroup& group : groups) {
+    for (const ExampleGroup& group : dataset.groups) {
       counts.results += group.examples.size();
       counts.positives += static_cast<std::size_t>(std::ranges::count_if(group.examples, &Example::label));
     }
-    std::ranges::copy_if(std::span(groups).subspan(training.size()), std::back_inserter(held_out),
-                         [](const ExampleGroup& group) { return group.sort == Sort::relevance; });
-    counts.verdict = what_is_missing(counts, training, held_out);
+    const auto later =
+        dataset.groups.begin() +
+        static_cast<std::ptrdiff_t>(kTrainingShare * static_cast<double>(dataset.groups.size()));
+    const auto of_other_sorts = std::stable_partition(
+        later, dataset.groups.end(), [](const ExampleGroup& group) { return group.sort == Sort::relevance; });
+    const auto by_words = std::stable_partition(
+        later, of_other_sorts, [](const ExampleGroup& group) { return !group.is_ordered_by_words; });
+    split.training = {dataset.groups.begin(), later};
+    split.held_out = {later, of_other_sorts};
+    split.judged = {later, by_words};
+    say_what_is_missing();
+  }
+
+  void say_what_is_missing() {
+    const std::size_t fewest_positive =
+        std::min(count_positive(split.training), count_positive(split.judged));
+    if (counts.results < counts.results_needed) {
+      counts.verdict =
+          fmt::format("there are {} shown results, and training needs {}: {} more", counts.results,
+                      counts.results_needed, counts.results_needed - counts.results);
+    } else if (counts.positives == 0) {
+      counts.verdict = "no result has a click, contact or hire; report them to /v1/events";
+    } else if (fewest_positive < kFewestPositiveSearches) {
+      counts.verdict = fmt::format(
+          "{} earlier searches and {} later relevance searches have a click, and each part needs {}",
+          count_positive(split.training), count_positive(split.judged), kFewestPositiveSearches);
+    }
+    if (counts.verdict.empty() || fewest_positive == 0) return;
+    counts.more_searches_needed = more_searches_for(
+        std::max(static_cast<double>(counts.results_needed) / static_cast<double>(counts.results),
+                 static_cast<double>(kFewestPositiveSearches) / static_cast<double>(fewest_positive)),
+        counts.searches);
   }
 
   TrainReport with_notice(TrainReport report) const {
-    if (untrusted > 0) report.verdict += ". " + untrusted_searches_notice(untrusted);
+    if (dataset.untrusted_searches > 0)
+      report.verdict += ". " + untrusted_searches_notice(dataset.untrusted_searches);
     return report;
   }
 
-  std::size_t untrusted = 0;
   config::ConfigPtr config;
-  std::vector<ExampleGroup> groups;
-  std::span<const ExampleGroup> training;
-  std::vector<ExampleGroup> held_out;
+  Dataset dataset;
+  Trainer::Split split{dataset};
   TrainReport counts;
 };
 
-void judge(const Engine& engine, std::int64_t live, std::span<const ExampleGroup> held_out,
-           const Trial& trial, TrainReport& report) {
-  Scores holder = score_examples(held_out, nullptr);
-  report.quality.push_back({"formula", measure_ndcg(held_out, holder)});
-  if (live != kFormula) {
-    holder = scores_by(load_model(engine, live), held_out, {.onnx_runtime = onnx_runtime()});
-    report.quality.push_back({"live", measure_ndcg(held_out, holder)});
-  }
-  report.quality.push_back({"new", measure_ndcg(held_out, trial.scores)});
-  const Lead lead = lead_at_equal_positions(held_out, trial.scores, holder);
-  report.z_raw = lead.raw;
-  report.z_centered = lead.centered;
+void give_verdict(Lead lead, TrainReport& report) {
+  using enum TrainReport::Outcome;
+  const std::string live =
+      report.compared_with == kFormula ? "the formula" : fmt::format("model {}", report.compared_with);
   report.passed = lead.least() >= report.z_needed;
-  report.verdict = fmt::format(
-      "the new model {} {}: at equal positions it is {:.1f} standard errors ahead, and {:.2f} are needed",
-      report.passed ? "beats" : "is not clearly better than",
-      live == 0 ? "the formula" : fmt::format("model {}", live), lead.least(), report.z_needed);
+  report.outcome = report.passed                                           ? better
+                   : std::max(lead.raw, lead.centered) <= -report.z_needed ? worse
+                                                                           : cannot_tell;
+  if (report.outcome != cannot_tell) {
+    report.verdict = fmt::format("the new model is {} than {}, judging by the latest {} searches",
+                                 report.passed ? "better" : "worse", live, report.held_out_searches);
+    return;
+  }
+  report.verdict = fmt::format("cannot tell yet whether the new model is better than {}", live);
+  // A real lead grows with the root of the number of searches. A smaller one than this says nothing.
+  constexpr double kFaintestZ = 0.75;
+  if (lead.least() < kFaintestZ) {
+    report.verdict += fmt::format(
+        ": the latest {} searches show no gain, and one too small for them would take over {} more to show",
+        report.held_out_searches, more_searches_for(4, report.searches));
+    return;
+  }
+  report.more_searches_needed =
+      more_searches_for(std::pow(report.z_needed / lead.least(), 2), report.searches);
+  report.verdict += fmt::format(": it leads in the latest {} searches, and about {} more should settle it",
+                                report.held_out_searches, *report.more_searches_needed);
 }
 
-// It was judged against `live`, and may be no better than another.
-void promote_if_still_due(Engine& engine, std::int64_t live, TrainReport& report) {
+void judge(const TrainingData& data, const std::optional<Model>& live, const Model& model,
+           TrainReport& report) {
+  const std::span<const ExampleGroup> judged = data.split.judged;
+  report.held_out_searches = judged.size();
+  report.held_out_without_positive = judged.size() - count_positive(judged);
+  Scores holder = formula_scores(judged);
+  report.quality.push_back({"formula", measure_ndcg(judged, holder)});
+  if (live) {
+    holder = scores_by(*live, data.dataset, judged);
+    report.quality.push_back({"live", measure_ndcg(judged, holder)});
+  }
+  const Scores challenger = scores_by(model, data.dataset, judged);
+  report.quality.push_back({"new", measure_ndcg(judged, challenger)});
+  const Lead lead = lead_at_equal_positions(judged, challenger, holder);
+  report.z_raw = lead.raw;
+  report.z_centered = lead.centered;
+  give_verdict(lead, report);
+}
+
+void describe(const Trial& trial, const TrainingData& data, TrainReport& report) {
+  const Model& model = trial.model;
+  report.trained = true;
+  report.trees = static_cast<int>(model.forest->trees.size());
+  report.depth = trial.recipe.depth;
+  report.inputs = model.inputs;
+  report.importance = trial.importance;
+  report.preferences = preferences_of(*forest::scorer_for(model, {}), {model.inputs, data.dataset.features},
+                                      data.split.held_out);
+}
+
+std::set<FeatureGroup> groups_of(const std::optional<Model>& model) {
+  std::set<FeatureGroup> groups;
+  for (const std::string& input : model ? model->inputs : std::vector<std::string>())
+    groups.insert(feature_named(input).group);
+  return groups;
+}
+
+// It was judged against what was live then, and may be no better than another.
+void promote_if_still_due(Engine& engine, TrainReport& report) {
   try {
-    promote_model(engine, *report.model, live);
+    promote_model(engine, *report.model, report.compared_with);
     report.promoted = true;
   } catch (const Error& error) {
     if (error.kind() != Error::Kind::conflict) throw;
@@ -184,33 +181,29 @@ TrainReport count_training_data(const Engine& engine) {
 }
 
 TrainReport train(Engine& engine, const TrainOptions& options) {
-  if (options.trees) text::check_range("trees", *options.trees, 1, 5000);
-  if (options.depth) text::check_range("depth", *options.depth, 1, 12);
-  const std::int64_t live = live_model(engine);
+  Trainer trainer(options);
+  const std::int64_t live_id = live_model(engine);
   const TrainingData data(engine, options);
-  const auto& [untrusted, config, groups, training, held_out, counts] = data;
-  TrainReport report = counts;
+  TrainReport report = data.counts;
   if (!report.verdict.empty()) return data.with_notice(report);
 
-  Trainer trainer(options, held_out);
-  Trial trial = trainer.choose(training);
-  // The same searches chose the depth, so a deeper model has had a second chance, and faces a higher bar.
-  report.z_needed = config->learning.promotion_z + (trainer.went_deeper ? 0.4 : 0);
-  judge(engine, live, held_out, trial, report);
-  if (report.passed) trial = trainer.fit(groups, trial.size);
-  report.trained = true;
-  report.trees = static_cast<int>(trial.model.forest->trees.size());
-  report.depth = trial.size.depth;
-  report.importance = trial.importance;
-  report.held_out_searches = held_out.size();
-  report.held_out_without_positive = held_out.size() - count_positive(held_out);
-  if (!report.passed && !options.keep_losers) return data.with_notice(report);
-
-  trial.model.onnx = to_onnx(trial.model);
-  report.model = store_model(
-      engine, trial.model,
-      fmt::format("trained on {} {}results", report.results, report.simulated ? "simulated " : ""));
-  if (options.promote && report.passed) promote_if_still_due(engine, live, report);
+  const auto live = live_id == kFormula ? std::nullopt : std::optional(load_model(engine, live_id));
+  auto [trial, groups, had_second_chance] =
+      trainer.choose(data.split, data.config->learning.feature_groups, groups_of(live));
+  report.compared_with = live_id;
+  report.groups = std::move(groups);
+  report.z_needed = data.config->learning.promotion_z + (had_second_chance ? kSecondChanceZ : 0);
+  judge(data, live, trial.model, report);
+  if (report.passed) trial = trainer.fit(data.dataset, data.dataset.groups, trial.recipe);
+  describe(trial, data, report);
+  if (report.passed || options.keep_losers) {
+    trial.model.onnx = to_onnx(trial.model);
+    report.model = store_model(
+        engine, trial.model,
+        fmt::format("trained on {} {}results", report.results, report.simulated ? "simulated " : ""),
+        data.with_notice(report));
+  }
+  if (options.promote && report.passed) promote_if_still_due(engine, report);
   return data.with_notice(report);
 }
 

@@ -84,7 +84,7 @@ std::vector<Field> fields_of(std::span<const DeclaredField> declared) {
 }
 
 void check_declared_names(std::span<const DeclaredField> declared) {
-  text::Map<std::string_view> taken{{header_key("hired_before"), "hired_before"}};
+  text::Map<std::string_view> taken{{header_key(kHiredBefore), kHiredBefore}};
   for (const Field& field : kFields) taken.emplace(header_key(field.name), field.name);
   for (const DeclaredField& field : declared) {
     if (const auto [other, is_new] = taken.emplace(header_key(field.name), field.name); !is_new)

@@ -8,6 +8,9 @@
 // dropping one changes no provider.
 namespace cerca::schema {
 
+// A filter takes it for a field, though it depends on who searches.
+inline constexpr std::string_view kHiredBefore = "hired_before";
+
 // As rows like those of the table, which decoders take alike. They point into `declared`.
 std::vector<Field> fields_of(std::span<const config::DeclaredField> declared);
 

@@ -1,12 +1,11 @@
-// The table of features. A new one is a row at its end, and nothing else: the log, training, ONNX, exports
-// and explanations all follow the table.
+// The table of features. A new one is a row at its end, and one more in kTableFeatures: the log, training,
+// ONNX, exports and explanations all follow the table.
 #include "search/features.h"
 
 #include <cmath>
 #include <ranges>
 
 #include "cerca/log.h"
-#include "text/similar.h"
 
 namespace cerca::search {
 namespace {
@@ -14,7 +13,14 @@ namespace {
 using index::Hit;
 using Context = FeatureContext;
 
-double ring_of(const Context& context, const Hit& hit) {
+// What several features of one group share, so that it is looked up once.
+struct Facts {
+  words::Found matched;
+  feedback::Lifts lifts{};
+  const feedback::PastHire* hire = nullptr;
+};
+
+double ring_of(const Context& context, const Hit& hit, const Facts& /*facts*/) {
   // H3 takes longer over one pair of cells than all the other features together, and a city has few pairs.
   struct Known {
     Cell user;
@@ -36,12 +42,12 @@ double ring_of(const Context& context, const Hit& hit) {
   return pair.ring;
 }
 
-double is_in_same_neighborhood(const Context& context, const Hit& hit) {
+double is_in_same_neighborhood(const Context& context, const Hit& hit, const Facts& /*facts*/) {
   if (!context.user_neighborhood || hit.listing->neighborhood == index::kNoId) return NAN;
   return hit.listing->neighborhood == context.user_neighborhood ? 1 : 0;
 }
 
-double price_ratio_of(const Context& context, const Hit& hit) {
+double price_ratio_of(const Context& context, const Hit& hit, const Facts& /*facts*/) {
   const std::vector<MeanPrice>& means = *context.view.mean_prices;
   const index::Id trade = context.view.index.spelling_of(*hit.listing).trade;
   return hit.listing->price == index::kInfinity || trade >= means.size()
@@ -56,38 +62,79 @@ consteval std::size_t slot_named(std::string_view name) {
 
 const stats::Reputation& estimate_of(const Hit& hit) { return hit.provider->reputation->estimate; }
 
+double share_matched(const Context& context, const Hit& /*hit*/, const Facts& facts) {
+  const words::WordSet meaningful = context.words->roles().meaningful();
+  return static_cast<double>(std::popcount(facts.matched.at_all & meaningful)) / std::popcount(meaningful);
+}
+
+double typos_in_match(const Context& context, const Hit& /*hit*/, const Facts& facts) {
+  return facts.matched.typos_in(facts.matched.at_all & context.words->roles().meaningful());
+}
+
+double fit_to_price_taste(const Context& context, const Hit& hit, const Facts& facts) {
+  const float log_ratio = std::log(static_cast<float>(price_ratio_of(context, hit, facts)));
+  return std::isfinite(log_ratio) ? context.user->price_taste * log_ratio : NAN;
+}
+
 struct Feature {
   FeatureInfo info;
-  double (*compute)(const Context&, const Hit&);
+  double (*compute)(const Context&, const Hit&, const Facts&);
 };
 
 using enum FeatureInfo::Direction;
+using Group = FeatureGroup;
 constexpr bool kMayBeMissing = true;
+constexpr bool kNeverMissing = false;
 
-// Logs keep values by position, so rows are never moved or removed.
 // clang-format off
 constexpr Feature kFeatures[] = {
-    {{"distance_km", lower_is_better, 8}, [](const Context&, const Hit& hit) { return hit.distance_km; }},
-    {{"ring", lower_is_better, 4, kMayBeMissing}, ring_of},
-    {{"same_neighborhood", higher_is_better, 1, kMayBeMissing}, is_in_same_neighborhood},
-    {{"bayes", higher_is_better, 5}, [](const Context&, const Hit& hit) { return estimate_of(hit).bayes; }},
-    {{"rating_count", unknown, 200},
-     [](const Context&, const Hit& hit) { return hit.provider->reputation->history.count; }},
-    {{"beta_quantile", higher_is_better, 1},
-     [](const Context&, const Hit& hit) { return estimate_of(hit).beta_quantile; }},
-    {{"beta_variance", unknown, 0.05F},
-     [](const Context&, const Hit& hit) { return estimate_of(hit).beta_variance(); }},
-    {{"activity", higher_is_better, 1}, [](const Context&, const Hit& hit) { return hit.signals.activity; }},
-    {{"response_minutes", lower_is_better, 120, kMayBeMissing}, 
-     [](const Context&, const Hit& hit) { return hit.provider->stored_number(slot_named("response_minutes")); }},
-    {{"completion_rate", higher_is_better, 1, kMayBeMissing}, 
-     [](const Context&, const Hit& hit) { return hit.provider->stored_number(slot_named("completion_rate")); }},
-    {{"category_fit", higher_is_better, 1}, [](const Context&, const Hit& hit) { return hit.signals.category; }},
-    {{"price_ratio", lower_is_better, 3, kMayBeMissing}, price_ratio_of},
-    {{"hour", unknown, 23}, [](const Context& context, const Hit&) -> double { return context.when.hour; }},
-    {{"weekday", unknown, 6}, [](const Context& context, const Hit&) -> double { return context.when.weekday; }},
-    {{"availability", higher_is_better, 1},
-     [](const Context&, const Hit& hit) { return hit.signals.availability; }},
+    {{"distance_km", Group::basic, lower_is_better, 8, kNeverMissing, "distance"},
+     [](auto&, const Hit& hit, auto&) { return hit.distance_km; }},
+    {{"ring", Group::basic, lower_is_better, 4, kMayBeMissing, "distance, in map cells"}, ring_of},
+    {{"same_neighborhood", Group::basic, higher_is_better, 1, kMayBeMissing, "being in the customer's neighbourhood"},
+     is_in_same_neighborhood},
+    {{"bayes", Group::basic, higher_is_better, 5, kNeverMissing, "average stars"},
+     [](auto&, const Hit& hit, auto&) { return estimate_of(hit).bayes; }},
+    {{"rating_count", Group::basic, unknown, 200, kNeverMissing, "number of ratings"},
+     [](auto&, const Hit& hit, auto&) { return hit.provider->reputation->history.count; }},
+    {{"beta_quantile", Group::basic, higher_is_better, 1, kNeverMissing, "reputation"},
+     [](auto&, const Hit& hit, auto&) { return estimate_of(hit).beta_quantile; }},
+    {{"beta_variance", Group::basic, unknown, 0.05F, kNeverMissing, "doubt about the reputation"},
+     [](auto&, const Hit& hit, auto&) { return estimate_of(hit).beta_variance(); }},
+    {{"activity", Group::basic, higher_is_better, 1, kNeverMissing, "recent activity"},
+     [](auto&, const Hit& hit, auto&) { return hit.signals.activity; }},
+    {{"response_minutes", Group::basic, lower_is_better, 120, kMayBeMissing, "time to answer"},
+     [](auto&, const Hit& hit, auto&) { return hit.provider->stored_number(slot_named("response_minutes")); }},
+    {{"completion_rate", Group::basic, higher_is_better, 1, kMayBeMissing, "share of jobs finished"},
+     [](auto&, const Hit& hit, auto&) { return hit.provider->stored_number(slot_named("completion_rate")); }},
+    {{"category_fit", Group::basic, higher_is_better, 1, kNeverMissing, "fit to the trade sought"},
+     [](auto&, const Hit& hit, auto&) { return hit.signals.category; }},
+    {{"price_ratio", Group::basic, lower_is_better, 3, kMayBeMissing, "price, against the usual one"}, price_ratio_of},
+    {{"hour", Group::basic, unknown, 23, kNeverMissing, "hour of the day"},
+     [](const Context& context, auto&, auto&) -> double { return context.when.hour; }},
+    {{"weekday", Group::basic, unknown, 6, kNeverMissing, "day of the week"},
+     [](const Context& context, auto&, auto&) -> double { return context.when.weekday; }},
+    {{"availability", Group::basic, higher_is_better, 1, kNeverMissing, "being open and available"},
+     [](auto&, const Hit& hit, auto&) { return hit.signals.availability; }},
+
+    {{"match_by_name", Group::words, higher_is_better, 1, kMayBeMissing, "typed words match the name"},
+     [](auto&, const Hit& hit, auto&) { return hit.match == Match::name ? 1.0 : 0.0; }},
+    {{"match_share", Group::words, higher_is_better, 1, kMayBeMissing, "share of typed words matched"}, share_matched},
+    {{"match_typos", Group::words, lower_is_better, 2, kMayBeMissing, "typos in the match"}, typos_in_match},
+
+    {{"click_lift", Group::provider, higher_is_better, 1, kMayBeMissing, "clicks, against those expected"},
+     [](auto&, auto&, const Facts& facts) -> double { return facts.lifts[0]; }},
+    {{"contact_lift", Group::provider, higher_is_better, 1, kMayBeMissing, "contacts, against those expected"},
+     [](auto&, auto&, const Facts& facts) -> double { return facts.lifts[1]; }},
+    {{"hire_lift", Group::provider, higher_is_better, 1, kMayBeMissing, "hires, against those expected"},
+     [](auto&, auto&, const Facts& facts) -> double { return facts.lifts[2]; }},
+
+    {{"hired_before", Group::user, unknown, 1, kMayBeMissing, "this customer has hired them"},
+     [](auto&, auto&, const Facts& facts) { return facts.hire != nullptr ? 1.0 : NAN; }},
+    {{"own_rating", Group::user, higher_is_better, 5, kMayBeMissing, "stars that this customer gave them"},
+     [](auto&, auto&, const Facts& facts) -> double { return facts.hire != nullptr ? facts.hire->stars.value_or(NAN) : NAN; }},
+    {{"price_taste", Group::user, higher_is_better, 0.3F, kMayBeMissing, "price suits this customer's taste"},
+     fit_to_price_taste},
 };
 // clang-format on
 
@@ -96,36 +143,64 @@ constexpr auto kInfos = [] {
   std::ranges::transform(kFeatures, infos.begin(), &Feature::info);
   return infos;
 }();
+static_assert(kInfos.size() == kTableFeatures);
 static_assert(std::ranges::equal(std::span(kInfos).first(kFeatureNames.size()), kFeatureNames, {},
                                  &FeatureInfo::name));
 
+// Unrolled, so that each row's function is inlined.
+template <Group kGroup>
+void fill_group(bool has_values, const Context& context, const Hit& hit, const Facts& facts,
+                FeatureRow& row) {
+  [&]<std::size_t... kRows>(std::index_sequence<kRows...>) {
+    ((kInfos[kRows].group == kGroup
+          ? void(row[kRows] =
+                     has_values ? static_cast<float>(kFeatures[kRows].compute(context, hit, facts)) : NAN)
+          : void()),
+     ...);
+  }(std::make_index_sequence<kTableFeatures>());
+}
+
 }  // namespace
 
-FeatureContext::FeatureContext(const View& of_view, const SearchRequest& request, Time at)
+FeatureContext::FeatureContext(const View& of_view, const SearchRequest& request, Time of_time,
+                               const feedback::UserHistory* of_user, const index::WordSearch* of_words)
     : view(of_view),
+      at(of_time),
       user_cell(geo::cell_at(request.near, kLogResolution)),
-      when(hours::hour_of_week(view.config->market.time_zone.to_local(at))) {
+      when(hours::hour_of_week(view.config->market.time_zone.to_local(at))),
+      user(of_user),
+      words(of_words) {
+  if (!view.config->learned_fields.empty()) groups.add(Group::fields);
+  if (words != nullptr) groups.add(Group::words);
+  if (!view.records.providers.is_empty()) groups.add(Group::provider);
+  if (user != nullptr) groups.add(Group::user);
   const auto& map = view.index.settings.neighborhoods;
   std::string_view neighborhood = map ? map->name_at(request.near) : "";
   if (neighborhood.empty()) neighborhood = request.neighborhood;
   if (!neighborhood.empty()) user_neighborhood = view.index.vocabulary.neighborhoods->find(neighborhood);
 }
 
-void append_features(const FeatureContext& context, const Hit& hit, std::vector<float>& rows) {
-  // Unrolled, so that each row's function is inlined.
-  [&]<std::size_t... kRows>(std::index_sequence<kRows...>) {
-    const std::array row{static_cast<float>(kFeatures[kRows].compute(context, hit))...};
-    rows.insert(rows.end(), row.begin(), row.end());
-  }(std::make_index_sequence<std::size(kFeatures)>());
+void fill_rows(const FeatureContext& context, GroupSet groups, std::span<const Hit* const> hits,
+               std::span<FeatureRow> rows) {
+  groups.bits &= context.groups.bits;
+  const bool has_records = groups.has(Group::provider);
+  const bool has_user = groups.has(Group::user);
+  for (const auto& [hit, row] : std::views::zip(hits, rows)) {
+    Facts facts;
+    const bool has_match = groups.has(Group::words) && hit->match >= Match::name;
+    if (has_match) facts.matched = context.words->evidence_of(*hit->provider).anywhere;
+    const feedback::Key key = has_records || has_user ? feedback::key_of_provider(hit->provider->id()) : 0;
+    // One with no record is as good as expected, so that a newcomer starts level with the rest.
+    if (const feedback::Lifts* lifts = has_records ? context.view.records.providers.find(key) : nullptr)
+      facts.lifts = *lifts;
+    if (has_user) facts.hire = context.user->hire_of(key);
+    fill_group<Group::basic>(true, context, *hit, facts, row);
+    fill_group<Group::words>(has_match, context, *hit, facts, row);
+    fill_group<Group::provider>(has_records, context, *hit, facts, row);
+    fill_group<Group::user>(has_user, context, *hit, facts, row);
+  }
 }
 
 }  // namespace cerca::search
 
 std::span<const cerca::FeatureInfo> cerca::feature_table() { return search::kInfos; }
-
-const cerca::FeatureInfo& cerca::feature_named(std::string_view name) {
-  const auto* const found = std::ranges::find(search::kInfos, name, &FeatureInfo::name);
-  if (found != search::kInfos.end()) return *found;
-  const std::vector known(std::from_range, search::kInfos | std::views::transform(&FeatureInfo::name));
-  throw Error("unknown_feature", {{"name", name}, {"hint", text::did_you_mean(name, known)}});
-}

@@ -2,8 +2,10 @@
 
 #include <charconv>
 #include <ranges>
+#include <set>
 
 #include "filter/expression.h"
+#include "schema/declared.h"
 #include "threads/work_limit.h"
 
 namespace cerca::search {
@@ -22,6 +24,10 @@ struct Span {
   double first;
   double last;
 };
+
+std::vector<std::string> hired_ids(const Fields& fields) {
+  return {std::from_range, *fields.hires | std::views::transform(&feedback::PastHire::provider_id)};
+}
 
 class Resolver {
  public:
@@ -46,7 +52,26 @@ class Resolver {
     return group;
   }
 
+  Predicate hired_before(const Expression& term) {
+    constexpr IndexedField kField{schema::kHiredBefore, Type::boolean};
+    if (!fields_.hires) refuse(Error("hired_before_needs_user"), term.field);
+    count_test(term.field);
+    if (term.op == Operator::exists) return index::all_of({});
+    if (term.op != Operator::is_among)
+      refuse(Error("filter_field_has_no_order", {{"name", kField.name}}), term.field);
+    std::set<std::string> wanted;
+    for (const Word& value : term.values) {
+      if (!is_boolean(value.text)) refuse_value(kField, value);
+      wanted.insert(text::fold(value.text));
+    }
+    if (wanted.size() != 1) return wanted.empty() ? any_of(std::vector<Predicate>()) : index::all_of({});
+    threads::spend(fields_.hires->size());
+    Predicate hired = index::has_id_in(hired_ids(fields_));
+    return wanted.contains("true") ? hired : negation_of(std::move(hired));
+  }
+
   Predicate term(const Expression& term) {
+    if (term.field.text == schema::kHiredBefore) return hired_before(term);
     const IndexedField& field = find(term.field);
     count_test(term.field);
     const bool has_order = field.type == Type::number || field.type == Type::time;
@@ -166,8 +191,11 @@ FilterTerms resolve_filter(std::string_view filter, const Fields& fields, Time n
     Predicate& term = resolved.terms.emplace_back(resolver.resolve(expression));
     term.rule = Diagnosis::Rule::filter;
     term.source = expression.source;
-    if (term.test == Predicate::Test::id_in && !term.is_negated)
-      resolved.only_ids.emplace(std::from_range, expression.values | std::views::transform(&Word::text));
+    if (term.test != Predicate::Test::id_in || term.is_negated) continue;
+    resolved.only_ids =
+        expression.field.text == schema::kHiredBefore
+            ? hired_ids(fields)
+            : std::vector(std::from_range, expression.values | std::views::transform(&Word::text));
   }
   return resolved;
 }

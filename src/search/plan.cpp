@@ -79,7 +79,11 @@ void make_plan(const View& view, const SearchRequest& request, Time now, double 
   index::Query& query = plan.query;
   query.origin = geo::to_point(request.near);
   query.formula = {weights_of(config, request.sort), radius_km, config.distance, config.activity};
-  const Fields fields(view.index, config, request.public_only);
+  Fields fields(view.index, config, request.public_only);
+  if (!request.filter.empty() && request.is_vouched && !request.user_id.empty()) {
+    const feedback::UserHistory* history = view.history_for(request);
+    fields.hires = history != nullptr ? history->hires : std::span<const feedback::PastHire>();
+  }
   query.order = order_of(fields, request);
   // Nobody has been idle until next Saturday just because a search asks who is open then.
   query.at = std::min(at, now);

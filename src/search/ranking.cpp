@@ -6,6 +6,7 @@
 #include "json/value.h"
 #include "json/writer.h"
 #include "schema/attributes.h"
+#include "search/feature_rows.h"
 #include "search/highlights.h"
 #include "search/visibility.h"
 #include "threads/work_limit.h"
@@ -43,7 +44,8 @@ Ranking::Ranking(const View& of_view, const SearchRequest& asked, Time now, std:
     : view(of_view),
       interpretation(text::trim(asked.text).empty() ? nullptr
                                                     : std::make_unique<Interpretation>(view, asked, now, as)),
-      request(interpretation ? interpretation->request : asked) {
+      request(interpretation ? interpretation->request : asked),
+      history(view.history_for(asked)) {
   // For the results, their JSON and their place in the log. Spent first, so that a long page leaves at once.
   threads::spend((request.explain ? 60 : 20) * depth);
   const Retrieval retrieval{now, depth + (cursor != nullptr ? cursor->shown.size() : 0),
@@ -62,7 +64,7 @@ Ranking::Ranking(const View& of_view, const SearchRequest& asked, Time now, std:
 }
 
 const LoadedModel* Ranking::model_to_use(const Retrieval& retrieval) const {
-  if (request.sort != Sort::relevance) return nullptr;
+  if (request.sort != Sort::relevance || holdout_side(view, request) == HoldoutSide::formula) return nullptr;
   return retrieval.pinned != nullptr ? model_named(view, retrieval.pinned->model) : view.model.get();
 }
 
@@ -109,23 +111,48 @@ void Ranking::widen(const Retrieval& retrieval) {
   }
 }
 
+// Whoever the user hired and rated well joins the end of a full window, unless a lower tier or a better match
+// would have to give way. Returns the window's new size.
+std::size_t Ranking::add_favourites(std::size_t window) {
+  if (history == nullptr || hits.size() < window) return std::min(hits.size(), window);
+  std::vector<const index::IndexedProvider*> outside;
+  for (const feedback::PastHire& hire : history->hires) {
+    if (!hire.was_rated_well()) continue;
+    threads::spend(4);
+    const index::IndexedProvider* provider = view.index.find(hire.provider_id);
+    if (provider != nullptr &&
+        !std::ranges::contains(hits | std::views::take(window), provider, &index::Hit::provider))
+      outside.push_back(provider);
+  }
+  if (outside.empty()) return window;
+  for (const index::Hit& favourite : index::best_among(view.index, plan.query, outside, outside.size())) {
+    const index::Hit& last = hits[window - 1];
+    if (favourite.is_gated() || favourite.tier != last.tier || favourite.words_rank != last.words_rank)
+      continue;
+    erase_if(hits, [&](const index::Hit& hit) { return hit.provider == favourite.provider; });
+    hits.insert(hits.begin() + static_cast<std::ptrdiff_t>(window++), favourite);
+  }
+  return window;
+}
+
 // A gated provider keeps its place: no model may lift one whom customers have rated badly. Nor may it lift
 // anyone out of their tier, or past a better match for the words.
 void Ranking::rerank(const LoadedModel& by) {
+  const std::size_t window = add_favourites(view.config->learning.window);
+  threads::spend(window * (2 + by.inputs.count / 7 + (by.scorer ? by.scorer->steps_per_row() : 0)));
   std::vector<std::uint32_t> places;
-  std::vector<float> rows;
-  const std::size_t window = std::min(hits.size(), view.config->learning.window);
-  threads::spend(window * (4 + (by.scorer ? by.scorer->steps_per_row() : 0)));
+  std::vector<const index::Hit*> movable;
   places.reserve(window);
-  rows.reserve(window * feature_table().size());
+  movable.reserve(window);
   for (std::uint32_t place = 0; place < window; ++place) {
     if (hits[place].is_gated()) continue;
     places.push_back(place);
-    append_features(feature_context(), hits[place], rows);
+    movable.push_back(&hits[place]);
   }
+  const std::vector<float> rows = input_rows(feature_context(), by.inputs, movable);
   std::vector<float> scores(places.size(), NAN);
   try {
-    if (by.scorer && !rows.empty()) by.scorer->score({rows, feature_table().size()}, scores);
+    if (by.scorer && !rows.empty()) by.scorer->score({rows, by.inputs.count}, scores);
   } catch (const std::exception&) {
     std::ranges::fill(scores, NAN);
   }
@@ -133,6 +160,8 @@ void Ranking::rerank(const LoadedModel& by) {
   if (model_failed) return;
 
   model = by.id;
+  hides_model_scores_ =
+      request.public_only && takes_hidden_field(by.inputs, {view.index, *view.config, true});
   std::vector<std::tuple<std::uint64_t, float, std::uint32_t>> order(places.size());
   for (std::size_t i = 0; i < places.size(); ++i) {
     const index::Hit& hit = hits[places[i]];
@@ -148,19 +177,23 @@ void Ranking::rerank(const LoadedModel& by) {
 }
 
 const FeatureContext& Ranking::feature_context() const {
-  return feature_context_ ? *feature_context_
-                          : feature_context_.emplace(view, request, request.at.value_or(plan.query.at));
+  if (feature_context_) return *feature_context_;
+  const index::WordSearch* words =
+      interpretation && interpretation->search ? &*interpretation->search : nullptr;
+  return feature_context_.emplace(view, request, request.at.value_or(plan.query.at), history, words);
 }
 
 void Ranking::describe(const index::Hit& hit, bool explain, SearchResult& result) const {
   const index::IndexedProvider& provider = *hit.provider;
   const index::Spelling& spelling = view.index.spelling_of(*hit.listing);
-  const stats::History& history = provider.reputation->history;
+  const stats::History& ratings = provider.reputation->history;
   threads::spend((provider.name().size() + provider.attributes().size()) / 16);
   copy_text(provider.id(), result.id);
   copy_text(provider.name(), result.name);
   result.score = hit.score;
-  if (!std::isnan(hit.model_score)) result.model_score = hit.model_score;
+  if (!std::isnan(hit.model_score) && !hides_model_scores_) result.model_score = hit.model_score;
+  result.hired_before = history != nullptr && !history->hires.empty() &&
+                        history->hire_of(feedback::key_of_provider(provider.id())) != nullptr;
   result.distance_km = hit.distance_km;
   result.category.append(spelling.category);
   result.subcategory.append(spelling.subcategory);
@@ -171,8 +204,8 @@ void Ranking::describe(const index::Hit& hit, bool explain, SearchResult& result
   }
   result.match = hit.match;
   if (hit.listing->price != index::kInfinity) result.price = hit.listing->price;
-  if (history.count > 0) result.rating = history.mean;
-  result.rating_count = history.count;
+  if (ratings.count > 0) result.rating = ratings.mean;
+  result.rating_count = ratings.count;
   if (!provider.attributes().empty())
     result.attributes = request.public_only ? public_part_of(provider.attributes(), view.config->privacy)
                                             : provider.attributes();
@@ -180,7 +213,12 @@ void Ranking::describe(const index::Hit& hit, bool explain, SearchResult& result
   if (hit.match >= Match::name) result.highlights = highlights_of(view, *interpretation, hit);
   if (!explain) return;
   result.explanation = {hit.signals, plan.query.formula.weights, provider.reputation->estimate.gate};
-  append_features(feature_context(), hit, result.explanation->features);
+  std::vector<float> basic;
+  MoreFeatures more;
+  FeatureRecorder({view.index, *view.config, request.public_only}, basic, more)
+      .add(feature_context(), std::array{&hit});
+  std::ranges::copy(basic, result.explanation->features.begin());
+  result.explanation->more_features = more.of(0);
 }
 
 }  // namespace cerca::search

@@ -24,6 +24,7 @@ class Ranking {
   const View& view;
   const std::unique_ptr<Interpretation> interpretation;  // Null if there are no words.
   const SearchRequest& request;                          // With what its words say.
+  const feedback::UserHistory* const history;  // Null if the user has none that this search may use.
   Plan plan;
   index::Hits hits;
   std::vector<index::Hit> lifted;  // Those that were put before the plan's own results, or among them.
@@ -42,6 +43,7 @@ class Ranking {
   void find(const Retrieval& retrieval);
   void retrieve(const Retrieval& retrieval, double radius_km);
   void widen(const Retrieval& retrieval);
+  std::size_t add_favourites(std::size_t window);
   void rerank(const LoadedModel& by);
 
   // These are in ranking_by_words.cpp.
@@ -54,6 +56,7 @@ class Ranking {
   void put_lifted_first();
 
   mutable std::optional<FeatureContext> feature_context_;
+  bool hides_model_scores_ = false;
 };
 
 }  // namespace cerca::search

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <random>
+#include <ranges>
+
+#include "search/feature_rows.h"
 
 #include "search/ranking.h"
 
@@ -69,13 +72,19 @@ void report_served(const Ranking& ranking, const SearchRequest& asked, const Pag
                         .is_ordered_by_words = ranking.plan.query.words || !ranking.lifted.empty() ||
                                                ranking.request.sort != asked.sort};
   impression.shown.reserve(page.size());
-  impression.feature_values.reserve(page.size() * feature_table().size());
   for (const auto& [side, hit, explored] : page) {
     impression.shown.push_back(
         {hit->provider->id(), side != &ranking, explored, static_cast<float>(hit->score), hit->model_score,
          hit->idle_hours == index::kInfinity ? NAN : static_cast<float>(hit->idle_hours),
          static_cast<float>(hit->signals.distance), static_cast<float>(hit->signals.reputation)});
-    append_features(side->feature_context(), *hit, impression.feature_values);
+  }
+  const Fields every_field{ranking.view.index, *ranking.view.config, false};
+  FeatureRecorder recorder(every_field, impression.feature_values, impression.more_features);
+  for (const auto run :
+       page | std::views::chunk_by([](const Placed& a, const Placed& b) { return a.ranking == b.ranking; })) {
+    boost::container::small_vector<const index::Hit*, 12> hits;
+    for (const Placed& placed : run) hits.push_back(placed.hit);
+    recorder.add(run[0].ranking->feature_context(), {hits.data(), hits.size()});
   }
   context.on_served(impression);
 }

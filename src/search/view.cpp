@@ -31,6 +31,14 @@ Lexicons lexicons_of(const config::Config& config, const index::Index& index) {
 
 }  // namespace
 
+HoldoutSide holdout_side(const View& view, const SearchRequest& request) {
+  const double share = view.config->learning.holdout;
+  if (share == 0 || !view.model || request.user_id.empty() || !request.log || !request.preview.empty())
+    return HoldoutSide::none;
+  const std::uint64_t draw = text::stable_hash(request.user_id, text::stable_hash("learning.holdout"));
+  return static_cast<double>(draw) * 0x1p-64 < share ? HoldoutSide::formula : HoldoutSide::model;
+}
+
 const Lexicons& ViewCache::lexicons(const config::Config& config, const index::Index& index) {
   if (has_lexicons_) return *lexicons_;
   threads::spend(threads::kLongWork);

@@ -5,10 +5,13 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "cerca/log.h"
 #include "cerca/price.h"
 #include "config/config.h"
+#include "feedback/records.h"
 #include "forest/forest.h"
 #include "index/index.h"
+#include "search/model_inputs.h"
 #include "words/lexicon.h"
 
 // One request, from text to page. Nothing here does I/O or reads the clock.
@@ -40,6 +43,7 @@ class ViewCache {
 struct LoadedModel {
   std::int64_t id = 0;
   std::unique_ptr<const forest::Scorer> scorer;  // Null if this program cannot run it.
+  ModelInputs inputs;
 };
 
 using ModelPtr = std::shared_ptr<const LoadedModel>;
@@ -59,7 +63,16 @@ struct View {
   ModelPtr model;                                          // Null: the formula alone.
   std::vector<ModelPtr> other_models;                      // Those that a cursor may still name.
 
+  feedback::Records records;
+
   const Lexicons& lexicons() const { return cache->lexicons(*config, index); }
+  // Null unless the search is vouched for, and its user has done something.
+  const feedback::UserHistory* history_for(const SearchRequest& request) const {
+    return request.is_vouched ? records.history_of(request.user_id) : nullptr;
+  }
 };
+
+// A user stays on one side for good. As the share grows, those who kept the formula still do.
+HoldoutSide holdout_side(const View& view, const SearchRequest& request);
 
 }  // namespace cerca::search

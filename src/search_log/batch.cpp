@@ -26,6 +26,13 @@ void fields(auto& io, codec::Is<ShownResult> auto& result) {
   io(8, result.reputation_signal);
 }
 
+void fields(auto& io, codec::Is<MoreFeatures> auto& features) {
+  io(1, features.names);
+  io(2, features.name_positions);
+  io(3, features.values);
+  io(4, features.ends);
+}
+
 void fields(auto& io, codec::Is<Impression> auto& impression) {
   io(1, impression.serial);
   io(2, impression.time);
@@ -43,6 +50,8 @@ void fields(auto& io, codec::Is<Impression> auto& impression) {
   io(14, impression.feature_values);
   io(15, impression.is_vouched, true);
   io(16, impression.is_ordered_by_words);
+  io(17, impression.more_features);
+  io(18, impression.holdout);
 }
 
 void fields(auto& io, codec::Is<Event> auto& event) {

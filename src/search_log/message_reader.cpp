@@ -6,6 +6,7 @@
 #include "search_log/messages.h"
 #include "search_log/search_id.h"
 #include "text/check.h"
+#include "text/hash.h"
 
 namespace cerca::search_log {
 namespace {
@@ -51,6 +52,18 @@ Cell read_cell(const Value& value) {
   return cell;
 }
 
+void add_more_features(const Value& result, text::Map<std::uint32_t>& name_positions, MoreFeatures& more) {
+  if (const auto features = result.find("more_features"); features && !features->is_null()) {
+    features->for_each_field([&](const Value& feature) {
+      if (feature.is_null()) return;
+      const auto [name, is_new] = name_positions.emplace(feature.name(), more.names.size());
+      if (is_new) more.names.push_back(name->first);
+      more.add(name->second, as_float(feature));
+    });
+  }
+  more.end_result();
+}
+
 void add_result(const Value& result, Impression& impression) {
   const ShownResult shown{.provider_id = required(result, "provider_id").text(),
                           .by_rival = flag_of(result, "by_rival"),
@@ -66,9 +79,8 @@ void add_result(const Value& result, Impression& impression) {
   required(result, "features").for_each_item([&](const Value& feature) {
     values.push_back(as_float(feature));
   });
-  const std::size_t count = values.size() - before;
-  if (count < kFeatureNames.size() || count * impression.shown.size() != before)
-    throw Error("too_few_features", {{"field", "features"}});
+  if (values.size() - before != kFeatureNames.size())
+    throw Error("wrong_count_of_features", {{"field", "features"}});
   impression.shown.push_back(shown);
 }
 
@@ -89,11 +101,15 @@ std::pair<SearchRequest, Impression> read_search_message(const Value& message) {
                         .is_ordered_by_words = flag_of(message, "ordered_by_words")};
   if (const auto notice = message.find("notice"))
     impression.notice = schema::kNoticeNames.parse(notice->text(), "notice");
+  if (const auto holdout = message.find("holdout"); holdout && !holdout->is_null())
+    impression.holdout = kHoldoutSideNames.parse(holdout->text(), "holdout");
+  text::Map<std::uint32_t> name_positions;
   required(message, "results").for_each_item([&](const Value& result) {
     if (impression.shown.empty())
       impression.first_position =
           static_cast<std::uint32_t>(integer_of(result, "position", 1, kMaxPagingDepth + 1));
     add_result(result, impression);
+    add_more_features(result, name_positions, impression.more_features);
   });
   return {schema::read_logged_fields(required(message, "request")), std::move(impression)};
 }

@@ -62,6 +62,7 @@ void write_search_fields(Writer& out, const SearchRequest& request, const Impres
   out.text_or_null("experiment", impression.experiment);
   if (!impression.is_vouched) out.field("unvouched", true);
   if (impression.is_ordered_by_words) out.field("ordered_by_words", true);
+  if (impression.holdout != HoldoutSide::none) out.field("holdout", kHoldoutSideNames[impression.holdout]);
 }
 
 void write_result_fields(Writer& out, const Impression& impression, const ShownResult& shown) {
@@ -73,6 +74,13 @@ void write_result_fields(Writer& out, const Impression& impression, const ShownR
   out.field("idle_hours", shown.idle_hours);
   out.field("explored", shown.explored);
   out.field("features", impression.features(place));
+  out.key("more_features").object([&] { write_more_features(out, impression, place); });
+}
+
+void write_more_features(Writer& out, const Impression& impression, std::size_t result) {
+  const MoreFeatures& more = impression.more_features;
+  more.for_each(result,
+                [&](std::uint32_t name, float value) { out.escaped_key(more.names[name]).value(value); });
 }
 
 void add_messages(const LogBatch& batch, std::vector<LogMessage>& messages) {

@@ -17,6 +17,8 @@ enum class MessageType { search, click, contact, hire, rating };
 inline constexpr text::Names<MessageType, 5> kMessageTypeNames{"search", "click", "contact", "hire",
                                                                "rating"};
 
+inline constexpr text::Names<HoldoutSide, 3> kHoldoutSideNames{"none", "formula", "model"};
+
 struct LogMessage {
   MessageType type;
   std::string id;  // The same in every copy.
@@ -30,6 +32,8 @@ LogMessage message_of(const LoggedRating& logged);
 // Without the braces: what an export's lines have in common with a message.
 void write_search_fields(json::Writer& out, const SearchRequest& request, const Impression& impression);
 void write_result_fields(json::Writer& out, const Impression& impression, const ShownResult& shown);
+
+void write_more_features(json::Writer& out, const Impression& impression, std::size_t result);
 
 // What a message holds. A search's texts point into the message.
 using MessageContent = std::variant<std::pair<SearchRequest, Impression>, Event, LoggedRating>;

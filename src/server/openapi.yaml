@@ -175,6 +175,15 @@ paths:
     get: {operationId: getConfig, summary: Read the configuration, x-key: admin, responses: *config_responses}
     put: {operationId: putConfig, summary: "Replace it; what is left out takes its default", x-key: admin, parameters: [*if_match], requestBody: *config_body, responses: *config_responses}
     patch: {operationId: patchConfig, summary: Apply a JSON merge patch, x-key: admin, parameters: [*if_match], requestBody: *config_body, responses: *config_responses}
+  /v1/config/synonyms:
+    post:
+      operationId: addSynonym
+      summary: Let some words mean a trade, as the report proposes
+      x-key: admin
+      requestBody:
+        required: true
+        content: {application/json: {schema: {type: object, required: [words, category], properties: {words: *text, category: *text, subcategory: *text_or_null}}}}
+      responses: *config_responses
   /v1/config/versions:
     get:
       operationId: listConfigVersions
@@ -603,7 +612,9 @@ components:
         signals: *signals
         weights: *signals
         gate: *number
-        features: {description: Those of docs/learning.md, type: array, items: *number_or_null, minItems: 15}
+        features: {description: The first 15 of docs/features.md, type: array, items: *number_or_null, minItems: 15}
+        more_features: {description: "The others by name, without those that are missing", type: object, additionalProperties: *number}
+        hired_before: {type: boolean, description: "Present, and true, if the user is vouched for and has hired this provider"}
         model_score: *number
         explored: *flag
     Meaning:
@@ -651,6 +662,7 @@ components:
         search_id: *text_or_null
         next_cursor: *text_or_null
         radius_km: *number
+        variant: {type: string, description: "The user's side of a split experiment, or holdout"}
         total: *count
         results: {type: array, items: *result}
         understood:
@@ -731,10 +743,10 @@ components:
           items:
             type: object
             required: [id, created_at, origin, trees, depth, live]
-            properties: {id: *count, created_at: *time, origin: *text, trees: *count, depth: *count, live: *flag}
+            properties: {id: *count, created_at: *time, origin: *text, trees: *count, depth: *count, live: *flag, report: {$ref: "#/components/schemas/TrainReport"}}
     TrainReport:
       type: object
-      required: [simulated, searches, results, results_needed, positives, verdict, trained, promoted]
+      required: [simulated, searches, results, results_needed, positives, verdict, outcome, more_searches_needed, trained, promoted]
       properties:
         simulated: *flag
         searches: *count
@@ -742,11 +754,14 @@ components:
         results_needed: *count
         positives: *count
         verdict: *text
+        outcome: {enum: [better, worse, cannot_tell], description: "The new model, against what was live"}
+        more_searches_needed: {type: [integer, "null"], description: "While it cannot tell, if there is any sign of how many"}
         trained: *flag
         promoted: *flag
         model: {type: [integer, "null"]}
         trees: *count
         depth: *count
+        compared_with: {type: integer, description: "The model that was live; 0 is the formula"}
         held_out_searches: *count
         held_out_without_positive: *count
         quality:
@@ -756,6 +771,14 @@ components:
             required: [ranker, ndcg3, ndcg5, ndcg10]
             properties: {ranker: {enum: [formula, live, new]}, ndcg3: *estimate, ndcg5: *estimate, ndcg10: *estimate}
         importance: {type: object, additionalProperties: *number}
+        features:
+          description: The most important first
+          type: array
+          items: {type: object, required: [name, importance, prefers], properties: {name: *text, importance: *number, prefers: {enum: [higher, lower, mixed]}}}
+        groups:
+          description: Those of which the log has values
+          type: array
+          items: {type: object, required: [name, used, z], properties: {name: {enum: [fields, words, provider, user]}, used: *flag, z: *number}}
         z_raw: *number
         z_centered: *number
         z_needed: *number
@@ -809,7 +832,7 @@ components:
         patch: {$ref: "#/components/schemas/Config"}
     Report:
       type: object
-      required: [simulated, since, total, days, unmet_demand, unmatched_words, exposure, inflated_clicks, changes]
+      required: [simulated, since, total, days, unmet_demand, unmatched_words, proposed_synonyms, exposure, inflated_clicks, changes]
       properties:
         simulated: *flag
         since: *time
@@ -822,6 +845,18 @@ components:
             required: [category, subcategory, searches, cell, lat, lon, boundary]
             properties: {<<: *cell, category: *text_or_null, subcategory: *text_or_null, searches: *count}
         unmatched_words: {type: array, items: {type: object, required: [words, searches], properties: {words: *text, searches: *count}}}
+        proposed_synonyms:
+          type: array
+          items: {type: object, required: [words, category, subcategory, users], properties: {words: *text, category: *text, subcategory: *text_or_null, users: *count}}
+        model_worth:
+          description: With learning.holdout. Rates are means over users, and the differences are the model's less the formula's.
+          type: object
+          required: [verdict, formula, model, differences]
+          properties:
+            verdict: *text
+            formula: &holdout_side {type: object, required: [users, searches, contact, hire], properties: {users: *count, searches: *count, contact: *number, hire: *number}}
+            model: *holdout_side
+            differences: {type: object, properties: {contact: *difference, hire: *difference}}
         exposure:
           type: object
           required: [active_providers, providers_shown, top_tenth_share, gini]

@@ -2,6 +2,7 @@
 
 #include "api/responses.h"
 #include "cerca/files.h"
+#include "cerca/report.h"
 #include "json/fields.h"
 #include "server/route.h"
 #include "text/fold.h"
@@ -47,6 +48,13 @@ void patch_config(Call& call) { save_config(call, call.request().body, false); }
 void get_version(Call& call) { send_config(call, call.engine.config(version_in_path(call))); }
 void restore_version(Call& call) { save_config(call, call.engine.config(version_in_path(call)).json, true); }
 
+void post_synonym(Call& call) {
+  ProposedSynonym synonym;
+  read_object(call.input(), json::Field{"words", synonym.words}, json::Field{"category", synonym.category},
+              json::Field{"subcategory", synonym.subcategory});
+  send_config(call, add_synonym(call.engine, synonym.words, synonym.category, synonym.subcategory));
+}
+
 void list_versions(Call& call) { call.answer_field("versions", call.engine.config_history()); }
 
 void get_priors(Call& call) { call.out().value(call.engine.priors()); }
@@ -68,6 +76,7 @@ Routes settings_routes() {
   return {{"GET", "/v1/config", Role::admin, get_config, on_worker},
           {"PUT", "/v1/config", Role::admin, put_config, at_length, kMaxConfigBytes},
           {"PATCH", "/v1/config", Role::admin, patch_config, at_length, kMaxConfigBytes},
+          {"POST", "/v1/config/synonyms", Role::admin, post_synonym, at_length},
           {"GET", "/v1/config/versions", Role::admin, list_versions, on_worker},
           {"GET", "/v1/config/versions/{version}", Role::admin, get_version, on_worker},
           {"POST", "/v1/config/versions/{version}/restore", Role::admin, restore_version, at_length},

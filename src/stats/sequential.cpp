@@ -4,7 +4,6 @@ namespace cerca::stats {
 namespace {
 
 constexpr double kAlpha = 0.05;
-constexpr double kFewestUsers = 50;
 // The boundary is lowest after 8.2 times this many users: about 3,000.
 constexpr double kMixtureUsers = 365;
 

@@ -9,6 +9,8 @@
 // likes and stop on what one sees. They are Robbins's normal mixture, about the sample variance.
 namespace cerca::stats {
 
+inline constexpr double kFewestUsers = 50;
+
 // Of the second group's mean less the first's; each value is one user's. Nothing while users are too few.
 std::optional<Difference> difference_of_means(Moments first, Moments second);
 // Where each user gives a difference of their own.

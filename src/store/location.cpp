@@ -25,7 +25,8 @@ void copy_all(Backend& source, Backend& target) {
   const Transaction reading(*from, Access::read);
   Transaction writing(*to, Access::write);
   if (to->last_seq() != 0) throw Error("backup_target_used");
-  from->scan_since(0, [&](const Record& record) { to->put(record.kind, record.key, record.body); });
+  from->scan_since(0, kEveryKind,
+                   [&](const Record& record) { to->put(record.kind, record.key, record.body); });
   writing.commit();
 }
 

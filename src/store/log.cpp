@@ -1,5 +1,6 @@
 #include "store/log.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace cerca::store {
@@ -46,6 +47,18 @@ bool Log::make_room(std::int64_t bytes, Worth most) {
 
 void Log::scan(LogKind kind, Time since, const std::function<void(const LogBatch&)>& visit) {
   for_each(kind, since, [&](Id, const LogBatch& batch) { visit(batch); });
+}
+
+void Log::scan_at(LogKind kind, Time moment, const std::function<bool(Id)>& wants,
+                  const std::function<void(const LogBatch&)>& visit) {
+  // A server's batch spans a quarter of a second, in which each replica ends only a few.
+  constexpr std::int64_t kMostOverlapping = 64;
+  const std::vector<Stream> streams = streams_of(kind);
+  for (const Header& header : first_to_end_from(moment, kMostOverlapping)) {
+    const auto stream = std::ranges::find(streams, header.stream, &Stream::number);
+    if (stream != streams.end() && header.first <= moment && wants(header.id))
+      read_some(*stream, moment, header.id - 1, header.id, [&](Id, const LogBatch& batch) { visit(batch); });
+  }
 }
 
 void Log::append(LogBatch batch, Durability durability, const Edit& edit) {

@@ -50,6 +50,10 @@ class Log {
  public:
   virtual ~Log() = default;
 
+  // Within a stream, batches appear in the order of their ids.
+  using Id = std::int64_t;
+  using Visitor = std::function<void(Id, const LogBatch&)>;
+
   // Gives a batch's new body, in the batch's format, or nothing to leave it as it is.
   using Edit = std::function<std::optional<std::string>(const LogBatch&)>;
   // What an append outlives.
@@ -60,6 +64,13 @@ class Log {
   void append(LogBatch batch, Durability durability = Durability::crash, const Edit& edit = {});
   // Those that may hold a record from `since` on, stream by stream.
   void scan(LogKind kind, Time since, const std::function<void(const LogBatch&)>& visit);
+  // Those whose span of time has that moment, and that are among the first few to end from then on. `wants`
+  // is asked before each is read.
+  void scan_at(LogKind kind, Time moment, const std::function<bool(Id)>& wants,
+               const std::function<void(const LogBatch&)>& visit);
+  virtual Id last_id() = 0;
+  // The first few with an id in (after, last], in one short read that is over before `visit` is called.
+  virtual void read_some(Stream stream, Time since, Id after, Id last, const Visitor& visit) = 0;
   // Edits every batch, searches first. If another process changes one meanwhile, `edit` is given it again.
   void rewrite(const Edit& edit);
   // Wipes what was replaced or dropped from the log's files, at least where it held `trace`.
@@ -79,17 +90,18 @@ class Log {
   bool evict(Time cutoff, std::int64_t max_bytes);
 
  protected:
-  using Id = std::int64_t;
-  using Visitor = std::function<void(Id, const LogBatch&)>;
+  struct Header {
+    Id id;
+    std::int64_t stream;
+    Time first;
+  };
 
   // Commits what `inserts` does, unless it throws.
   virtual void in_transaction(Durability durability, const std::function<void()>& inserts) = 0;
   // Returns when those that were under way, in any process, have ended.
   virtual void wait_for_transactions() = 0;
   virtual void insert(const LogBatch& batch) = 0;
-  virtual Id last_id() = 0;
-  // The first few with an id in (after, last], in one short read that is over before `visit` is called.
-  virtual void read_some(Stream stream, Time since, Id after, Id last, const Visitor& visit) = 0;
+  virtual std::vector<Header> first_to_end_from(Time moment, std::int64_t count) = 0;
   // Only if it still has that size, which each rewrite lowers.
   virtual bool replace(Id id, std::int64_t size, std::string_view body) = 0;
   virtual std::int64_t reusable_bytes() { return 0; }

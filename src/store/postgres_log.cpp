@@ -31,11 +31,16 @@ class PostgresLog final : public Log {
 
   void wait_for_transactions() override { postgres::wait_for_writers(connection_, "cerca_log"); }
 
-  // One whose answer was lost may have been stored, so the digest tells a repeat.
+  // One whose answer was lost may have been stored, so the digest tells a repeat. The trigger would lock the
+  // stream's row anyway. Taking it before the id is drawn makes a stream's ids appear in order.
   void insert(const LogBatch& batch) override {
-    connection_.query("INSERT INTO cerca_log VALUES (DEFAULT, $1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
-                      {stream_of(batch).number(), ms_of(batch.first), ms_of(batch.last),
-                       static_cast<std::int64_t>(text::stable_hash(batch.body)), batch.body});
+    connection_.query(
+        "INSERT INTO cerca_log (kind, first_ms, last_ms, digest, body) "
+        "SELECT $1::smallint, $2::bigint, $3::bigint, $4::bigint, $5::bytea FROM (SELECT count(*) FROM "
+        "(SELECT FROM cerca_log_sizes WHERE kind = $1::smallint FOR UPDATE) AS stream) AS locked "
+        "ON CONFLICT DO NOTHING",
+        {stream_of(batch).number(), ms_of(batch.first), ms_of(batch.last),
+         static_cast<std::int64_t>(text::stable_hash(batch.body)), batch.body});
   }
 
   Id last_id() override { return connection_.start("SELECT max(id) FROM cerca_log"); }
@@ -48,6 +53,16 @@ class PostgresLog final : public Log {
           visit(row.integer(0), {stream.kind, time_of(row.integer(1)), time_of(row.integer(2)),
                                  row.bytes(3, body_), stream.format, stream.worth});
         });
+  }
+
+  std::vector<Header> first_to_end_from(Time moment, std::int64_t count) override {
+    std::vector<Header> headers;
+    connection_.start(
+        "SELECT id, kind, first_ms FROM cerca_log WHERE last_ms >= $1 ORDER BY last_ms LIMIT $2",
+        {ms_of(moment), count}, [&](const postgres::Row& row) {
+          headers.push_back({row.integer(0), row.integer(1), time_of(row.integer(2))});
+        });
+    return headers;
   }
 
   bool replace(Id id, std::int64_t size, std::string_view body) override {

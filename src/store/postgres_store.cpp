@@ -118,8 +118,17 @@ class PostgresStore final : public Store {
   std::int64_t incarnation() const override { return incarnation_; }
   Seq last_seq() override { return seq_; }
 
-  void scan_since(Seq seq, const Visitor& visit) override {
-    scan(fmt::format("seq > {} ORDER BY seq", seq), visit);
+  void scan_since(Seq seq, KindSet kinds, const Visitor& visit) override {
+    scan(fmt::format("seq > {} AND (({})::bigint >> kind) & 1 <> 0 ORDER BY seq", seq, kinds), visit);
+  }
+
+  std::int64_t count_since(Seq seq, Kind kind) override {
+    send_puts();
+    std::int64_t count = 0;
+    connection_.query(
+        fmt::format("SELECT count(*) FROM {} WHERE seq > {} AND kind = {}", table_, seq, number_of(kind)), {},
+        [&](const Row& row) { count = row.integer(0); });
+    return count;
   }
 
   void scan_page(Kind kind, std::string_view first_key, std::size_t count, const Visitor& visit) override {

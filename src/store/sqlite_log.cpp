@@ -60,6 +60,16 @@ class SqliteLog final : public Log {
     visit(id, batch);
   }
 
+  std::vector<Header> first_to_end_from(Time moment, std::int64_t count) override {
+    std::vector<Header> headers;
+    for (auto rows =
+             database_.query("SELECT id, kind, first_ms FROM log WHERE last_ms >= ? ORDER BY last_ms LIMIT ?",
+                             ms_of(moment), count);
+         rows.next();)
+      headers.push_back({rows.integer(0), rows.integer(1), time_of(rows.integer(2))});
+    return headers;
+  }
+
   bool replace(Id id, std::int64_t size, std::string_view body) override {
     return 0 != database_.run("UPDATE log SET body = ? WHERE id = ? AND length(body) = ? RETURNING id", body,
                               id, size);

@@ -59,7 +59,13 @@ class SqliteStore final : public Store {
 
   Seq last_seq() override { return database_.run(sql_.last_seq.c_str()); }
 
-  void scan_since(Seq seq, const Visitor& visit) override { scan(visit, sql_.since.c_str(), seq); }
+  void scan_since(Seq seq, KindSet kinds, const Visitor& visit) override {
+    scan(visit, sql_.since.c_str(), seq, kinds);
+  }
+
+  std::int64_t count_since(Seq seq, Kind kind) override {
+    return database_.run(sql_.count_since.c_str(), seq, number_of(kind));
+  }
 
   void scan_page(Kind kind, std::string_view first_key, std::size_t count, const Visitor& visit) override {
     scan(visit, sql_.of_kind.c_str(), number_of(kind), first_key, static_cast<std::int64_t>(count));
@@ -81,10 +87,12 @@ class SqliteStore final : public Store {
         : get("SELECT body FROM " + table + " WHERE kind = ? AND key = ?"),
           put("INSERT OR REPLACE INTO " + table + " VALUES (?, ?, ?, ?)"),
           last_seq("SELECT max(seq) FROM " + table),
-          since("SELECT kind, key, seq, body FROM " + table + " WHERE seq > ? ORDER BY seq"),
+          since("SELECT kind, key, seq, body FROM " + table +
+                " WHERE seq > ? AND (? >> kind) & 1 ORDER BY seq"),
+          count_since("SELECT count(*) FROM " + table + " NOT INDEXED WHERE seq > ? AND kind = ?"),
           of_kind("SELECT kind, key, seq, body FROM " + table +
                   " WHERE kind = ? AND key >= ? AND length(body) > 0 ORDER BY key LIMIT ?") {}
-    std::string get, put, last_seq, since, of_kind;
+    std::string get, put, last_seq, since, count_since, of_kind;
   };
 
   void scan(const Visitor& visit, const char* sql, const auto&... values) {

@@ -26,10 +26,19 @@ enum class Kind {
   model = 7,
   model_body = 8,
   experiment = 9,
-  sync = 10
+  sync = 10,
+  track_record = 11,
+  user_history = 12,
+  user_ledger = 13,
+  feedback_state = 14
 };
 
 inline std::int64_t number_of(Kind kind) { return static_cast<std::int64_t>(kind); }
+
+// A bit for each kind.
+using KindSet = std::int64_t;
+inline constexpr KindSet kEveryKind = -1;
+inline KindSet bit_of(Kind kind) { return KindSet{1} << number_of(kind); }
 
 using Seq = std::int64_t;
 
@@ -64,7 +73,8 @@ class Store {
   virtual std::int64_t incarnation() const { return 0; }
   virtual Seq last_seq() = 0;
   // In order of seq. A visitor must not use the store.
-  virtual void scan_since(Seq seq, const Visitor& visit) = 0;
+  virtual void scan_since(Seq seq, KindSet kinds, const Visitor& visit) = 0;
+  virtual std::int64_t count_since(Seq seq, Kind kind) = 0;
   // In order of key, without tombstones.
   void scan_kind(Kind kind, const Visitor& visit) { scan_page(kind, "", kAll, visit); }
   // The same, for the first `count` from a key on.

@@ -232,13 +232,14 @@ def test_a_function_is_unavailable_while_googles_keys_are(project, firebase, var
 
 
 def test_the_score_function_agrees_with_the_server(store, project):
-    store.run("simulate", "--searches", 1500)
+    store.run("simulate", "--searches", 1500, "--taste", "returning")
     store.run("train", "--trees", 100, "--depth", 4)
     store.run("model", "promote", 1)
     store.run("model", "export", project / "model.onnx")
     results = store.serve().search(explain=True, limit=100)["results"]
     scored = [result for result in results if "model_score" in result]
-    rows = [result["features"] for result in scored]
+    further = store.json("model", "show")["inputs"][15:]
+    rows = [result["features"] + [result["more_features"].get(name) for name in further] for result in scored]
     expected = pytest.approx([result["model_score"] for result in scored], abs=1e-5)
     assert len(rows) > 50
     with function(project, "score") as score:

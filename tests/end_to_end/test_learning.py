@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 
 import pytest
 from harness import NEAR, USER, eventually, json_lines, plumber
@@ -14,7 +15,12 @@ def test_from_simulated_searches_to_a_live_model_and_back(store):
     assert store.json("simulate", "--searches", 2000)["simulated"]
     server = store.serve()
     report = store.run("train", "--promote").stdout
-    assert "simulated searches" in report and "NDCG@5" in report and "Model 1 is live" in report
+    assert "simulated searches" in report and "better than the formula" in report and "Model 1 is live" in report
+    assert "NDCG" not in report and "standard errors" not in report
+    assert re.search(r"price_ratio +[\d.]+% +less", report)
+    assert "NDCG@5" in store.run("model", "show", "--statistics").stdout
+    kept = server.ok("GET", "/v1/models")["models"][0]["report"]
+    assert (kept["outcome"], kept["promoted"], kept["model"], kept["compared_with"]) == ("better", True, 1, 0)
     eventually(lambda: "model_score" in server.search()["results"][0])
     assert len(server.search(explain=True)["results"][0]["features"]) == 15
     assert "model_score" not in server.search(preview={"learning": {"model": "formula"}})["results"][0]
@@ -78,8 +84,8 @@ def test_an_experiment_over_http_and_the_command_line(store, server, kind):
     server.ok("POST", "/v1/providers", json_lines(plumber(id=f"p{i}") for i in range(3)))
     started = server.call("POST", "/v1/experiments", {"name": "aa", "kind": kind, "variants": {"b": {}, "control": {}}})
     assert started.status == 201 and list(started.body["variants"]) == ["control", "b"]
-    for user in range(150):
-        server.send("POST", "/v1/search", USER | {"user_id": f"u{user}"})
+    sides = {server.send("POST", "/v1/search", USER | {"user_id": f"u{n}"}).body.get("variant") for n in range(150)}
+    assert sides == ({"control", "b"} if kind == "split" else {None})
     result = server.ok("DELETE", "/v1/experiments/aa")
     assert result["verdict"] == "undecided" and result["stopped_at"] and result["differences"]["contact"]["low"] < 0
     assert {r["variant"] for search in logged(store) for r in search["results"]} == {"control", "b"}

@@ -11,7 +11,7 @@ namespace {
 // Rows on each side of the forest's thresholds, and one with nothing known.
 std::vector<float> telling_rows(const Forest& forest, std::size_t width) {
   std::vector<float> rows(width, NAN);
-  Features row(width);
+  std::vector<float> row(width);
   rows.append_range(row);
   for (const Tree& tree : forest.trees) {
     for (const TreeNode& node : tree) {

@@ -140,4 +140,13 @@ export const featureNames: Record<string, string> = {
   hour: say("Hour", "Hora"),
   weekday: say("Day of the week", "Día de la semana"),
   availability: say("Availability", "Disponibilidad"),
+  match_by_name: say("Words match the name", "Las palabras coinciden con el nombre"),
+  match_share: say("Share of words matched", "Proporción de palabras encontradas"),
+  match_typos: say("Typos in the match", "Errores de escritura"),
+  click_lift: say("Record of clicks", "Historial de clics"),
+  contact_lift: say("Record of contacts", "Historial de contactos"),
+  hire_lift: say("Record of hires", "Historial de contrataciones"),
+  hired_before: say("Hired before by the customer", "Ya contratado por el cliente"),
+  own_rating: say("The customer's own rating", "Calificación del propio cliente"),
+  price_taste: say("The customer's taste in price", "Gusto del cliente en precios"),
 };

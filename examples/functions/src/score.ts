@@ -16,7 +16,7 @@ function isRow(row: unknown): row is Row {
   );
 }
 
-/** Scores rows of features, as a search with `explain` gives them, with a model from `cerca model export`. */
+/** Scores rows of a model's inputs, from a search with `explain`, with that model from `cerca model export`. */
 export async function score(request: Request, response: Response): Promise<void> {
   const { features } = (request.body ?? {}) as { features?: unknown };
   if (!Array.isArray(features) || features.length > maxRows || !features.every(isRow)) {
@@ -31,7 +31,7 @@ export async function score(request: Request, response: Response): Promise<void>
 
   const model = await session;
 
-  // A model takes the features that there were when it was trained, and later ones are added at the end.
+  // Inputs that a row stops short of are missing.
   const [input] = model.inputMetadata;
   const width = input.isTensor ? Number(input.shape[1]) : fewestFeatures;
   const cells = features.flatMap((row) => Array.from({ length: width }, (_, column) => row[column]));
