@@ -12,6 +12,7 @@ from growth import bench_growth, bench_writes
 from headline import bench_headline
 from jobs import bench_jobs, bench_models
 from names import bench_names
+from personal import bench_personal
 from replicas import bench_replicas
 from screens import bench_screens
 from width import bench_width
@@ -66,6 +67,7 @@ PARTS = {
     "growth": bench_growth,
     "replicas": bench_replicas,
     "models": bench_models,
+    "personal": bench_personal,
     "learning": lambda: study("learning"),
     "records": study_records,
     "experiments": lambda: study("experiments"),

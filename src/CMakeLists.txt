@@ -64,7 +64,7 @@ cerca_part(index USES config geo hours schema stats text threads words LINKS hwy
 cerca_part(forest LINKS hwy::hwy)
 target_compile_definitions(cerca_index PRIVATE ${CERCA_HIGHWAY_TARGETS})
 target_compile_definitions(cerca_forest PRIVATE ${CERCA_HIGHWAY_TARGETS})
-cerca_part(feedback USES codec index text)
+cerca_part(feedback USES codec index search_log text)
 cerca_part(search USES codec config feedback filter forest index json schema text threads words)
 cerca_part(store USES codec text threads LINKS SQLite3::SQLite3 libpqxx::pqxx PostgreSQL::PostgreSQL)
 cerca_part(engine USES codec config feedback forest geo index json schema search search_log stats store text threads words)

@@ -178,7 +178,7 @@ TEST_F(Experiments, TheReportShowsTheFunnelDemandAndInflatedClicks) {
   engine.search({.near = kUser, .text = "Mariachis"});
   engine.search({.near = north_of(kUser, 30), .category = "plomería"});
   Report report = make_report(engine, {.provider_id = "p01"});
-  EXPECT_EQ(report.days.at(0).searches.reached, (std::array<std::size_t, 4>{12, 1, 1, 1}));
+  EXPECT_EQ(report.days.back().searches.reached, (std::array<std::size_t, 4>{12, 1, 1, 1}));
   EXPECT_NEAR(report.total.ndcg.mean(), 1 / std::log2(3), 1e-12);
   EXPECT_EQ(report.unmatched_words.at(0).words, "mariachis");
   EXPECT_EQ(report.unmet_demand.at(0).cell, geo::cell_at(north_of(kUser, 30), 7));

@@ -178,6 +178,36 @@ TEST_F(Records, AHireThatNamesNoSearchCountsOnThePageWhereItWasClicked) {
   advance(days(3));
   record({hire, "p02", "", "ana"});
   EXPECT_GT(further()["p02"]["hire_lift"], 0);
+
+  const std::string search_id = search_as("luis");
+  record({hire, "p01", "", "luis"});
+  EXPECT_EQ(further()["p01"]["hire_lift"], 0);
+  record({click, "p01", search_id});
+  EXPECT_GT(further()["p01"]["hire_lift"], 0);
+}
+
+TEST_F(Records, ExcludedUsersAndWithdrawnRatingsLiftNobody) {
+  configure(R"({"learning": {"exclude_users": ["tester"]}})");
+  record({hire, "p01", search_as("tester")});
+  engine.write(Rating{"fake", "p02", 5, search_as("ana")});
+  EXPECT_EQ(further()["p01"]["hire_lift"], 0);
+  EXPECT_EQ(hired_by("tester"), Ids{"p01"});
+  EXPECT_GT(further()["p02"]["hire_lift"], 0);
+  engine.write(WithdrawRating{"fake"});
+  EXPECT_EQ(further()["p02"], further()["p29"]);
+}
+
+TEST_F(Records, TheNextHolderOfAnIdGetsNeitherItsRecordNorItsCustomers) {
+  engine.write(Rating{"r", "p02", 5, search_as("ana")});
+  EXPECT_EQ(hired_by("ana"), Ids{"p02"});
+  engine.write(Delete{"p02"});
+  put(plumber("p02"));
+  EXPECT_EQ(hired_by("ana"), Ids());
+  EXPECT_EQ(further("ana")["p02"]["hire_lift"], 0);
+  advance(1h);
+  record({hire, "p02", "", "ana"});
+  EXPECT_EQ(hired_by("ana"), Ids{"p02"});
+  EXPECT_FALSE(further("ana")["p02"].contains("own_rating"));
 }
 
 TEST_F(Records, OldShowingsFadeAndOldHiresGoWithTheLog) {
@@ -314,7 +344,7 @@ TEST_F(Records, DeclaredFieldsAreFeaturesAndAPrivateOneHidesTheModelsScore) {
 
 TEST_F(Records, WordsGiveFeaturesToThoseThatTheyMatch) {
   put({.id = "named", .name = "Talleres Zapata", .place = kUser, .listings = {{"gas"}}});
-  const auto features = engine.search({.near = kUser, .text = "talleres zapaat xyzzy", .explain = true})
+  const auto features = engine.search({.near = kUser, .text = "talleres zapana xyzzy", .explain = true})
                             .results.at(0)
                             .explanation->more_features;
   EXPECT_EQ(Values(std::from_range, features | std::views::transform([](const NamedFeature& f) {

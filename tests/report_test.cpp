@@ -83,6 +83,7 @@ TEST_F(Reports, ASynonymIsProposedOnlyWhereSeveralVouchedUsersAgree) {
   const auto& [words, category, subcategory, users] = proposed[0];
   EXPECT_EQ(fmt::format("{} {}/{} {}", words, category, subcategory, users), "Gásfiter plomería/destapes 3");
   EXPECT_REFUSED(add_synonym(engine, " ¿? ", category), "words");
+  EXPECT_REFUSED(add_synonym(engine, words, "plomeira"), "plomería");
 }
 
 TEST_F(Reports, TheHoldoutKeepsItsUsersOnTheFormulaAndOutOfExperiments) {
@@ -111,6 +112,32 @@ TEST_F(Reports, TheHoldoutKeepsItsUsersOnTheFormulaAndOutOfExperiments) {
       << worth.verdict;
   const ExperimentResult experiment = evaluate_experiment(engine, "same");
   EXPECT_EQ(experiment.users[0] + experiment.users[1], 500 - held_out);
+}
+
+TEST_F(Reports, AVariantIsServedAsItsNameSaysAndOnlyTheControlSpeaksForTheModel) {
+  const Forest farther_is_better{.trees = {{{0, 0.25F, true, 1, 2}, {.value = 0}, {.value = 1}}}};
+  configure(R"({"learning": {"holdout": 0.5}})");
+  const std::int64_t model = store_model(engine, {farther_is_better}, "test");
+  const auto serve_users = [&](const std::string& with_model) {
+    std::size_t count = 0;
+    for (int user = 0; user < 60; ++user) {
+      const SearchResponse page =
+          engine.search({.near = kUser, .limit = 1, .user_id = fmt::format("u{}", user)});
+      EXPECT_EQ(page.results[0].id, page.variant == with_model ? "p03" : "p00");
+      count += page.variant == with_model ? 1 : 0;
+    }
+    return count;
+  };
+  start_experiment(engine, {.name = "first",
+                            .variants = {{{"control", "{}"}, {"model", R"({"learning": {"model": 1}})"}}}});
+  EXPECT_GT(serve_users("model"), 0U);
+  stop_experiment(engine, "first");
+  promote_model(engine, model);
+  start_experiment(
+      engine, {.name = "second",
+               .variants = {{{"control", "{ }"}, {"formula", R"({"learning": {"model": "formula"}})"}}}});
+  const std::size_t controls = serve_users("control");
+  EXPECT_EQ(make_report(engine, {}).model_worth.value().users[1], controls);
 }
 
 }  // namespace

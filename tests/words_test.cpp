@@ -258,7 +258,8 @@ TEST_F(Suggestions, KeystrokesTeachNothingAndPagesThatWordsOrderedAreMarked) {
     if (served.was_read()) by_words.push_back(served.impression.is_ordered_by_words);
   });
   EXPECT_EQ(by_words, (std::vector{false, true, true}));
-  EXPECT_EQ(collect_examples(engine, SearchHistory(engine)).groups.size(), 3U);
+  // The three have one vote between them.
+  EXPECT_EQ(collect_examples(engine, SearchHistory(engine)).groups.size(), 1U);
   EXPECT_EQ(make_report(engine, {}).total.searches.reached[0], 3U);
 }
 

@@ -87,6 +87,10 @@ cerca::ConfigVersion cerca::add_synonym(Engine& engine, const std::string& words
   text::check_id("category", category);
   text::check_text("subcategory", subcategory, text::kMaxNameBytes);
   if (text::fold_words(words).empty()) throw Error("must_not_be_empty", {{"field", "words"}});
+  const auto notice = engine.search({.category = category, .subcategory = subcategory, .log = false}).notice;
+  if (notice &&
+      (notice->code == Notice::Code::unknown_category || notice->code == Notice::Code::unknown_subcategory))
+    throw Error("synonym_for_unknown_trade", {{"field", "category"}, {"detail", notice->message}});
   const ConfigVersion current = engine.config();
   return engine.configure(
       {config::patch_adding_synonym(current.json, words, category, subcategory), false, current.version});

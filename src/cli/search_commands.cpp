@@ -41,6 +41,7 @@ const std::vector<Option> kSearchFields{
     {"--available", "", "Only those who are open and available"},
     {"--exclude", "ID,ID", "Leave these providers out", repeated},
     {"--neighborhood", "NAME", "The user's neighbourhood"},
+    {"--user-id", "ID", "Search as this user, whose past then counts"},
     {"--explain", "", "Show each signal, its weight and the gate"},
     {"--facets", "", "Count providers by subcategory, tag, price and rating"},
     {"--facet", "A,B", "Count providers by these fields", repeated},

@@ -41,7 +41,8 @@ Json parse_json(std::string_view text) {
 }
 
 const Json& default_document() {
-  static const Json document = parse_json(kDefaults);
+  // Never destroyed: an engine in a static variable still reads its settings as it closes.
+  static const Json& document = *new Json(parse_json(kDefaults));
   return document;
 }
 
@@ -89,7 +90,7 @@ ConfigPtr from_document(const Json& document) {
 }  // namespace
 
 const ConfigPtr& defaults() {
-  static const ConfigPtr config = from_document(default_document());
+  static const ConfigPtr& config = *new ConfigPtr(from_document(default_document()));
   return config;
 }
 

@@ -36,7 +36,8 @@ Choice Choice::of(const Event& event) {
   return {.user_id = event.is_vouched ? event.user_id : "",
           .search_id = event.search_id,
           .label = static_cast<Label>(event.type),
-          .report = {event.provider_id, source, *event.at, std::optional<float>(event.stars)},
+          .report = {event.provider_id, source, *event.at, std::optional<float>(event.stars),
+                     !event.search_id.empty()},
           .is_vouched = event.is_vouched};
 }
 
@@ -44,7 +45,8 @@ Choice Choice::of(std::string_view id, const RatingRecord& rating) {
   return {.user_id = rating.user_id,
           .search_id = rating.search_id,
           .label = kHire,
-          .report = {rating.provider_id, text::stable_hash(id), rating.at, static_cast<float>(rating.stars)},
+          .report = {rating.provider_id, text::stable_hash(id), rating.at, static_cast<float>(rating.stars),
+                     !rating.search_id.empty()},
           .is_withdrawn = rating.withdrawn};
 }
 

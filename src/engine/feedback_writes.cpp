@@ -63,10 +63,12 @@ class Books {
       : session_(session),
         secret_(session.store.get(Kind::setting, kSecretKey)),
         positions_(load<Positions>(session.store, Kind::feedback_state, kPositionsKey).value_or(Positions())),
-        totals_{trusted_time(session.store, session.now), positions_, [this](Key key) -> TrackRecord& {
+        totals_{trusted_time(session.store, session.now), positions_,
+                [this](Key key) -> TrackRecord& {
                   has_moved_totals_ = true;
                   return providers_[key];
-                }} {}
+                },
+                session.config.log.join_window} {}
 
   void add(const Choice& choice) {
     const ChosenFrom* search =
@@ -82,17 +84,19 @@ class Books {
     // With no id, all who search from one cell are taken for one user.
     Ledger& ledger = ledger_of(user_id.empty() ? text::stable_hash(codec::encode(search->cell))
                                                : feedback::key_of_user(secret_, user_id));
-    if (choice.is_withdrawn) return ledger.withdraw_hire(report.source);
+    if (choice.is_withdrawn) return ledger.withdraw_hire(report, totals_);
 
     const Key provider = feedback::key_of_provider(report.provider_id);
-    if (search != nullptr && search->page.time > oldest_kept()) {
-      ledger.add_choice(search->page, provider, choice.label, totals_);
-    } else if (choice.search_id.empty()) {
-      ledger.add_choice(report.at - session_.config.log.join_window, report.at + search_log::kClockSlack,
-                        provider, choice.label, totals_);
+    if (!std::ranges::contains(session_.config.learning.exclusions.users, user_id)) {
+      if (search != nullptr && search->page.time > oldest_kept())
+        ledger.add_choice(search->page, provider, choice.label, totals_);
+      if (!report.names_search) ledger.add_choice(report.at, provider, choice.label, totals_);
     }
     const bool is_user_sure = !choice.user_id.empty() || (!user_id.empty() && search->is_vouched);
-    if (choice.label >= kHire && is_user_sure && report.at > oldest_kept()) ledger.add_hire(report);
+    if (choice.label < kHire || !is_user_sure || report.at <= oldest_kept()) return;
+    feedback::HireReport hire = report;
+    hire.generation = providers_[provider].generation;
+    ledger.add_hire(std::move(hire));
   }
 
   void forget(std::string_view user_id) {
@@ -150,6 +154,16 @@ void forget_user(Session& session, std::string_view user_id) {
   books.save();
 }
 
+void forget_provider(store::Store& store, std::string_view id) {
+  bool has_records = false;
+  store.scan_page(Kind::feedback_state, "", 1, [&](const store::Record&) { has_records = true; });
+  if (!has_records) return;
+  Edits<TrackRecord> providers(store, Kind::track_record);
+  TrackRecord& record = providers[feedback::key_of_provider(id)];
+  record = {.as_of = record.as_of, .generation = record.generation + 1};
+  providers.save(&TrackRecord::has_faded_away);
+}
+
 std::optional<AgeingPosition> age_records(Session& session, const AgeingPosition& from) {
   constexpr std::size_t kRecordsAtOnce = 200;
   std::vector<std::string> keys;
@@ -167,8 +181,9 @@ store::KindSet kinds_of_feedback() { return bit_of(Kind::track_record) | bit_of(
 void follow_record(const store::Record& record, feedback::Records& records) {
   if (record.kind == Kind::track_record) {
     const auto key = codec::decode<Key>(record.key);
-    record.body.empty() ? records.providers.erase(key)
-                        : records.providers.set(key, codec::decode<TrackRecord>(record.body).lifts());
+    if (record.body.empty()) return records.providers.erase(key);
+    const auto track = codec::decode<TrackRecord>(record.body);
+    records.providers.set(key, {track.lifts(), track.generation});
   } else if (record.kind == Kind::user_history) {
     const auto key = codec::decode<Key>(record.key);
     record.body.empty() ? records.users.erase(key)

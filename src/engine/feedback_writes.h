@@ -12,6 +12,9 @@ void add_choices(Session& session, std::span<const Choice> choices);
 // With all that they added to providers' records.
 void forget_user(Session& session, std::string_view user_id);
 
+// Whoever takes its id starts with no record, and no customers.
+void forget_provider(store::Store& store, std::string_view id);
+
 // How far a pass over all the records has come.
 struct AgeingPosition {
   store::Kind kind = store::Kind::user_ledger;

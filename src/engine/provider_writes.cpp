@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "engine/feedback_writes.h"
 #include "engine/synced.h"
 #include "schema/attributes.h"
 #include "schema/check.h"
@@ -83,7 +84,10 @@ Outcome StoredProvider::update(const ProviderUpdate& update, schema::DeclaredChe
 }
 
 bool StoredProvider::remove() {
-  if (is_live()) ++record.generation;
+  if (is_live()) {
+    ++record.generation;
+    forget_provider(store_, record.provider.id);
+  }
   record.synced_attributes.clear();
   record.deleted = true;
   return save();

@@ -81,6 +81,11 @@ void RecordKeeper::stop(bool finishes) {
 }
 
 void RecordKeeper::catch_up() {
+  {
+    // A backup's log may have been moved to a file of its own since.
+    const std::lock_guard lock(mutex_);
+    log_.reset();
+  }
   while (step()) {
   }
 }

@@ -20,8 +20,18 @@ std::uint8_t variant_of(const Experiment* experiment, std::string_view user_id) 
 
 // Those whom the holdout keeps from the model are in no experiment either.
 const Experiment* experiment_for(const engine::Snapshot& snapshot, const SearchRequest& request) {
-  return search::holdout_side(snapshot.view(), request) == HoldoutSide::formula ? nullptr
-                                                                                : snapshot.experiment();
+  return search::is_held_out(*snapshot.view().config, request) ? nullptr : snapshot.experiment();
+}
+
+// An experiment's users speak for the live model only where their variant changes nothing.
+HoldoutSide holdout_side(const search::View& own, const SearchRequest& request,
+                         const Experiment* experiment) {
+  if (own.config->learning.holdout == 0 || !own.model || request.user_id.empty()) return HoldoutSide::none;
+  if (search::is_held_out(*own.config, request)) return HoldoutSide::formula;
+  const bool is_varied =
+      experiment != nullptr && (experiment->kind == Experiment::Kind::interleave ||
+                                experiment->variants[variant_of(experiment, request.user_id)].patch != "{}");
+  return is_varied ? HoldoutSide::none : HoldoutSide::model;
 }
 
 const search::View& view_for(const engine::Snapshot& snapshot, const SearchRequest& request) {
@@ -68,7 +78,7 @@ SearchResponse Engine::search(const SearchRequest& request) const {
   if (!logs) return search::search(snapshot->view(), request, context);
 
   const Experiment* experiment = request.user_id.empty() ? nullptr : experiment_for(*snapshot, request);
-  const HoldoutSide holdout = search::holdout_side(snapshot->view(), request);
+  const HoldoutSide holdout = holdout_side(snapshot->view(), request, experiment);
   if (experiment != nullptr && experiment->kind == Experiment::Kind::interleave)
     context.rival = &snapshot->views[2];
 
@@ -90,7 +100,7 @@ SearchResponse Engine::search(const SearchRequest& request) const {
   context.on_served = std::cref(keep);
   SearchResponse response = search::search(view_for(*snapshot, request), request, context);
   response.search_id = id.text();
-  if (holdout == HoldoutSide::formula) response.variant = "holdout";
+  if (search::is_held_out(*snapshot->view().config, request)) response.variant = "holdout";
   if (experiment != nullptr && experiment->kind == Experiment::Kind::split)
     response.variant = experiment->variants[variant_of(experiment, request.user_id)].name;
   return response;

@@ -4,6 +4,9 @@
 #include <cmath>
 #include <map>
 #include <ranges>
+#include <utility>
+
+#include "search_log/search_id.h"
 
 namespace cerca::feedback {
 namespace {
@@ -90,14 +93,20 @@ bool shows(const Page& page, Key provider) {
 void Ledger::add_choice(const Page& page, Key provider, Label label, const Totals& totals) {
   if (!shows(page, provider)) return;
   auto own = std::ranges::find(pages, page.serial, &Page::serial);
-  if (own == pages.end()) {
-    if (page.time <= totals.now - kLedgerLength || pages.size() >= kMaxLedgerPages) return;
-    own = pages.insert(own, page);
+  if (own != pages.end()) return count_choice(pages, *own, provider, label, totals);
+  if (page.time <= totals.now - kLedgerLength || pages.size() >= kMaxLedgerPages) return;
+  pages.push_back(page);
+  count_choice(pages, pages.back(), provider, label, totals);
+  // A hire may have been reported before the click that led to it.
+  for (const HireReport& hire : hires) {
+    if (const Key hired = key_of_provider(hire.provider_id); !hire.names_search && shows(page, hired))
+      add_choice(hire.at, hired, kHire, totals);
   }
-  count_choice(pages, *own, provider, label, totals);
 }
 
-void Ledger::add_choice(Time since, Time until, Key provider, Label label, const Totals& totals) {
+void Ledger::add_choice(Time at, Key provider, Label label, const Totals& totals) {
+  const Time since = at - totals.join_window;
+  const Time until = at + search_log::kClockSlack;
   Page* latest = nullptr;
   for (Page& page : pages) {
     if (page.time >= (latest != nullptr ? latest->time : since) && page.time <= until &&
@@ -114,13 +123,24 @@ void Ledger::add_hire(HireReport report) {
   if (same == hires.end()) {
     hires.push_back(std::move(report));
   } else if (same->at <= report.at) {
+    if (same->at == report.at) report.generation = same->generation;
     *same = std::move(report);
   }
   if (hires.size() > kMaxLedgerHires) hires.erase(std::ranges::min_element(hires, {}, &HireReport::at));
 }
 
-void Ledger::withdraw_hire(Key source) {
-  std::erase_if(hires, [&](const HireReport& report) { return report.source == source; });
+void Ledger::withdraw_hire(const HireReport& report, const Totals& totals) {
+  std::erase_if(hires, [&](const HireReport& known) { return known.source == report.source; });
+  if (std::ranges::contains(hires, report.provider_id, &HireReport::provider_id)) return;
+  constexpr std::size_t kStep = kHire - 1;
+  const Key provider = key_of_provider(report.provider_id);
+  for (Page& page : pages) {
+    const auto showing = std::ranges::find(page.showings, provider, &Showing::provider);
+    if (showing == page.showings.end() || !std::exchange(showing->is_chosen[kStep], false)) continue;
+    Entry entry(page, *showing, totals);
+    entry.weight = -entry.weight;
+    entry.add_choice(kStep);
+  }
 }
 
 void Ledger::take_back(const Totals& totals) const {
@@ -150,6 +170,7 @@ UserHistory Ledger::history() const {
   for (const HireReport& report : oldest_first) {
     const Key key = key_of_provider(report.provider_id);
     PastHire& hire = by_provider.try_emplace(key, report.provider_id, std::nullopt, key).first->second;
+    if (std::exchange(hire.generation, report.generation) != report.generation) hire.stars.reset();
     if (report.stars) hire.stars = report.stars;
   }
 

@@ -37,6 +37,8 @@ struct HireReport {
   Key source = 0;  // Reports of one provider from the same source stand for each other.
   Time at;
   std::optional<float> stars;
+  bool names_search = false;
+  std::uint32_t generation = 0;  // Of the provider's record, when the report came.
 };
 
 // The counts that all users' ledgers add up to.
@@ -45,6 +47,7 @@ struct Totals {
   // Here, `expected` is the number of showings.
   std::array<TrackRecord, kPositions>& positions;
   std::function<TrackRecord&(Key provider)> record_of;
+  std::chrono::days join_window;  // How long after a page a choice that names none can be from it.
 };
 
 // What one user has done. It makes each of their choices count once, however often and late it is reported,
@@ -55,11 +58,11 @@ struct Ledger {
 
   // `page` is as it was served. It is ignored if it is too old, or if the ledger is full.
   void add_choice(const Page& page, Key provider, Label label, const Totals& totals);
-  // For a choice that names no search: on the latest page that showed the provider, from `since` to `until`.
-  void add_choice(Time since, Time until, Key provider, Label label, const Totals& totals);
+  // For a choice that names no search: on the latest page before it that showed the provider.
+  void add_choice(Time at, Key provider, Label label, const Totals& totals);
 
   void add_hire(HireReport report);
-  void withdraw_hire(Key source);
+  void withdraw_hire(const HireReport& report, const Totals& totals);
 
   void take_back(const Totals& totals) const;
   void expire(Time now, std::chrono::days retention);

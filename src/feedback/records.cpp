@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "codec/secrets.h"
 
@@ -38,7 +39,7 @@ void TrackRecord::fade_to(Time now) {
 double TrackRecord::weight_of(Time shown_at) const { return share_left_after(as_of - shown_at); }
 
 bool TrackRecord::has_faded_away() const {
-  return std::max(std::ranges::max(chosen), std::ranges::max(expected)) < 0.001;
+  return generation == 0 && std::max(std::ranges::max(chosen), std::ranges::max(expected)) < 0.001;
 }
 
 // Only a back end can report a hire. So clicks and contacts are taken as uncertain by a few users either way,
@@ -53,9 +54,24 @@ Lifts TrackRecord::lifts() const {
   return all;
 }
 
-const PastHire* UserHistory::hire_of(Key provider) const {
-  const auto found = std::ranges::lower_bound(hires, provider, {}, &PastHire::provider);
-  return found != hires.end() && found->provider == provider ? &*found : nullptr;
+bool Records::is_of_present_holder(const PastHire& hire) const {
+  const Standing* standing = providers.find(hire.provider);
+  return hire.generation == (standing != nullptr ? standing->generation : 0);
+}
+
+const PastHire* Records::hire_of(const UserHistory& user, Key provider) const {
+  const auto found = std::ranges::lower_bound(user.hires, provider, {}, &PastHire::provider);
+  return found != user.hires.end() && found->provider == provider && is_of_present_holder(*found) ? &*found
+                                                                                                  : nullptr;
+}
+
+std::vector<std::string> Records::providers_hired_by(std::string_view user_id) const {
+  const UserHistory* user = history_of(user_id);
+  std::vector<std::string> ids;
+  for (const PastHire& hire : user != nullptr ? user->hires : std::span<const PastHire>()) {
+    if (is_of_present_holder(hire)) ids.push_back(hire.provider_id);
+  }
+  return ids;
 }
 
 const UserHistory* Records::history_of(std::string_view user_id) const {

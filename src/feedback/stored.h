@@ -12,12 +12,14 @@ void fields(auto& io, codec::Is<TrackRecord> auto& record) {
   io(1, record.as_of);
   io(2, record.chosen);
   io(3, record.expected);
+  io(4, record.generation);
 }
 
 void fields(auto& io, codec::Is<PastHire> auto& hire) {
   io(1, hire.provider_id);
   io(2, hire.stars);
   io(3, hire.provider);
+  io(4, hire.generation);
 }
 
 void fields(auto& io, codec::Is<UserHistory> auto& history) {
@@ -46,6 +48,8 @@ void fields(auto& io, codec::Is<HireReport> auto& report) {
   io(2, report.source);
   io(3, report.at);
   io(4, report.stars);
+  io(5, report.generation);
+  io(6, report.names_search);
 }
 
 void fields(auto& io, codec::Is<Ledger> auto& ledger) {

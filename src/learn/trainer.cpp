@@ -74,7 +74,8 @@ Trainer::Choice Trainer::choose(const Split& split, std::span<const FeatureGroup
     if (const FeatureGroup group = feature_named(name).group; std::ranges::contains(allowed, group))
       groups.insert(group);
   }
-  Choice choice{.groups = try_groups(split, groups, in_use)};
+  Choice choice;
+  choice.groups = try_groups(split, groups, in_use);
   for (const GroupTrial& trial : choice.groups) {
     if (!trial.is_used) groups.erase(trial.group);
     choice.had_second_chance = choice.had_second_chance || !trial.is_used;

@@ -191,9 +191,9 @@ void fill_rows(const FeatureContext& context, GroupSet groups, std::span<const H
     if (has_match) facts.matched = context.words->evidence_of(*hit->provider).anywhere;
     const feedback::Key key = has_records || has_user ? feedback::key_of_provider(hit->provider->id()) : 0;
     // One with no record is as good as expected, so that a newcomer starts level with the rest.
-    if (const feedback::Lifts* lifts = has_records ? context.view.records.providers.find(key) : nullptr)
-      facts.lifts = *lifts;
-    if (has_user) facts.hire = context.user->hire_of(key);
+    if (const feedback::Standing* standing = has_records ? context.view.records.providers.find(key) : nullptr)
+      facts.lifts = standing->lifts;
+    if (has_user) facts.hire = context.view.records.hire_of(*context.user, key);
     fill_group<Group::basic>(true, context, *hit, facts, row);
     fill_group<Group::words>(has_match, context, *hit, facts, row);
     fill_group<Group::provider>(has_records, context, *hit, facts, row);

@@ -18,8 +18,8 @@ struct Fields {
   const index::Index& index;
   const config::Config& config;
   const bool public_only;
-  // For `hired_before`: whom the user has hired. Absent unless the search has a user who is vouched for.
-  std::optional<std::span<const feedback::PastHire>> hires = {};
+  // For `hired_before`: whom the user has hired. Empty unless the search has a user who is vouched for.
+  std::function<std::vector<std::string>()> hired_ids = {};
 };
 
 }  // namespace cerca::search

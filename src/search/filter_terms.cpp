@@ -25,10 +25,6 @@ struct Span {
   double last;
 };
 
-std::vector<std::string> hired_ids(const Fields& fields) {
-  return {std::from_range, *fields.hires | std::views::transform(&feedback::PastHire::provider_id)};
-}
-
 class Resolver {
  public:
   Resolver(std::string_view filter, const Fields& fields, Time now)
@@ -54,7 +50,7 @@ class Resolver {
 
   Predicate hired_before(const Expression& term) {
     constexpr IndexedField kField{schema::kHiredBefore, Type::boolean};
-    if (!fields_.hires) refuse(Error("hired_before_needs_user"), term.field);
+    if (!fields_.hired_ids) refuse(Error("hired_before_needs_user"), term.field);
     count_test(term.field);
     if (term.op == Operator::exists) return index::all_of({});
     if (term.op != Operator::is_among)
@@ -65,8 +61,9 @@ class Resolver {
       wanted.insert(text::fold(value.text));
     }
     if (wanted.size() != 1) return wanted.empty() ? any_of(std::vector<Predicate>()) : index::all_of({});
-    threads::spend(fields_.hires->size());
-    Predicate hired = index::has_id_in(hired_ids(fields_));
+    const std::vector<std::string> ids = fields_.hired_ids();
+    threads::spend(ids.size());
+    Predicate hired = index::has_id_in(ids);
     return wanted.contains("true") ? hired : negation_of(std::move(hired));
   }
 
@@ -194,7 +191,7 @@ FilterTerms resolve_filter(std::string_view filter, const Fields& fields, Time n
     if (term.test != Predicate::Test::id_in || term.is_negated) continue;
     resolved.only_ids =
         expression.field.text == schema::kHiredBefore
-            ? hired_ids(fields)
+            ? fields.hired_ids()
             : std::vector(std::from_range, expression.values | std::views::transform(&Word::text));
   }
   return resolved;

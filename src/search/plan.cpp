@@ -81,8 +81,7 @@ void make_plan(const View& view, const SearchRequest& request, Time now, double 
   query.formula = {weights_of(config, request.sort), radius_km, config.distance, config.activity};
   Fields fields(view.index, config, request.public_only);
   if (!request.filter.empty() && request.is_vouched && !request.user_id.empty()) {
-    const feedback::UserHistory* history = view.history_for(request);
-    fields.hires = history != nullptr ? history->hires : std::span<const feedback::PastHire>();
+    fields.hired_ids = [&] { return view.records.providers_hired_by(request.user_id); };
   }
   query.order = order_of(fields, request);
   // Nobody has been idle until next Saturday just because a search asks who is open then.

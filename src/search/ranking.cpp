@@ -64,7 +64,7 @@ Ranking::Ranking(const View& of_view, const SearchRequest& asked, Time now, std:
 }
 
 const LoadedModel* Ranking::model_to_use(const Retrieval& retrieval) const {
-  if (request.sort != Sort::relevance || holdout_side(view, request) == HoldoutSide::formula) return nullptr;
+  if (request.sort != Sort::relevance || is_held_out(*view.config, request)) return nullptr;
   return retrieval.pinned != nullptr ? model_named(view, retrieval.pinned->model) : view.model.get();
 }
 
@@ -117,7 +117,7 @@ std::size_t Ranking::add_favourites(std::size_t window) {
   if (history == nullptr || hits.size() < window) return std::min(hits.size(), window);
   std::vector<const index::IndexedProvider*> outside;
   for (const feedback::PastHire& hire : history->hires) {
-    if (!hire.was_rated_well()) continue;
+    if (!hire.was_rated_well() || !view.records.is_of_present_holder(hire)) continue;
     threads::spend(4);
     const index::IndexedProvider* provider = view.index.find(hire.provider_id);
     if (provider != nullptr &&
@@ -193,7 +193,7 @@ void Ranking::describe(const index::Hit& hit, bool explain, SearchResult& result
   result.score = hit.score;
   if (!std::isnan(hit.model_score) && !hides_model_scores_) result.model_score = hit.model_score;
   result.hired_before = history != nullptr && !history->hires.empty() &&
-                        history->hire_of(feedback::key_of_provider(provider.id())) != nullptr;
+                        view.records.hire_of(*history, feedback::key_of_provider(provider.id())) != nullptr;
   result.distance_km = hit.distance_km;
   result.category.append(spelling.category);
   result.subcategory.append(spelling.subcategory);

@@ -31,12 +31,11 @@ Lexicons lexicons_of(const config::Config& config, const index::Index& index) {
 
 }  // namespace
 
-HoldoutSide holdout_side(const View& view, const SearchRequest& request) {
-  const double share = view.config->learning.holdout;
-  if (share == 0 || !view.model || request.user_id.empty() || !request.log || !request.preview.empty())
-    return HoldoutSide::none;
+bool is_held_out(const config::Config& config, const SearchRequest& request) {
+  const double share = config.learning.holdout;
+  if (share == 0 || request.user_id.empty() || !request.log || !request.preview.empty()) return false;
   const std::uint64_t draw = text::stable_hash(request.user_id, text::stable_hash("learning.holdout"));
-  return static_cast<double>(draw) * 0x1p-64 < share ? HoldoutSide::formula : HoldoutSide::model;
+  return static_cast<double>(draw) * 0x1p-64 < share;
 }
 
 const Lexicons& ViewCache::lexicons(const config::Config& config, const index::Index& index) {

@@ -5,7 +5,6 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "cerca/log.h"
 #include "cerca/price.h"
 #include "config/config.h"
 #include "feedback/records.h"
@@ -72,7 +71,8 @@ struct View {
   }
 };
 
-// A user stays on one side for good. As the share grows, those who kept the formula still do.
-HoldoutSide holdout_side(const View& view, const SearchRequest& request);
+// Whether learning.holdout keeps the user on the formula. As the share grows, those who were held out still
+// are.
+bool is_held_out(const config::Config& config, const SearchRequest& request);
 
 }  // namespace cerca::search

@@ -150,7 +150,7 @@ def test_two_servers_on_one_file_share_writes_cursors_and_the_log(store):
     servers[1].ok("POST", "/v1/events", {"search_id": page["search_id"], "provider_id": "p2", "type": "click"})
     assert [server.stop() for server in servers] == [0, 0]
     total = store.json("report")["total"]
-    assert (total["searches"], total["click"]) == (102, 1)
+    assert (total["searches"], total["click"]) == (101, 1)  # The second page is no search of its own.
 
 
 def test_a_crowd_is_served_or_told_to_retry_and_only_what_was_acknowledged_is_kept(store):

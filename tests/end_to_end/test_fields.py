@@ -211,6 +211,7 @@ def test_filters_and_sorts_hold_under_a_live_model_and_are_logged(store):
     store.run("train", "--promote")
     store.configure(FIELDS)
     server = store.serve()
+    store.load({"id": line["id"], "years": 0} for line in store.documents("export", "--format", "jsonl"))
     years = {id: i for i, id in enumerate(server.ids(limit=30, log=False))}
     store.load({"id": id, "years": value} for id, value in years.items())
     server.ok("PATCH", "/v1/config", {})  # Acknowledged once searches see the import.
