@@ -6,6 +6,7 @@
 #include <ranges>
 #include <thread>
 
+#include "feedback/shared_map.h"
 #include "logged.h"
 
 namespace cerca::test {
@@ -129,6 +130,28 @@ TEST_F(Records, LiftsAreWhatTheRulesGiveHoweverOftenAnEventIsSent) {
   EXPECT_EQ(further(), served);
   record({hire, "p29", "", "after-the-backup"});
   EXPECT_EQ(hired_by("after-the-backup"), Ids{"p29"});
+}
+
+TEST(SharedMap, ItAgreesWithAPlainMapAndItsCopiesStandStill) {
+  std::mt19937_64 random(3);
+  std::vector<feedback::Key> keys(300);
+  // Few shards, so that keys collide.
+  std::ranges::generate(keys, [&] { return random() & ~0xfeULL; });
+  keys[0] = 0;
+  feedback::SharedMap<int> map;
+  std::map<feedback::Key, int> plain;
+  for (int round = 1; round <= 30; ++round) {
+    auto [copy, plain_copy] = std::pair(map, plain);
+    for (int turn = 0; turn < 200; ++turn) {
+      const feedback::Key key = keys[random() % keys.size()];
+      plain[key] = random() % 3 == 0 ? 0 : round;
+      plain[key] == 0 ? map.erase(key) : map.set(key, round);
+    }
+    for (const feedback::Key key : keys)
+      ASSERT_EQ(std::pair(map.at(key), copy.at(key)), std::pair(plain[key], plain_copy[key]));
+  }
+  for (const feedback::Key key : keys) map.erase(key);
+  EXPECT_TRUE(map.is_empty());
 }
 
 TEST_F(Records, TheyFollowEventsByThemselves) {

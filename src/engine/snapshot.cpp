@@ -2,6 +2,8 @@
 
 #include <malloc.h>
 
+#include "index/huge_pages.h"
+
 namespace cerca::engine {
 
 void SnapshotSlot::publish(SnapshotPtr next) {
@@ -10,15 +12,18 @@ void SnapshotSlot::publish(SnapshotPtr next) {
     return std::ranges::any_of(
         next->views, [&](const search::View& view) { return view.index.lineage == old.index.lineage; });
   };
-  should_trim_ = should_trim_ || (last && !std::ranges::all_of(last->views, is_kept));
+  has_new_index_ = has_new_index_ || !last || !std::ranges::all_of(last->views, is_kept);
   current_.store(std::move(next), std::memory_order_release);
   if (last) retired_.push_back(last);
 }
 
 void SnapshotSlot::free_unused() {
   retired_.remove_if([](const SnapshotPtr& snapshot) { return snapshot.use_count() == 1; });
+  if (!retired_.empty() || !std::exchange(has_new_index_, false)) return;
   // The allocator would keep a replaced index's memory for good.
-  if (retired_.empty() && std::exchange(should_trim_, false)) malloc_trim(0);
+  malloc_trim(0);
+  // Only now, since trimming splits them.
+  index::move_to_huge_pages(current()->view().index);
 }
 
 }  // namespace cerca::engine

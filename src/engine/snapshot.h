@@ -33,7 +33,7 @@ class SnapshotSlot {
  private:
   std::atomic<SnapshotPtr> current_;
   std::list<SnapshotPtr> retired_;
-  bool should_trim_ = false;
+  bool has_new_index_ = false;
 };
 
 }  // namespace cerca::engine

@@ -55,8 +55,7 @@ Lifts TrackRecord::lifts() const {
 }
 
 bool Records::is_of_present_holder(const PastHire& hire) const {
-  const Standing* standing = providers.find(hire.provider);
-  return hire.generation == (standing != nullptr ? standing->generation : 0);
+  return hire.generation == providers.at(hire.provider).generation;
 }
 
 const PastHire* Records::hire_of(const UserHistory& user, Key provider) const {
@@ -76,8 +75,7 @@ std::vector<std::string> Records::providers_hired_by(std::string_view user_id) c
 
 const UserHistory* Records::history_of(std::string_view user_id) const {
   if (users.is_empty() || user_id.empty()) return nullptr;
-  const auto* found = users.find(key_of_user(*secret, user_id));
-  return found != nullptr ? found->get() : nullptr;
+  return users.at(key_of_user(*secret, user_id)).get();
 }
 
 }  // namespace cerca::feedback

@@ -25,21 +25,33 @@ struct Pair {
   hn::Vec<Bytes> second;
 };
 
+// How many of the thresholds each value is above.
+HWY_INLINE hn::Vec<Ints> rank_among(const std::vector<float>& thresholds, hn::Vec<Floats> x) {
+  const auto add_if_above = [&](auto rank, auto threshold, std::int32_t step) HWY_ATTR {
+    return hn::MaskedAddOr(rank, hn::RebindMask(Ints(), hn::Lt(threshold, x)), rank, hn::Set(Ints(), step));
+  };
+  // A gather costs as much as a dozen compares.
+  constexpr std::size_t kMostToCompare = 63;
+  auto rank = hn::Zero(Ints());
+  if (thresholds.size() <= kMostToCompare) {
+    for (const float threshold : thresholds) rank = add_if_above(rank, hn::Set(Floats(), threshold), 1);
+    return rank;
+  }
+  // A binary search for every row in step, which needs no branch.
+  for (auto step = static_cast<std::int32_t>(thresholds.size() + 1) / 2; step > 0; step /= 2)
+    rank = add_if_above(rank, hn::GatherIndex(Floats(), thresholds.data() + step - 1, rank), step);
+  return rank;
+}
+
 HWY_INLINE void rank_rows(const RankedForest& forest, Rows rows, std::int8_t* ranks) {
   for (std::size_t feature = 0; feature < forest.thresholds.size(); ++feature) {
     const std::vector<float>& thresholds = forest.thresholds[feature];
     if (thresholds.empty()) continue;
-    // A binary search for every row in step, which needs no branch.
     alignas(64) float values[kRowsAtOnce] = {};
     for (std::size_t row = 0; row < rows.size(); ++row) values[row] = rows[row][feature];
     for (std::size_t row = 0; row < rows.size(); row += kFloats) {
       const auto x = hn::Load(Floats(), values + row);
-      auto rank = hn::Zero(Ints());
-      for (auto step = static_cast<std::int32_t>(thresholds.size() + 1) / 2; step > 0; step /= 2) {
-        const auto threshold = hn::GatherIndex(Floats(), thresholds.data() + step - 1, rank);
-        rank =
-            hn::MaskedAddOr(rank, hn::RebindMask(Ints(), hn::Lt(threshold, x)), rank, hn::Set(Ints(), step));
-      }
+      auto rank = rank_among(thresholds, x);
       const hn::Rebind<std::int8_t, Ints> narrow;
       rank = hn::Sub(rank, hn::Set(Ints(), 128));
       hn::StoreU(hn::DemoteTo(narrow, rank), narrow, ranks + 2 * feature * kRowsAtOnce + row);

@@ -11,6 +11,8 @@ using index::Hit;
 using index::IndexedField;
 using Rows = boost::container::small_vector<FeatureRow, 12>;
 
+constexpr float kMissingOrOne[] = {NAN, 1};
+
 // Null unless it is declared with `learn`, and indexed.
 const IndexedField* learned_field(const View& view, std::string_view name) {
   const std::span<const IndexedField> declared = view.index.vocabulary.fields->declared();
@@ -27,19 +29,26 @@ float value_of(const FeatureContext& context, const IndexedField& field, const H
   return static_cast<float>((static_cast<double>(context.at.time_since_epoch().count()) - number) / 86400e3);
 }
 
-void fill_column(const FeatureContext& context, const ModelInputs::OfField& input,
-                 std::span<const Hit* const> hits, std::size_t width, std::span<float> rows) {
-  const IndexedField* field = learned_field(context.view, input.field);
-  if (field == nullptr) return;
-  if (field->number && !input.keyword) {
-    for (std::size_t i = 0; i < hits.size(); ++i)
-      rows[i * width + input.input] = value_of(context, *field, *hits[i]);
-  } else if (field->type == schema::Type::keyword && input.keyword) {
+void fill_fields(const FeatureContext& context, const ModelInputs& inputs, std::span<const Hit* const> hits,
+                 std::span<float> rows) {
+  boost::container::small_vector<std::pair<const IndexedField*, std::size_t>, 16> numbers;
+  boost::container::small_vector<std::pair<index::Keyword, std::size_t>, 32> keywords;
+  for (const ModelInputs::OfField& input : inputs.of_fields) {
+    const IndexedField* field = learned_field(context.view, input.field);
+    if (field == nullptr) continue;
+    if (field->number && !input.keyword) numbers.emplace_back(field, input.input);
+    if (field->type != schema::Type::keyword || !input.keyword) continue;
     const index::Id id = context.view.index.vocabulary.names(*field->names).find_spelling(*input.keyword);
-    for (std::size_t i = 0; id != index::kNoId && i < hits.size(); ++i) {
-      if (std::ranges::binary_search(hits[i]->provider->keywords(), keyword_of(*field->names, id)))
-        rows[i * width + input.input] = 1;
-    }
+    if (id != index::kNoId) keywords.emplace_back(keyword_of(*field->names, id), input.input);
+  }
+  for (std::size_t i = 0; i < hits.size(); ++i) {
+    const std::span<float> row = rows.subspan(i * inputs.count);
+    for (const auto& [field, input] : numbers) row[input] = value_of(context, *field, *hits[i]);
+    // Who has which keyword cannot be predicted, so nothing branches on it.
+    const std::span<const index::Keyword> own = hits[i]->provider->keywords();
+    threads::spend(own.size() * keywords.size() / 64);
+    for (const auto& [keyword, input] : keywords)
+      row[input] = kMissingOrOne[std::ranges::count(own, keyword) > 0 ? 1 : 0];
   }
 }
 
@@ -53,8 +62,7 @@ std::vector<float> input_rows(const FeatureContext& context, const ModelInputs& 
   for (std::size_t i = 0; i < hits.size(); ++i) {
     for (const auto [input, row] : inputs.of_table) rows[i * inputs.count + input] = table[i][row];
   }
-  for (const ModelInputs::OfField& input : inputs.of_fields)
-    fill_column(context, input, hits, inputs.count, rows);
+  if (!inputs.of_fields.empty()) fill_fields(context, inputs, hits, rows);
   return rows;
 }
 

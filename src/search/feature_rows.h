@@ -1,5 +1,7 @@
 #pragma once
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
 #include "cerca/log.h"
 #include "search/features.h"
 #include "search/fields.h"

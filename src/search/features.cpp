@@ -185,15 +185,23 @@ void fill_rows(const FeatureContext& context, GroupSet groups, std::span<const H
   groups.bits &= context.groups.bits;
   const bool has_records = groups.has(Group::provider);
   const bool has_user = groups.has(Group::user);
-  for (const auto& [hit, row] : std::views::zip(hits, rows)) {
+  // Each step waits for memory, so it is taken for all the hits at once.
+  const std::size_t lookups = has_records || has_user ? hits.size() : 0;
+  boost::container::small_vector<feedback::Key, 128> keys(lookups, boost::container::default_init);
+  boost::container::small_vector<feedback::Lifts, 128> lifts(lookups, boost::container::default_init);
+  for (std::size_t i = 0; i < lookups; ++i) __builtin_prefetch(hits[i]->provider->id().data());
+  for (std::size_t i = 0; i < lookups; ++i) keys[i] = feedback::key_of_provider(hits[i]->provider->id());
+  if (has_records) {
+    for (const feedback::Key key : keys) context.view.records.providers.prefetch(key);
+    // One with no record is as good as expected, so that a newcomer starts level with the rest.
+    for (std::size_t i = 0; i < lookups; ++i) lifts[i] = context.view.records.providers.at(keys[i]).lifts;
+  }
+  for (const auto& [i, hit, row] : std::views::zip(std::views::iota(0UZ), hits, rows)) {
     Facts facts;
     const bool has_match = groups.has(Group::words) && hit->match >= Match::name;
     if (has_match) facts.matched = context.words->evidence_of(*hit->provider).anywhere;
-    const feedback::Key key = has_records || has_user ? feedback::key_of_provider(hit->provider->id()) : 0;
-    // One with no record is as good as expected, so that a newcomer starts level with the rest.
-    if (const feedback::Standing* standing = has_records ? context.view.records.providers.find(key) : nullptr)
-      facts.lifts = standing->lifts;
-    if (has_user) facts.hire = context.view.records.hire_of(*context.user, key);
+    if (has_records) facts.lifts = lifts[i];
+    if (has_user) facts.hire = context.view.records.hire_of(*context.user, keys[i]);
     fill_group<Group::basic>(true, context, *hit, facts, row);
     fill_group<Group::words>(has_match, context, *hit, facts, row);
     fill_group<Group::provider>(has_records, context, *hit, facts, row);

@@ -48,9 +48,11 @@ Ranking::Ranking(const View& of_view, const SearchRequest& asked, Time now, std:
       history(view.history_for(asked)) {
   // For the results, their JSON and their place in the log. Spent first, so that a long page leaves at once.
   threads::spend((request.explain ? 60 : 20) * depth);
+  if (history != nullptr) __builtin_prefetch(history);
   const Retrieval retrieval{now, depth + (cursor != nullptr ? cursor->shown.size() : 0),
                             is_pinned ? cursor : nullptr};
   interpretation ? find_by_words(retrieval) : find(retrieval);
+  if (history != nullptr) __builtin_prefetch(history->hires.data());
   if (const LoadedModel* by = model_to_use(retrieval)) rerank(*by);
   if (!lifted.empty()) put_lifted_first();
   // For their highlights.

@@ -127,6 +127,13 @@ SearchResponse search(const View& view, const SearchRequest& request, const Cont
   SearchResponse response;
   response.radius_km = ranking.plan.query.formula.radius_km;
   response.results.reserve(page.size());
+  // The walk has read no text of theirs, and each would otherwise be waited for in turn.
+  for (const Placed& placed : page) {
+    const index::IndexedProvider& provider = *placed.hit->provider;
+    for (const char* text :
+         {provider.id().begin(), provider.attributes().begin(), provider.attributes().end()})
+      __builtin_prefetch(text);
+  }
   for (const auto& [side, hit, explored] : page) {
     side->describe(*hit, request.explain, response.results.emplace_back());
     response.results.back().explored = explored;
