@@ -392,6 +392,7 @@ TEST_F(Records, LaterEventsChangeNoLoggedFeature) {
   let_customers_hire(10);
   update_records(engine);
   std::vector<Event> later;
+  later.reserve(10);
   for (int user = 0; user < 10; ++user)
     later.push_back({hire, "p04", search_as(fmt::format("u{}", user), 5)});
   const std::vector<std::string> before = logged_features();

@@ -171,10 +171,11 @@ void SearchHistory::join_repeated_hires(std::span<const Interaction* const> sort
   });
   for (auto first = reports.begin(), end = first; first != reports.end(); first = end) {
     bool is_rated = false;
-    do {
-      is_rated = is_rated || (*end)->stars;
-    } while (++end != reports.end() && parties_of(*end) == parties_of(*first) &&
-             repeats_hire(**end, (*first)->at, is_rated));
+    const auto is_same_hire = [&](const Interaction* report) {
+      return report == *first ||
+             (parties_of(report) == parties_of(*first) && repeats_hire(*report, (*first)->at, is_rated));
+    };
+    for (; end != reports.end() && is_same_hire(*end); ++end) is_rated = is_rated || (*end)->stars;
     auto leader = std::find_if(first, end, is_named);
     if (leader == end)
       leader = std::find_if(first, end, [](const Interaction* report) { return report->search.has_value(); });

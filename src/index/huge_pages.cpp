@@ -38,9 +38,9 @@ void move_to_huge_pages(const Index& index) {
   BytesByPage pages;
   count_subtree(*index.trees.by_trade, pages);
   for (const auto& [page, bytes] : pages) {
+    if (bytes < kFewestBytes) continue;
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    if (bytes >= kFewestBytes)
-      madvise(reinterpret_cast<void*>(page * kHugePageBytes), kHugePageBytes, kCollapse);
+    madvise(reinterpret_cast<void*>(page * kHugePageBytes), kHugePageBytes, kCollapse);
   }
 }
 
