@@ -67,16 +67,15 @@ RecordKeeper::RecordKeeper(Core& core) : core_(core) {
 
 void RecordKeeper::run(const std::stop_token& stop) {
   threads::yield_to_searches();
-  // A long backlog is taken in turns, between which the thread can be stopped.
   for (bool has_more = false; has_more ? !stop.stop_requested() : threads::sleep_for(kPollInterval, stop);)
     has_more = try_step();
 }
 
 void RecordKeeper::stop(bool finishes) {
   if (!thread_.joinable()) return;
+  gives_up_at_ = Clock::now() + (finishes ? 2s : 0s);
   thread_ = {};
-  const Clock::time_point deadline = Clock::now() + 2s;
-  while (finishes && !is_failing_ && try_step() && Clock::now() < deadline) {
+  while (finishes && !is_failing_ && try_step()) {
   }
 }
 
@@ -117,13 +116,16 @@ bool RecordKeeper::step() {
   if (log_) read_events(work);
   std::vector<Waiting> still_waiting = find_their_searches(work);
   std::ranges::stable_sort(work.choices, {}, [](const Choice& choice) { return choice.report.at; });
-  for (const auto some : work.choices | std::views::chunk(kChoicesInACommit))
+  const auto is_out_of_time = [&] { return Clock::now() >= gives_up_at_.load(); };
+  for (const auto some : work.choices | std::views::chunk(kChoicesInACommit)) {
+    if (is_out_of_time()) return false;
     core_.commit([&](Session& session) { add_choices(session, some); });
+  }
   waiting_ = std::move(still_waiting);
   age_some(work);
   if (work.has_moved) save(work.progress);
   quiet_until_ = work.read_until;
-  return work.has_more;
+  return work.has_more && !is_out_of_time();
 }
 
 void RecordKeeper::read_store(Work& work) {

@@ -48,6 +48,7 @@ class RecordKeeper {
   void save(Progress progress);
 
   Core& core_;
+  std::atomic<Clock::time_point> gives_up_at_ = Clock::time_point::max();
   std::mutex mutex_;  // For all that follows.
   std::unique_ptr<store::Log> log_;
   VersionedConfig config_;
