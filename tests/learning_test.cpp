@@ -152,12 +152,13 @@ int replay_scores(const Engine& engine) {
 }
 
 TEST(Learning, CustomersWhoComeBackAreLearnedFromFieldsAndRecords) {
-  Simulation simulation(":memory:", 1, Taste::returning, kNow - 999h, kNow, nullptr, 2000);
+  Simulation simulation(":memory:", 2, Taste::returning, kNow - 999h, kNow);
   Engine& engine = simulation.engine();
-  simulation.run(5000, 500h, 300);
+  simulation.run(9000, 500h, 600);
   const TrainReport report = train(engine, {.promote = true, .depth = 1, .threads = 1});
   ASSERT_TRUE(report.promoted) << report.verdict;
-  EXPECT_EQ(report.groups.size(), 3U);
+  ASSERT_EQ(report.groups.size(), 3U);
+  ASSERT_TRUE(report.groups.front().is_used && report.groups.back().is_used);
   for (const auto& [input, preference] : {std::pair{"fields.verified", Preference::higher},
                                           {"fields.payments=nequi", Preference::higher},
                                           {"hired_before", Preference::higher},
@@ -168,14 +169,20 @@ TEST(Learning, CustomersWhoComeBackAreLearnedFromFieldsAndRecords) {
   EXPECT_EQ(list_models(engine).at(0).report.value().importance, report.importance);
   const Forecast forecast = simulation.forecast(300);
   EXPECT_GT(forecast.served, 1.8 * forecast.formula);
+  // One that takes every feature, whatever validation makes of it.
+  const Dataset dataset = collect_examples(engine, SearchHistory(engine));
+  const learn::Booster booster(dataset.groups, learn::Inputs(dataset.features),
+                               {.trees = 200, .depth = 1, .threads = 1});
+  promote_model(engine,
+                store_model(engine, {.forest = booster.forest(), .inputs = dataset.features}, "test"));
   EXPECT_EQ(studies::collude(simulation, 10).in_first_three, 0);
 
-  simulation.run(100, 1h, 300);
+  simulation.run(100, 1h, 600);
   EXPECT_GT(replay_scores(engine), 900);
   engine.configure({R"({"learning": {"features": []}})"});
   const TrainReport lesser = train(engine, {.promote = true, .trees = 3, .threads = 1});
   EXPECT_EQ(lesser.inputs, Model().inputs);
-  EXPECT_TRUE(lesser.verdict.contains("is worse than model 1") && !lesser.promoted) << lesser.verdict;
+  EXPECT_TRUE(lesser.verdict.contains("is worse than model 2") && !lesser.promoted) << lesser.verdict;
 }
 
 TEST(Learning, FeaturesThatCarryNothingAreLeftOut) {
