@@ -194,7 +194,7 @@ TEST(Learning, FeaturesThatCarryNothingAreLeftOut) {
     const auto is_of_group = [&](const std::string& input) {
       return feature_named(input).group == trial.group;
     };
-    EXPECT_EQ(std::ranges::any_of(report.inputs, is_of_group), trial.z > 1.28);
+    EXPECT_EQ(std::ranges::any_of(report.inputs, is_of_group), trial.z > 0);
   }
 }
 

@@ -12,8 +12,7 @@ constexpr int kStumps = 300;
 constexpr int kRoughStumps = 100;
 // Trees and depth. Each is tried only if the one before it was clearly better than its own predecessor.
 constexpr std::pair<int, int> kDeeperSizes[] = {{150, 5}, {500, 6}};
-// In standard errors: nine chances in ten. Depth or features that do not help make a small log's model worse.
-constexpr double kFavouredZ = 1.28;
+constexpr double kDeeperZ = 1.28;  // In standard errors: nine chances in ten.
 // Pages that a group has ordered differ little in it, so its gain is hard to see again. It stays unless it
 // clearly does harm.
 constexpr double kHarmZ = -2;
@@ -49,7 +48,9 @@ Trial Trainer::fit(const Dataset& dataset, std::span<const ExampleGroup> groups,
                 [&](const std::string& name) { return !recipe.groups.contains(feature_named(name).group); });
   const int trees = recipe.trees;
   Parameters parameters = parameters_;
-  if (recipe.is_rough) parameters.emplace("learning_rate", "0.4");
+  // Each stump takes one step along one feature, so more features need longer steps.
+  if (recipe.depth == 1 && (recipe.is_rough || recipe.groups.size() > 1))
+    parameters.emplace("learning_rate", recipe.is_rough ? "0.4" : "0.2");
   // How many fits there will be is not known ahead, so each takes a quarter of what is left.
   const double step = (1 - done_) / 4 / trees;
   const auto advance = [&] {
@@ -84,7 +85,7 @@ Trainer::Choice Trainer::choose(const Split& split, std::span<const FeatureGroup
   return choice;
 }
 
-// Each in turn is left out unless the model clearly predicts better with it.
+// Each in turn is left out if the model predicts as well without it.
 std::vector<GroupTrial> Trainer::try_groups(const Split& split, std::set<FeatureGroup> kept,
                                             const std::set<FeatureGroup>& in_use) {
   if (kept.size() == 1) return {};
@@ -99,8 +100,7 @@ std::vector<GroupTrial> Trainer::try_groups(const Split& split, std::set<Feature
     kept.erase(group);
     Scores without = scores_with(kept);
     const double z = gain_in_prediction(split.held_out, bias, with, without);
-    const bool is_used =
-        trials.emplace_back(group, z > (in_use.contains(group) ? kHarmZ : kFavouredZ), z).is_used;
+    const bool is_used = trials.emplace_back(group, z > (in_use.contains(group) ? kHarmZ : 0), z).is_used;
     is_used ? void(kept.insert(group)) : void(with = std::move(without));
   }
   return trials;
@@ -112,7 +112,7 @@ void Trainer::choose_depth(const Split& split, Choice& choice) {
     const Lead lead =
         lead_at_equal_positions(split.judged, scores_by(deeper.model, split.dataset, split.judged),
                                 scores_by(choice.trial.model, split.dataset, split.judged));
-    if (lead.least() < kFavouredZ) return;
+    if (lead.least() < kDeeperZ) return;
     choice.trial = std::move(deeper);
     choice.had_second_chance = true;
   }
